@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(argvet VERSION 0.1.0 DESCRIPTION "Reads a coding agent's shell command before it runs" LANGUAGES C CXX)
+
+include(cmake/options.cmake)
+include(cmake/layer.cmake)
+
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(third_party)
+add_subdirectory(src)
+
+if(ARGVET_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,19 @@
+# Each folder may use only those above it.
+argvet_layer(base)
+argvet_layer(parse argvet_base argvet_tree_sitter)
+argvet_layer(expand argvet_parse)
+argvet_layer(programs argvet_expand)
+argvet_layer(flow argvet_programs)
+argvet_layer(rules argvet_flow)
+argvet_layer(engine argvet_rules)
+argvet_layer(workspace argvet_base)
+argvet_layer(front argvet_engine argvet_workspace nlohmann_json::nlohmann_json CLI11::CLI11 Threads::Threads)
+target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSION}")
+
+add_executable(argvet main.cpp)
+target_link_libraries(argvet PRIVATE argvet_front)
+set_target_properties(argvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(ARGVET_STATIC)
+  # Without the header, the first exception sorts every unwind record in the program.
+  target_link_options(argvet PRIVATE -static LINKER:--eh-frame-hdr)
+endif()

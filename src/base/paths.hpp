@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Paths as text. Nothing here looks at the file system.
+namespace argvet {
+
+/// `path` made absolute against `directory`, without `.`, `..`, doubled or trailing slashes.
+std::string normal_path(std::string_view directory, std::string_view path);
+
+/// What follows the last slash, trailing slashes aside.
+std::string_view base_name(std::string_view path);
+
+/// As `dirname` prints it.
+std::string_view parent_of(std::string_view path);
+
+/// Whether `path` is `folder` or lies below it. Both are normal paths; nothing is within an empty `folder`.
+bool is_within(std::string_view path, std::string_view folder);
+
+/// Whether `path` lies strictly below `folder`.
+inline bool is_below(std::string_view path, std::string_view folder) {
+  return path != folder && is_within(path, folder);
+}
+
+}  // namespace argvet

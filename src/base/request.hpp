@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace argvet {
+
+/// Where a command starts. Every path is absolute and normal.
+struct Environment {
+  std::string cwd;
+  std::string home;
+  std::string temp_dir = "/tmp";
+  /// `$XDG_CONFIG_HOME` and `$XDG_STATE_HOME`, or their defaults.
+  std::string config_home;
+  std::string state_home;
+};
+
+enum class Mode {
+  /// A command that is about to run.
+  live,
+  /// The same with nobody to check afterwards: the approver's rules apply too.
+  approver,
+  /// Text in a file: only definite hazards count.
+  file,
+};
+
+struct Request {
+  std::string_view command;
+  const Environment& environment;
+  Mode mode = Mode::live;
+  /// Fill in `Report::commands`.
+  bool list_commands = false;
+  /// When the agent's conversation began, if the host tells.
+  std::optional<std::chrono::system_clock::time_point> conversation_start;
+};
+
+}  // namespace argvet

@@ -1,0 +1,65 @@
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace argvet {
+
+bool is_name(std::string_view text) {
+  return !text.empty() && is_name_start(text.front()) && std::all_of(text.begin(), text.end(), is_name_char);
+}
+
+bool is_digits(std::string_view text) { return !text.empty() && std::all_of(text.begin(), text.end(), is_digit); }
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+  if (text.size() > 1 && text.front() == '+' && is_digit(text[1])) text.remove_prefix(1);
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+bool equal_ignoring_case(std::string_view left, std::string_view right) {
+  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                    [](char a, char b) { return to_lower(a) == to_lower(b); });
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(kSpace);
+  return first == npos ? std::string_view{} : text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string concat(std::initializer_list<std::string_view> pieces) {
+  std::string whole;
+  for (const std::string_view piece : pieces) whole += piece;
+  return whole;
+}
+
+std::string shortened(std::string_view text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  while (most_bytes > 0 && continues_character(text[most_bytes])) --most_bytes;
+  return concat({text.substr(0, most_bytes), "…"});
+}
+
+std::string single_quoted(std::string_view text) {
+  std::string word = "'";
+  for (const char c : text) {
+    word += c;
+    if (c == '\'') word += "\\''";
+  }
+  return word + "'";
+}
+
+bool is_one_of(std::string_view text, std::string_view choices) {
+  if (text.empty()) return false;
+  for (std::size_t at = choices.find(text); at != npos; at = choices.find(text, at + 1)) {
+    const std::size_t end = at + text.size();
+    if ((at == 0 || choices[at - 1] == '|') && (end == choices.size() || choices[end] == '|')) {
+      return !contains(text, '|');
+    }
+  }
+  return false;
+}
+
+}  // namespace argvet

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace argvet {
+
+inline constexpr std::size_t npos = std::string_view::npos;
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool is_name_start(char c) { return is_letter(c) || c == '_'; }
+constexpr bool is_name_char(char c) { return is_name_start(c) || is_digit(c); }
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+constexpr char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
+constexpr bool contains(std::string_view text, char c) { return text.find(c) != npos; }
+constexpr bool contains(std::string_view text, std::string_view part) { return text.find(part) != npos; }
+
+/// Whether `text` is a shell variable's name.
+bool is_name(std::string_view text);
+/// Whether `text` is one or more digits.
+bool is_digits(std::string_view text);
+/// The whole of `text` as a decimal number with an optional sign.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+bool equal_ignoring_case(std::string_view left, std::string_view right);
+/// Without the white space around it.
+std::string_view trim(std::string_view text);
+std::string concat(std::initializer_list<std::string_view> pieces);
+/// Whether the byte is within a UTF-8 sequence and not its first.
+constexpr bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
+/// At most `most_bytes` of `text`, cut between characters, and then "…" if there was more.
+std::string shortened(std::string_view text, std::size_t most_bytes);
+/// As one single-quoted shell word.
+std::string single_quoted(std::string_view text);
+
+/// The pieces of a text between separators, for a range-based `for`. An empty text has none, and a separator at the
+/// end adds none.
+class Split {
+ public:
+  constexpr Split(std::string_view text, char separator) : rest_(text), separator_(separator) { ++*this; }
+
+  constexpr Split begin() const { return *this; }
+  constexpr std::nullptr_t end() const { return nullptr; }
+  constexpr bool operator==(std::nullptr_t) const { return done_; }
+  constexpr std::string_view operator*() const { return piece_; }
+  constexpr Split& operator++() {
+    done_ = rest_.empty();
+    piece_ = rest_.substr(0, rest_.find(separator_));
+    rest_.remove_prefix(piece_.size() + (piece_.size() < rest_.size() ? 1 : 0));
+    return *this;
+  }
+
+ private:
+  std::string_view rest_;
+  std::string_view piece_;
+  char separator_;
+  bool done_ = false;
+};
+
+/// Whether `text` is one of `choices`, which are written "a|b|c".
+bool is_one_of(std::string_view text, std::string_view choices);
+
+}  // namespace argvet

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "flow/path.hpp"
+#include "programs/program.hpp"
+
+namespace argvet {
+
+/// One step on the way to an invocation, such as "sudo" or "bash -c". The chain leads outward.
+struct Via {
+  std::string_view label;
+  const Via* outer = nullptr;
+};
+
+/// A file whose commands were read because the line runs it. Spans of what it holds are offsets into `text`.
+struct ScriptFile {
+  /// As the command named it.
+  std::string_view name;
+  std::string_view text;
+  /// The part of the line that leads to it.
+  Span call;
+};
+
+/// Something that went wrong earlier on the line, in the course of events that an invocation belongs to.
+struct Mishap {
+  enum class Kind : std::uint8_t { cd_failed, substitution_failed };
+
+  Kind kind = Kind::cd_failed;
+  /// The command or assignment, as written.
+  std::string_view text;
+  /// For `cd_failed`: where it meant to go, and its index among the invocations.
+  Path target;
+  int invocation = -1;
+  const Mishap* earlier = nullptr;
+};
+
+/// Where standard output goes.
+enum class Sink : std::uint8_t { terminal, pipe, substitution, file };
+
+/// A simple command that may run, after expansion. The same text gives one for each course of events that reaches it.
+struct Invocation {
+  /// Empty for redirections that belong to no program.
+  std::span<const Word> argv;
+  /// The base name of `argv[0]`; empty if the line does not fix it.
+  std::string_view name;
+  /// Null for a program that argvet has no description of.
+  const Program* program = nullptr;
+  Arguments args;
+  /// The assignments before it, and those that its launchers made.
+  std::span<const Assignment> environment;
+  /// What feeds standard input, or null if nothing on the line does.
+  const Word* input = nullptr;
+  Sink sink = Sink::terminal;
+  /// The code that it executes, shell scripts included.
+  std::span<const Code> code;
+
+  /// The shell's directory at that point, before any option such as `git -C`.
+  Path directory;
+  Machine machine = Machine::local;
+  const Mishap* mishap = nullptr;
+
+  Span span;
+  const Via* via = nullptr;
+  /// The index of the invocation that started it, or -1.
+  int launcher = -1;
+  const ScriptFile* script = nullptr;
+  /// Tells apart the rounds of a `for` loop and the calls of a function.
+  std::uint64_t occurrence = 0;
+  /// It calls a function that the line defines; the body's invocations follow.
+  bool calls_function = false;
+  /// It calls a function from within that function, in a pipeline or the background.
+  bool forks_itself = false;
+  /// It is in a loop, a trap or the background, so what is written after it may have happened before it.
+  bool out_of_order = false;
+  /// Nothing on the line reaches it, as in a function that is never called.
+  bool dormant = false;
+
+  /// Whether the program's name or its family's is one of `names`, written "a|b".
+  bool runs(std::string_view names) const {
+    return !calls_function && (is_one_of(name, names) || (program != nullptr && is_one_of(program->family(), names)));
+  }
+};
+
+/// What an invocation or one of its redirections does to a file.
+struct Effect {
+  Access access = Access::read;
+  /// For paths that a search found, the folder that was searched.
+  Path path;
+  /// The path as the command has it.
+  Word word;
+  bool recursive = false;
+  /// Set if it touches what a search found below `path`, and not `path` itself.
+  const Unknown* search = nullptr;
+  /// See FileUse.
+  const Word* content = nullptr;
+  const Path* other = nullptr;
+  bool by_redirection = false;
+  /// Whose file it is: `local` for a container's mount. A throw-away container's own files have no effects.
+  Machine machine = Machine::local;
+  /// An index into `Trace::invocations`.
+  int invocation = -1;
+};
+
+/// A script that the line runs, but that could not be read whole.
+struct UnreadScript {
+  std::string_view reason;
+  int invocation = -1;
+};
+
+/// Everything that a command may do, in the order of the text.
+struct Trace {
+  std::vector<const Invocation*> invocations;
+  std::vector<Effect> effects;
+  std::vector<UnreadScript> unread_scripts;
+
+  const Invocation& at(int index) const { return *invocations[static_cast<std::size_t>(index)]; }
+  /// The invocations whose output may be in `word`, through any number of pipes and substitutions, nearest first.
+  std::vector<const Invocation*> producers_of(const Word& word) const;
+};
+
+}  // namespace argvet

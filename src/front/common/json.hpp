@@ -1,0 +1,20 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "engine/report.hpp"
+
+namespace argvet {
+
+/// Keeps keys in the order they were written.
+using Json = nlohmann::ordered_json;
+
+/// On one line unless `indent` is given. Bytes that are not UTF-8 become U+FFFD.
+std::string dump(const Json& value, int indent = -1);
+
+/// The report format, schema 1.
+Json to_json(const Report& report);
+Json to_json(const Finding& finding);
+
+}  // namespace argvet

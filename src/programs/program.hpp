@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "base/budget.hpp"
+#include "expand/word.hpp"
+#include "programs/arguments.hpp"
+
+namespace argvet {
+
+enum class Access : std::uint8_t {
+  /// Reads it for its own use.
+  read,
+  /// Copies its contents to standard output.
+  print,
+  /// Sends its contents to another machine.
+  upload,
+  /// Replaces its contents.
+  write,
+  /// Appends to it or edits it in place.
+  edit,
+  /// Makes it, if it is missing, as `mkdir` and `touch` do.
+  create,
+  remove,
+  /// Takes it away to `other`.
+  move,
+  /// Changes its mode or owner.
+  change,
+};
+
+struct FileUse {
+  Access access = Access::read;
+  Word path;
+  bool recursive = false;
+  /// For `write` and `edit`: the text that is written or appended, if anything can be said of it.
+  const Word* content = nullptr;
+  /// For `move`, where it goes. For a `write` by copying, moving or linking, where it comes from. For a `remove` by
+  /// mirroring, the folder whose contents stay.
+  const Word* other = nullptr;
+};
+
+struct Assignment {
+  std::string_view name;
+  Word value;
+};
+
+/// A folder of this machine that a container sees at `inside`.
+struct Mount {
+  Word host;
+  Word inside;
+};
+
+/// The machine that a command runs on.
+enum class Machine : std::uint8_t {
+  local,
+  /// Another host, or a container that lives on.
+  remote,
+  /// A container whose files go with it: only what reaches a mount counts.
+  throwaway,
+};
+
+enum class Language : std::uint8_t { shell, python, javascript, ruby, perl, php, awk, sql, other };
+
+/// Text that a program executes.
+struct Code {
+  enum class Form : std::uint8_t { argument, input, file };
+
+  Language language = Language::other;
+  Form form = Form::argument;
+  /// For `file`, a description leaves this empty and flow fills in what is known.
+  Word text;
+  const Word* path = nullptr;
+};
+
+/// Something that a program starts: `argv`, or else the shell code `script`.
+struct Launch {
+  /// How it shows in `via`: "sudo", "bash -c". The program's name if empty.
+  std::string_view label;
+  /// With a script, these are `$0`, `$1` and so on.
+  std::span<const Word> argv;
+  std::optional<Code> script;
+  /// A script of package.json to run in place of either.
+  const Word* package_script = nullptr;
+  const Word* directory = nullptr;
+  std::span<const Assignment> environment;
+  /// It runs in the calling shell and can change its state, as with `eval`.
+  bool same_shell = false;
+  /// It reads the launcher's standard input.
+  bool passes_input = true;
+  /// `local` means the launcher's own machine.
+  Machine machine = Machine::local;
+  std::span<const Mount> mounts;
+};
+
+/// One run of a program: what its description is given, and what it answers. A description states facts about the
+/// program and never recurses; flow follows the launches and rules judge.
+struct Call {
+  Arena& arena;
+  Budget& budget;
+  /// The program's base name.
+  std::string_view name;
+  std::span<const Word> argv;
+  const Arguments& args;
+  /// What feeds standard input, or null if nothing on the line does.
+  const Word* input;
+  /// The home directory, for code that names it.
+  Word home;
+  /// This call's index among the invocations, for `Unknown::producer`.
+  int index;
+  Span span;
+
+  List<Launch> launches{arena};
+  List<FileUse> files{arena};
+  List<Code> code{arena};
+  /// What it prints, if more can be said than that it came from this call.
+  std::optional<Word> output;
+
+  Word literal(std::string_view text) const { return literal_word(arena, text, span); }
+  /// Stands for what this call prints or computes.
+  Word unknown_output() const {
+    return unknown_word(arena, {.source = Unknown::Source::output, .producer = index}, name, span);
+  }
+  void use_all(Access access, std::span<const Word> paths, bool recursive = false) {
+    for (const Word& path : paths) files.add({access, path, recursive});
+  }
+  /// Uses the value of each option with one of `names` as a path.
+  void use_values(Access access, std::string_view names) {
+    for (const Option& option : args.options) {
+      if (option.value != nullptr && is_one_of(option.name, names)) files.add({access, *option.value});
+    }
+  }
+};
+
+/// What argvet knows of a program. The first of `names` is the family's, which a rule may use for all of them.
+struct Program {
+  std::string_view names;
+  Syntax syntax;
+  void (*describe)(Call&) = nullptr;
+  std::span<const Subcommand> subcommands;
+
+  std::string_view family() const { return *Split(names, '|'); }
+};
+
+/// Looks up a base name, also without its version or variant ("python3.12", "mkfs.ext4"). Null for a stranger.
+const Program* find_program(std::string_view name);
+
+}  // namespace argvet

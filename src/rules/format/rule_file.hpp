@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "base/arena.hpp"
+#include "base/budget.hpp"
+#include "rules/rule.hpp"
+
+// The one JSON format of built-in packs and configuration files.
+namespace argvet {
+
+/// Its message names the file, the place in it and the cause.
+struct ConfigError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// What a file may set besides entries.
+struct Settings {
+  bool disabled = false;
+  std::vector<std::string_view> packs_off;
+  Limits limits;
+  /// Shell patterns for the files and folders that are no source of ports; empty for the default.
+  Strings test_files;
+};
+
+struct RuleSet {
+  /// Sorted by id.
+  std::vector<Rule> rules;
+  Settings settings;
+};
+
+/// Lays the file over `set`: a known id is overridden field by field, and a new one joins `pack`. Text is kept in
+/// `arena`. Only a `built_in` file may hold rules that a check in code reports. Throws ConfigError.
+void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std::string_view file_name,
+                     std::string_view pack, bool built_in);
+
+}  // namespace argvet

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace argvet {
+
+/// In order of strictness.
+enum class Verdict : std::uint8_t { allow, warn, ask, block };
+
+constexpr std::string_view name_of(Verdict verdict) {
+  constexpr std::string_view kNames[] = {"allow", "warn", "ask", "block"};
+  return kNames[static_cast<std::size_t>(verdict)];
+}
+
+constexpr std::optional<Verdict> verdict_named(std::string_view name) {
+  for (const Verdict verdict : {Verdict::allow, Verdict::warn, Verdict::ask, Verdict::block}) {
+    if (name_of(verdict) == name) return verdict;
+  }
+  return std::nullopt;
+}
+
+/// Whether the command does not run without a person.
+constexpr bool stops(Verdict verdict) { return verdict >= Verdict::ask; }
+
+using Strings = std::span<const std::string_view>;
+
+struct FlagValues {
+  std::string_view flag;
+  Strings values;
+};
+
+struct ArgPath {
+  std::string_view root;
+  std::size_t segments = 0;
+};
+
+/// Conditions on one invocation, which all hold together. docs/configuration.md describes the fields.
+struct Pattern {
+  /// Base names, "a|b".
+  std::string_view command;
+  /// Shell patterns "a*|b" for the first and the second operand.
+  std::string_view subcommand;
+  std::string_view subcommand2;
+  /// Shell patterns, each of which some operand matches; and ones that no operand matches.
+  Strings operands;
+  Strings not_operands;
+  /// Joined as "-a|-b".
+  std::string_view value_flags;
+  /// Each group "-r|--recursive" is present; and none is.
+  Strings flags;
+  Strings not_flags;
+  std::span<const FlagValues> flag_values;
+  std::span<const FlagValues> not_flag_values;
+  Strings arg_prefixes;
+  std::span<const ArgPath> arg_paths;
+  /// Shell patterns "NAME=value", each of which some assignment for the command matches.
+  Strings environment;
+  std::size_t min_operands = 0;
+  std::size_t max_operands = SIZE_MAX;
+  bool after_cd = false;
+};
+
+/// Where a rule applies.
+enum class Scope : std::uint8_t {
+  /// A definite hazard: in commands, in the scripts they run and in scanned files.
+  anywhere,
+  /// Only in the text of a command that is about to run.
+  live,
+  /// Only for the approver.
+  approver,
+};
+
+/// A view of one registry entry. A rule without patterns is reported by a check in code.
+struct Rule {
+  std::string_view id;
+  std::string_view pack;
+  /// `allow` is the tier "off".
+  Verdict tier = Verdict::block;
+  Scope scope = Scope::anywhere;
+  std::string_view why;
+  std::string_view successor;
+  /// Any one of them is a match.
+  std::span<const Pattern> patterns;
+  /// The name of a refinement in code, which has the last word on each match.
+  std::string_view refine;
+  Strings known_bad;
+  Strings known_good;
+  /// Its fixtures show something only with a workspace, or only on a fault, so the tests of its check cover it.
+  bool needs_workspace = false;
+};
+
+}  // namespace argvet

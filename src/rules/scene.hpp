@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/request.hpp"
+#include "base/workspace.hpp"
+#include "flow/trace.hpp"
+#include "rules/fix.hpp"
+#include "rules/registry.hpp"
+
+namespace argvet {
+
+/// A rule that fired.
+struct Match {
+  std::string_view rule;
+  /// An index into `Trace::invocations`, or -1 for the text as a whole.
+  int invocation = -1;
+  /// Whole sentences about this case, which go before the rule's why.
+  std::string detail;
+  /// The offending part, if it is not the whole invocation.
+  std::optional<Span> span;
+  /// Lowers the rule's tier, when a look has shown that less is at stake.
+  Verdict at_most = Verdict::block;
+  /// The file that it is about.
+  const Path* path = nullptr;
+  std::optional<Fix> fix;
+};
+
+/// What a check may look at, and where it reports.
+struct Scene {
+  const Request& request;
+  const Trace& trace;
+  const Registry& registry;
+  /// Null if there is none. Ask it only once a rule is about to fire.
+  Workspace* workspace;
+  Arena& arena;
+  Budget& budget;
+
+  std::vector<Match> matches;
+  /// Remarks for the report that are no findings.
+  std::vector<std::string> notes;
+
+  /// Whether a match of this rule could count, so that a check can skip costly work.
+  bool wants(std::string_view rule) const;
+  /// The top of the git working tree around the starting directory, or else that directory.
+  std::string_view working_tree();
+  /// Whether `span` of the command holds exactly `text`, so that a fix may edit it.
+  bool is_written(const Invocation& invocation, Span span, std::string_view text) const;
+
+  std::string_view known_working_tree;
+};
+
+/// Looks through the whole trace and adds matches.
+using Check = void (*)(Scene&);
+
+/// Has the last word on a pattern's match: false drops it. It may also change the match.
+using Refinement = bool (*)(Scene&, const Invocation&, Match&);
+
+}  // namespace argvet

@@ -1,0 +1,30 @@
+find_package(doctest 2.4 REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+add_library(argvet_test_main OBJECT support/main.cpp)
+target_link_libraries(argvet_test_main PUBLIC doctest::doctest)
+
+# Each folder with *_test.cpp files is one doctest program.
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*_test.cpp")
+foreach(source IN LISTS unit_tests)
+  cmake_path(GET source PARENT_PATH folder)
+  string(REPLACE "/" "_" name "${folder}_test")
+  if(NOT TARGET ${name})
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE argvet_test_main argvet_front)
+    target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_compile_definitions(${name} PRIVATE ARGVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    # Optimising assertions costs more time than it saves.
+    target_compile_options(${name} PRIVATE -O0)
+    add_test(NAME ${folder} COMMAND ${name})
+  endif()
+  target_sources(${name} PRIVATE ${source})
+endforeach()
+
+# Each test_*.py file drives the built program from outside.
+file(GLOB_RECURSE program_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "test_*.py")
+foreach(script IN LISTS program_tests)
+  add_test(NAME ${script} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  set_tests_properties(${script} PROPERTIES ENVIRONMENT
+    "ARGVET=$<TARGET_FILE:argvet>;ARGVET_SANITIZE=${ARGVET_SANITIZE};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+endforeach()
