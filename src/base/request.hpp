@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,8 +33,8 @@ struct Request {
   Mode mode = Mode::live;
   /// Fill in `Report::commands`.
   bool list_commands = false;
-  /// When the agent's conversation began, if the host tells.
-  std::optional<std::chrono::system_clock::time_point> conversation_start;
+  /// Finds out when the agent's conversation began. May be empty, and is called only once a rule is about to fire.
+  std::function<std::optional<std::chrono::system_clock::time_point>()> conversation_start;
 };
 
 }  // namespace argvet

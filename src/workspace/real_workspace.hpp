@@ -1,12 +1,14 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 
 #include "base/workspace.hpp"
 
 namespace argvet {
 
-/// This machine's file system and git. Making one costs nothing: it looks only when it is asked.
-std::unique_ptr<Workspace> real_workspace();
+/// This machine's file system and git. Making one costs nothing: it looks only when it is asked. All its runs of git
+/// together may take `patience`.
+std::unique_ptr<Workspace> real_workspace(std::chrono::milliseconds patience = std::chrono::seconds(2));
 
 }  // namespace argvet

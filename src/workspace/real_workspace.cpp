@@ -1,0 +1,132 @@
+#include "workspace/real_workspace.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "workspace/descriptor.hpp"
+#include "workspace/git.hpp"
+
+namespace argvet {
+namespace {
+
+using Entry = Workspace::Entry;
+
+Entry entry_of(int directory, const char* path, int flags) {
+  struct stat facts {};
+  if (fstatat(directory, path, &facts, flags) != 0) {
+    return errno == ENOENT || errno == ENOTDIR ? Entry::missing : Entry::other;
+  }
+  if (S_ISREG(facts.st_mode)) return Entry::file;
+  if (S_ISDIR(facts.st_mode)) return Entry::directory;
+  return S_ISLNK(facts.st_mode) ? Entry::link : Entry::other;
+}
+
+Entry entry_of(DIR* folder, const dirent& child) {
+  if (child.d_type == DT_REG) return Entry::file;
+  if (child.d_type == DT_DIR) return Entry::directory;
+  return entry_of(dirfd(folder), child.d_name, AT_SYMLINK_NOFOLLOW);
+}
+
+Workspace::Time time_of(std::int64_t seconds, std::int64_t nanoseconds) {
+  const auto since_epoch = std::chrono::seconds(seconds) + std::chrono::nanoseconds(nanoseconds);
+  return Workspace::Time(std::chrono::duration_cast<Workspace::Time::duration>(since_epoch));
+}
+
+class RealWorkspace final : public Workspace {
+ public:
+  explicit RealWorkspace(std::chrono::milliseconds patience) : git_(patience) {}
+
+  Entry entry_at(std::string_view path) override { return entry_of(AT_FDCWD, std::string(path).c_str(), 0); }
+
+  Entry own_entry_at(std::string_view path) override {
+    return entry_of(AT_FDCWD, std::string(path).c_str(), AT_SYMLINK_NOFOLLOW);
+  }
+
+  std::string real_path(std::string_view path) override {
+    char resolved[PATH_MAX];
+    if (path.size() >= sizeof resolved) return normal_path("/", path);
+    for (std::string_view head = path; head.starts_with('/') && head != "/"; head = parent_of(head)) {
+      if (realpath(std::string(head).c_str(), resolved) != nullptr) {
+        return normal_path(resolved, concat({".", path.substr(head.size())}));
+      }
+    }
+    return normal_path("/", path);
+  }
+
+  std::optional<std::vector<Child>> children_of(std::string_view directory) override {
+    const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(std::string(directory).c_str()), closedir);
+    if (!folder) return std::nullopt;
+    std::vector<Child> children;
+    for (errno = 0; const dirent* child = readdir(folder.get()); errno = 0) {
+      const std::string_view name = child->d_name;
+      if (name != "." && name != "..") children.push_back({std::string(name), entry_of(folder.get(), *child)});
+    }
+    if (errno != 0) return std::nullopt;
+    std::ranges::sort(children, {}, &Child::name);
+    return children;
+  }
+
+  std::optional<Time> birth_of(std::string_view path) override {
+#ifdef __APPLE__
+    struct stat facts {};
+    if (lstat(std::string(path).c_str(), &facts) != 0) return std::nullopt;
+    return time_of(facts.st_birthtimespec.tv_sec, facts.st_birthtimespec.tv_nsec);
+#else
+    struct statx facts {};
+    if (statx(AT_FDCWD, std::string(path).c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME, &facts) != 0) return std::nullopt;
+    if ((facts.stx_mask & STATX_BTIME) == 0 || facts.stx_btime.tv_sec == 0) return std::nullopt;
+    return time_of(facts.stx_btime.tv_sec, facts.stx_btime.tv_nsec);
+#endif
+  }
+
+  std::optional<std::string> read_file(std::string_view path, std::size_t most_bytes) override {
+    // Merely opening a device or a named pipe can have an effect.
+    const std::string name(path);
+    struct stat facts {};
+    if (stat(name.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return std::nullopt;
+    const Descriptor file(open(name.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    if (file.number() < 0) return std::nullopt;
+    std::string text(std::min(most_bytes, static_cast<std::size_t>(facts.st_size)), '\0');
+    for (std::size_t size = 0; size < text.size();) {
+      const ssize_t got = read(file.number(), text.data() + size, text.size() - size);
+      if (got < 0) return std::nullopt;
+      if (got == 0) text.resize(size);
+      size += static_cast<std::size_t>(got);
+    }
+    return text;
+  }
+
+  std::optional<std::string> working_tree_of(std::string_view directory) override {
+    for (; directory.starts_with('/'); directory = parent_of(directory)) {
+      const Entry marker = entry_at(concat({directory, "/.git"}));
+      if (marker == Entry::directory || marker == Entry::file) return std::string(directory);
+      if (directory == "/") break;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<GitOutput> git(std::string_view directory, const std::vector<std::string>& arguments) override {
+    const std::string place = real_path(directory);
+    const std::optional<std::string> top = working_tree_of(place);
+    return top ? git_.run(*top, place, arguments) : std::nullopt;
+  }
+
+ private:
+  Git git_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workspace> real_workspace(std::chrono::milliseconds patience) {
+  return std::make_unique<RealWorkspace>(patience);
+}
+
+}  // namespace argvet
