@@ -1,0 +1,80 @@
+#include "parse/tree_sitter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <exception>
+
+#include "base/text.hpp"
+
+extern "C" {
+const TSLanguage* tree_sitter_bash();
+const TSLanguage* tree_sitter_python();
+const TSLanguage* tree_sitter_javascript();
+}
+
+namespace argvet {
+namespace {
+
+// A scanner can stall without ever reporting progress, but not without asking for the next chunk.
+constexpr std::size_t kChunkBytes = 1024;
+// The parser reports after each hundred operations.
+constexpr std::size_t kStepsPerReport = 250;
+
+struct ParserDeleter {
+  void operator()(TSParser* parser) const { ts_parser_delete(parser); }
+};
+
+TSParser* parser_for(Grammar grammar) {
+  constexpr std::array kLanguages{tree_sitter_bash, tree_sitter_python, tree_sitter_javascript};
+  thread_local std::array<std::unique_ptr<TSParser, ParserDeleter>, kLanguages.size()> parsers;
+  const auto index = static_cast<std::size_t>(grammar);
+  if (!parsers[index]) {
+    parsers[index].reset(ts_parser_new());
+    ts_parser_set_language(parsers[index].get(), kLanguages[index]());
+  }
+  return parsers[index].get();
+}
+
+/// Hands out the text while the budget lasts. An exception must not pass through C, so it waits in `failure`.
+struct Feed {
+  std::string_view text;
+  Budget& budget;
+  Span where;
+  std::exception_ptr failure;
+
+  bool afford(std::size_t steps) {
+    try {
+      if (!failure) budget.spend(steps, where);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    return !failure;
+  }
+
+  static const char* read(void* payload, uint32_t offset, TSPoint /*point*/, uint32_t* size) {
+    Feed& feed = *static_cast<Feed*>(payload);
+    const std::string_view rest = feed.text.substr(std::min<std::size_t>(offset, feed.text.size()));
+    std::size_t chunk = std::min(rest.size(), kChunkBytes);
+    for (int extra = 0; extra < 3 && chunk < rest.size() && continues_character(rest[chunk]); ++extra) ++chunk;
+    *size = feed.afford(chunk / 8) ? static_cast<uint32_t>(chunk) : 0;
+    return rest.data();
+  }
+
+  static bool should_stop(TSParseState* state) { return !static_cast<Feed*>(state->payload)->afford(kStepsPerReport); }
+};
+
+}  // namespace
+
+ConcreteTree::ConcreteTree(Grammar grammar, std::string_view text, Budget& budget, Span where)
+    : tree_(nullptr, ts_tree_delete) {
+  TSParser* parser = parser_for(grammar);
+  Feed feed{text, budget, where, nullptr};
+  tree_.reset(ts_parser_parse_with_options(parser, nullptr, {&feed, Feed::read, TSInputEncodingUTF8, nullptr},
+                                           {&feed, Feed::should_stop}));
+  if (feed.failure) {
+    ts_parser_reset(parser);
+    std::rethrow_exception(feed.failure);
+  }
+}
+
+}  // namespace argvet

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tree_sitter/api.h>
+
+#include <memory>
+#include <string_view>
+
+#include "base/budget.hpp"
+
+// Only src/parse includes this file.
+namespace argvet {
+
+enum class Grammar { bash, python, javascript };
+
+/// tree-sitter's concrete syntax tree of one text.
+class ConcreteTree {
+ public:
+  /// Spends the budget as the parser reads, and throws Unreadable at `where` when it runs out.
+  ConcreteTree(Grammar grammar, std::string_view text, Budget& budget, Span where);
+
+  TSNode root() const { return ts_tree_root_node(tree_.get()); }
+
+ private:
+  std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree_;
+};
+
+/// Walks a tree in linear time, which indexing a node's children does not.
+class TreeCursor {
+ public:
+  explicit TreeCursor(TSNode start) : cursor_(ts_tree_cursor_new(start)) {}
+  ~TreeCursor() { ts_tree_cursor_delete(&cursor_); }
+  TreeCursor(const TreeCursor&) = delete;
+  TreeCursor& operator=(const TreeCursor&) = delete;
+
+  TSNode node() const { return ts_tree_cursor_current_node(&cursor_); }
+  bool to_first_child() { return ts_tree_cursor_goto_first_child(&cursor_); }
+  bool to_next_sibling() { return ts_tree_cursor_goto_next_sibling(&cursor_); }
+  bool to_parent() { return ts_tree_cursor_goto_parent(&cursor_); }
+
+ private:
+  TSTreeCursor cursor_;
+};
+
+}  // namespace argvet
