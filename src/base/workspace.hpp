@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,7 +35,7 @@ class Workspace {
   virtual Entry entry_at(std::string_view path) = 0;
   /// What `path` itself is, which may be a link.
   virtual Entry own_entry_at(std::string_view path) = 0;
-  /// `path` with its symbolic links resolved, as far as it exists.
+  /// `path` with its symbolic links resolved, as far as it exists. A link to something missing is followed too.
   virtual std::string real_path(std::string_view path) = 0;
   /// What a folder holds, sorted by name and with links not followed. Nothing if it cannot be listed.
   virtual std::optional<std::vector<Child>> children_of(std::string_view directory) = 0;
@@ -44,6 +45,8 @@ class Workspace {
   virtual std::optional<std::string> read_file(std::string_view path, std::size_t most_bytes) = 0;
   /// The top of the git working tree that holds `directory`. Starts no process.
   virtual std::optional<std::string> working_tree_of(std::string_view directory) = 0;
+  /// Whether something on this machine listens on `port` now.
+  virtual bool is_listening(std::uint16_t port) = 0;
 
   /// Runs a git command that only reads, such as {"status", "--porcelain"}, in `directory`. Nothing if git is missing,
   /// slow or prints too much, or if src/workspace/git.cpp does not list the command. Text from the judged command

@@ -13,11 +13,14 @@
 #include "base/text.hpp"
 #include "workspace/descriptor.hpp"
 #include "workspace/git.hpp"
+#include "workspace/listening.hpp"
 
 namespace argvet {
 namespace {
 
 using Entry = Workspace::Entry;
+
+constexpr int kMostLinks = 40;
 
 Entry entry_of(int directory, const char* path, int flags) {
   struct stat facts {};
@@ -40,6 +43,23 @@ Workspace::Time time_of(std::int64_t seconds, std::int64_t nanoseconds) {
   return Workspace::Time(std::chrono::duration_cast<Workspace::Time::duration>(since_epoch));
 }
 
+std::string resolved_path(std::string_view path, int links_left) {
+  char resolved[PATH_MAX];
+  if (path.size() >= sizeof resolved) return normal_path("/", path);
+  for (std::string_view head = path; head.starts_with('/') && head != "/"; head = parent_of(head)) {
+    const std::string name(head);
+    const std::string_view rest = path.substr(head.size());
+    if (realpath(name.c_str(), resolved) != nullptr) return normal_path(resolved, concat({".", rest}));
+    // Writing to a link makes its missing target.
+    const ssize_t size = readlink(name.c_str(), resolved, sizeof resolved);
+    if (size > 0 && links_left > 0) {
+      const std::string_view target(resolved, static_cast<std::size_t>(size));
+      return resolved_path(concat({target.starts_with('/') ? "" : parent_of(head), "/", target, rest}), links_left - 1);
+    }
+  }
+  return normal_path("/", path);
+}
+
 class RealWorkspace final : public Workspace {
  public:
   explicit RealWorkspace(std::chrono::milliseconds patience) : git_(patience) {}
@@ -50,16 +70,7 @@ class RealWorkspace final : public Workspace {
     return entry_of(AT_FDCWD, std::string(path).c_str(), AT_SYMLINK_NOFOLLOW);
   }
 
-  std::string real_path(std::string_view path) override {
-    char resolved[PATH_MAX];
-    if (path.size() >= sizeof resolved) return normal_path("/", path);
-    for (std::string_view head = path; head.starts_with('/') && head != "/"; head = parent_of(head)) {
-      if (realpath(std::string(head).c_str(), resolved) != nullptr) {
-        return normal_path(resolved, concat({".", path.substr(head.size())}));
-      }
-    }
-    return normal_path("/", path);
-  }
+  std::string real_path(std::string_view path) override { return resolved_path(path, kMostLinks); }
 
   std::optional<std::vector<Child>> children_of(std::string_view directory) override {
     const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(std::string(directory).c_str()), closedir);
@@ -112,6 +123,8 @@ class RealWorkspace final : public Workspace {
     }
     return std::nullopt;
   }
+
+  bool is_listening(std::uint16_t port) override { return has_listener(port); }
 
   std::optional<GitOutput> git(std::string_view directory, const std::vector<std::string>& arguments) override {
     const std::string place = real_path(directory);

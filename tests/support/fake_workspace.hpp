@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,7 @@ class FakeWorkspace : public Workspace {
   /// By git command, such as "status". For any other, git counts as missing.
   std::map<std::string, GitOutput> git_answers;
   std::vector<std::vector<std::string>> git_runs;
+  std::set<std::uint16_t> listening;
 
   Entry entry_at(std::string_view path) override { return node_at(real_path(path)).entry; }
   Entry own_entry_at(std::string_view path) override { return own_node_at(path).entry; }
@@ -66,6 +68,8 @@ class FakeWorkspace : public Workspace {
     }
     return std::nullopt;
   }
+
+  bool is_listening(std::uint16_t port) override { return listening.contains(port); }
 
   std::optional<GitOutput> git(std::string_view /*directory*/, const std::vector<std::string>& arguments) override {
     git_runs.push_back(arguments);
