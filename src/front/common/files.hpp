@@ -1,0 +1,22 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// Changing files of argvet's own. What fails throws std::system_error, whose message starts with the path.
+namespace argvet {
+
+/// Makes `folder` and those above it that are missing.
+void make_folders(const std::string& folder, mode_t mode);
+
+/// Nothing if there is no such file.
+std::optional<std::string> read_file_if_present(const std::string& path);
+
+/// Puts `text` in place at one stroke: a reader sees the old file or the new one. A symbolic link is followed and
+/// stays. A file that was there keeps its mode and owner; a new one gets `mode`, less the umask.
+void replace_file(const std::string& path, std::string_view text, mode_t mode);
+
+}  // namespace argvet

@@ -1,0 +1,137 @@
+#include "front/state/log.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <system_error>
+
+#include "base/text.hpp"
+#include "front/common/files.hpp"
+#include "front/common/io.hpp"
+#include "front/common/json.hpp"
+#include "front/state/folder.hpp"
+#include "front/state/redact.hpp"
+#include "front/state/slips.hpp"
+#include "workspace/descriptor.hpp"
+
+namespace argvet {
+namespace {
+
+constexpr int kSchema = 1;
+constexpr const char* kCurrent = "log.jsonl";
+constexpr const char* kPrevious = "log.1.jsonl";
+constexpr std::size_t kMostFileBytes = 4 << 20;
+constexpr std::size_t kMostCommandBytes = 64 << 10;
+constexpr std::size_t kMostTextBytes = 4 << 10;
+constexpr std::size_t kMostFindings = 20;
+
+/// Redacts before it cuts, so that no credential is cut to a shape that is not recognised.
+std::string storable(std::string_view text, std::size_t most_bytes) {
+  return shortened(redacted(text.substr(0, 2 * most_bytes)), most_bytes);
+}
+
+LogRecord storable(LogRecord record) {
+  record.time = utc_text(std::time(nullptr));
+  record.truncated = record.command.size() > kMostCommandBytes;
+  record.command = storable(record.command, kMostCommandBytes);
+  record.cwd = shortened(record.cwd, kMostTextBytes);
+  record.findings.resize(std::min(record.findings.size(), kMostFindings));
+  for (LoggedFinding& finding : record.findings) finding.why = storable(finding.why, kMostTextBytes);
+  for (Failure& failure : record.failures) failure.detail = storable(failure.detail, kMostTextBytes);
+  return record;
+}
+
+/// The caller holds the folder's lock.
+void append_line(int folder, std::string line) {
+  struct stat status {};
+  if (fstatat(folder, kCurrent, &status, 0) == 0 && status.st_size + line.size() > kMostFileBytes) {
+    renameat(folder, kCurrent, folder, kPrevious);
+  }
+  const Descriptor file(openat(folder, kCurrent, O_RDWR | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, kPrivateFile));
+  if (fstat(file.number(), &status) != 0) return;
+  // A writer that was killed may have left half a line.
+  char last = '\n';
+  if (status.st_size > 0 && pread(file.number(), &last, 1, status.st_size - 1) == 1 && last != '\n')
+    line.insert(0, "\n");
+  if (!write_all(file.number(), line)) std::ignore = ftruncate(file.number(), status.st_size);
+}
+
+Verdict verdict_in(const Json& object) { return verdict_named(object.at("verdict").get<std::string>()).value(); }
+
+/// Throws if a field is missing or of another type.
+LogRecord record_of(const Json& line) {
+  if (line.at("schema") != kSchema) throw std::invalid_argument("another schema");
+  LogRecord record{.time = line.at("time"),
+                   .host = line.at("host"),
+                   .lender = line.value("lender", ""),
+                   .command = line.at("command"),
+                   .truncated = line.value("truncated", false),
+                   .cwd = line.at("cwd"),
+                   .verdict = verdict_in(line),
+                   .digest = line.value("digest", ""),
+                   .allowed_once = line.value("allowed_once", false)};
+  // These two become a file's name.
+  if (contains(record.digest + record.lender, '/')) throw std::invalid_argument("no digest");
+  for (const Json& finding : line.at("findings")) {
+    record.findings.push_back({finding.at("rule"), verdict_in(finding), finding.at("why")});
+  }
+  for (const Json& failure : line.at("failures")) record.failures.push_back({failure.at("kind"), failure.at("detail")});
+  return record;
+}
+
+}  // namespace
+
+std::string log_line(const LogRecord& record) {
+  Json line = {{"schema", kSchema},         {"time", record.time},      {"host", record.host},
+               {"command", record.command}, {"cwd", record.cwd},        {"verdict", name_of(record.verdict)},
+               {"findings", Json::array()}, {"failures", Json::array()}};
+  for (const LoggedFinding& finding : record.findings) {
+    line["findings"].push_back({{"rule", finding.rule}, {"verdict", name_of(finding.verdict)}, {"why", finding.why}});
+  }
+  for (const Failure& failure : record.failures) {
+    line["failures"].push_back({{"kind", failure.kind}, {"detail", failure.detail}});
+  }
+  if (!record.digest.empty()) {
+    line["code"] = code_of(record.digest);
+    line["digest"] = record.digest;
+  }
+  if (!record.lender.empty()) line["lender"] = record.lender;
+  if (record.truncated) line["truncated"] = true;
+  if (record.allowed_once) line["allowed_once"] = true;
+  return dump(line) + '\n';
+}
+
+void append_to_log(const Environment& environment, const LogRecord& record) {
+  const std::string path = state_folder(environment);
+  try {
+    make_folders(path, kPrivateFolder);
+  } catch (const std::system_error&) {
+    return;
+  }
+  std::string line = log_line(storable(record));
+  const Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  // Where the file system has no locks, one appending write still keeps lines apart.
+  flock(folder.number(), LOCK_EX);
+  append_line(folder.number(), std::move(line));
+}
+
+Log read_log(const Environment& environment) {
+  Log log;
+  for (const char* name : {kPrevious, kCurrent}) {
+    const std::string path = concat({state_folder(environment), "/", name});
+    const std::string text = read_file_if_present(path).value_or("");
+    std::size_t number = 0;
+    for (const std::string_view line : Split(text, '\n')) {
+      ++number;
+      try {
+        if (!trim(line).empty()) log.records.push_back(record_of(Json::parse(line)));
+      } catch (const std::exception&) {
+        log.broken_lines.push_back(concat({path, ":", std::to_string(number)}));
+      }
+    }
+  }
+  return log;
+}
+
+}  // namespace argvet

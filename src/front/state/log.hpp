@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "base/request.hpp"
+#include "rules/rule.hpp"
+
+// The record of every warning, question, refusal and failed check. docs/log.md describes the file.
+namespace argvet {
+
+/// A check that could not be made.
+struct Failure {
+  std::string kind;
+  /// Empty if `kind` is the rule of a finding, which says it all.
+  std::string detail;
+};
+
+struct LoggedFinding {
+  std::string rule;
+  Verdict verdict = Verdict::block;
+  std::string why;
+};
+
+struct LogRecord {
+  /// Set when it is written.
+  std::string time;
+  std::string host;
+  /// The host whose registration ran the hook, if that is another.
+  std::string lender;
+  std::string command;
+  /// Set when it is written, if `command` is only the start.
+  bool truncated = false;
+  std::string cwd;
+  Verdict verdict = Verdict::allow;
+  std::vector<LoggedFinding> findings;
+  std::vector<Failure> failures;
+  /// Set if `allow-once` can let it through.
+  std::string digest;
+  /// It went through, whatever the verdict.
+  bool allowed_once = false;
+};
+
+/// Adds one whole line or none, with credentials redacted. A log that cannot be written is no reason to fail.
+void append_to_log(const Environment& environment, const LogRecord& record);
+
+struct Log {
+  /// Oldest first.
+  std::vector<LogRecord> records;
+  /// "FILE:LINE" of each line that is no record.
+  std::vector<std::string> broken_lines;
+};
+
+/// Throws std::system_error.
+Log read_log(const Environment& environment);
+
+/// As it stands in the file, with its newline.
+std::string log_line(const LogRecord& record);
+
+}  // namespace argvet
