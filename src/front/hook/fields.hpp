@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace argvet {
+
+/// The strings and booleans near the top of a JSON object, by dotted path: "cwd", "tool_input.command", and "roots."
+/// for an array's first. It builds no tree, so any input takes time and memory in proportion to its size.
+class Fields {
+ public:
+  /// A command with a byte that is not UTF-8, or half a surrogate pair, still runs; so these read as U+FFFD.
+  explicit Fields(std::string_view json);
+
+  /// Why the text is no JSON, or empty. The fields before the fault are there.
+  const std::string& error() const { return error_; }
+  const std::string* find(std::string_view path) const;
+  /// The first of `paths`, written "a|b", that is there and not empty.
+  std::string_view first_of(std::string_view paths) const;
+
+  struct Field {
+    std::string path;
+    std::string value;
+  };
+
+ private:
+  void parse(std::string_view json);
+
+  std::vector<Field> fields_;
+  std::string error_;
+};
+
+}  // namespace argvet

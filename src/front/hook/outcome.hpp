@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "base/request.hpp"
+#include "front/hook/payload.hpp"
+#include "front/state/log.hpp"
+
+// What the hook makes of each event.
+namespace argvet {
+
+struct Outcome {
+  Reply reply;
+  std::optional<LogRecord> record;
+};
+
+/// Judges the command.
+Outcome before_tool(const Payload& payload, const Environment& environment);
+
+/// Passes on the warning that `before_tool` had no way to give the model.
+Outcome after_tool(const Payload& payload, const Environment& environment);
+
+/// Who ran what and where, with no verdict yet.
+LogRecord record_of(const Payload& payload, const Environment& environment);
+
+}  // namespace argvet
