@@ -9,6 +9,7 @@ argvet_layer(engine argvet_rules)
 argvet_layer(workspace argvet_base)
 argvet_layer(front argvet_engine argvet_workspace nlohmann_json::nlohmann_json CLI11::CLI11 Threads::Threads)
 target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSION}")
+argvet_embed(argvet_front front/install/opencode_plugin.js kOpenCodePlugin)
 
 add_executable(argvet main.cpp)
 target_link_libraries(argvet PRIVATE argvet_front)

@@ -1,0 +1,103 @@
+#include <unistd.h>
+
+#include "base/budget.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "engine/analyze.hpp"
+#include "front/hook/host.hpp"
+#include "front/install/diagnosis.hpp"
+#include "workspace/process.hpp"
+#include "workspace/real_workspace.hpp"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header.
+
+namespace argvet {
+namespace {
+
+/// The hook only reads these; and neither would do harm if it ran.
+constexpr std::string_view kRefusedSample = ": 'argvet doctor' )";
+constexpr std::string_view kPlainSample = ": 'argvet doctor'";
+
+/// The program, if the line is one plain call of `PROGRAM hook`.
+std::optional<std::string> program_of(const std::string& line, const Environment& environment) {
+  const Report report =
+      analyze({.command = line, .environment = environment, .list_commands = true}, Registry(), nullptr);
+  if (!report.commands || report.commands->size() != 1) return std::nullopt;
+  const std::vector<std::string>& argv = report.commands->front().argv;
+  return argv.size() >= 2 && argv[1] == "hook" ? std::optional(argv[0]) : std::nullopt;
+}
+
+/// A project's settings come from whoever wrote the project, so only this very program is run on their word.
+bool may_run(const Place& place, const HookEntry& entry, const std::string& path) {
+  if (!place.in_project) return true;
+  const std::unique_ptr<Workspace> workspace = real_workspace();
+  return workspace->real_path(path) == workspace->real_path(own_path()) &&
+         entry.command == hook_line(*place.site, path);
+}
+
+std::optional<ProcessResult> ask(const Place& place, const HookEntry& entry, std::string_view sample) {
+  ProcessSpec spec{.argv = {"/bin/sh", "-c", R"(printf %s "$1" | /bin/sh -c "$2")", "sh",
+                            Form{place.site->sample}.with(sample).out, entry.command},
+                   .deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10),
+                   .most_bytes = 1 << 20};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("XDG_STATE_HOME=")) spec.environment.emplace_back(*variable);
+  }
+  // With nowhere to keep state, a sample counts neither in the log nor as the hook's last answer.
+  spec.environment.emplace_back("XDG_STATE_HOME=/dev/null");
+  return run_process(spec);
+}
+
+/// Whether the answer is the host's denial to the letter, with the sample's rule in its reason.
+bool is_denial(const Form& deny, const ProcessResult& answer) {
+  const Json value = Json::parse(answer.output, nullptr, false);
+  if (answer.status != deny.status || !value.is_object()) return false;
+  const Json flat = value.flatten();
+  for (const Json& field : flat) {
+    if (!field.is_string() || !contains(field.get<std::string>(), Unreadable::kUnparsable)) continue;
+    return deny.with(field.get<std::string>()).out == answer.output;
+  }
+  return false;
+}
+
+Problem wrong_answer(const HookEntry& entry, std::string_view fault, const std::optional<ProcessResult>& answer) {
+  const std::string seen = !answer
+                               ? "it gave no answer in time"
+                               : concat({"it ended with status ", std::to_string(answer->status), " and printed ",
+                                         answer->output.empty() ? "nothing" : shortened(trim(answer->output), 200)});
+  return {"wrong-answer", concat({"`", entry.command, "` ", fault, ": ", seen, "."})};
+}
+
+}  // namespace
+
+std::optional<Problem> probe(const Place& place, const HookEntry& entry, const Environment& environment) {
+  const std::string advice =
+      concat({" Run `argvet install ", place.site->host, place.in_project ? " --project" : "", "`."});
+  const std::optional<std::string> program = program_of(entry.command, environment);
+  const std::string path =
+      !program || contains(*program, '/') ? program.value_or("") : find_on_path(*program).value_or("");
+  if (program && access(path.c_str(), X_OK) != 0) {
+    return Problem{"missing-program", concat({"The program ", *program, " is missing or cannot be run.", advice})};
+  }
+  if (!may_run(place, entry, path)) {
+    return Problem{"not-tested", concat({"The project registers `", entry.command,
+                                         "`, which is not this program, so it was not run.", advice})};
+  }
+  if (const auto answer = ask(place, entry, kRefusedSample);
+      !answer || !is_denial(find_host(place.site->host)->deny, *answer)) {
+    return wrong_answer(entry, "did not deny a sample in this host's protocol", answer);
+  }
+  // A warning here is about the configuration, which is reported on its own.
+  if (const auto answer = ask(place, entry, kPlainSample);
+      !answer || answer->status != 0 || !(answer->output.empty() || contains(answer->output, "argvet warn"))) {
+    return wrong_answer(entry, "did not let a plain sample pass", answer);
+  }
+  if (program && !program->starts_with('/')) {
+    return Problem{
+        "relative-program",
+        concat({"`", entry.command, "` works here, but the host may have another PATH or directory.", advice})};
+  }
+  return std::nullopt;
+}
+
+}  // namespace argvet
