@@ -26,6 +26,10 @@ std::string dump(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string dump_ascii(const Json& value, int indent) {
+  return value.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
+
 Json to_json(const Finding& finding) {
   Json object = {{"rule", finding.rule},
                  {"verdict", name_of(finding.verdict)},

@@ -12,6 +12,8 @@ using Json = nlohmann::ordered_json;
 
 /// On one line unless `indent` is given. Bytes that are not UTF-8 become U+FFFD.
 std::string dump(const Json& value, int indent = -1);
+/// The same in printable ASCII, so that no text in it can act on a terminal.
+std::string dump_ascii(const Json& value, int indent = -1);
 
 /// The report format, schema 1.
 Json to_json(const Report& report);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "front/batch/input/record.hpp"
+#include "rules/rule.hpp"
+
+namespace argvet {
+
+/// A verdict, and the rules that gave it.
+struct Outcome {
+  Verdict verdict = Verdict::allow;
+  std::set<std::string> rules;
+
+  auto operator<=>(const Outcome&) const = default;
+};
+
+template <class Findings>
+Outcome outcome_of(Verdict verdict, const Findings& findings) {
+  Outcome outcome{verdict};
+  for (const auto& finding : findings) {
+    if (finding.verdict == verdict) outcome.rules.insert(finding.rule);
+  }
+  return outcome;
+}
+
+/// A hash of the command and its directory that survives the trip through a result file.
+std::uint64_t key_of(const Record& record);
+
+/// The outcomes in an earlier result file, at 8 bytes for each command that was allowed.
+class Baseline {
+ public:
+  /// Reports each broken line and goes on. Throws UsageError if the file holds no result at all.
+  Baseline(const std::string& path, std::size_t threads);
+
+  /// Null for a command that the file does not hold.
+  const Outcome* find(const Record& record) const;
+  std::size_t broken_lines() const { return broken_lines_; }
+
+ private:
+  /// Both are sorted; of two results for one command, the stricter is first. A deque grows without a second copy.
+  std::deque<std::uint64_t> allowed_;
+  std::deque<std::pair<std::uint64_t, const Outcome*>> flagged_;
+  std::set<Outcome> outcomes_;
+  Outcome allow_;
+  std::size_t broken_lines_ = 0;
+};
+
+}  // namespace argvet

@@ -1,0 +1,195 @@
+#include "front/batch/batch.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "front/batch/in_order.hpp"
+#include "front/batch/input/discovery.hpp"
+#include "front/batch/judge.hpp"
+#include "front/batch/output/page.hpp"
+#include "front/batch/output/progress.hpp"
+#include "front/batch/output/summary.hpp"
+#include "front/common/configuration.hpp"
+#include "front/common/io.hpp"
+
+namespace argvet {
+namespace {
+
+constexpr int kMostJobs = 1024;
+
+struct Options {
+  std::vector<std::string> paths;
+  std::string format = "summary";
+  std::string input = "auto";
+  std::vector<std::string> rule_files;
+  std::vector<std::string> fail_on;
+  std::string baseline;
+  std::string html;
+  std::string cwd;
+  int jobs = 0;
+  bool history = false;
+  bool approver = false;
+  bool workspace = false;
+
+  bool writes_lines() const { return format == "jsonl"; }
+  bool fails_on(std::string_view event) const { return std::ranges::count(fail_on, event) > 0; }
+};
+
+void check(const Options& options) {
+  if (options.jobs < 0 || options.jobs > kMostJobs) {
+    throw UsageError(concat({"--jobs takes a number from 1 to ", std::to_string(kMostJobs), ", or 0 for all cores"}));
+  }
+  for (const std::string& event : options.fail_on) {
+    if (options.baseline.empty() && is_one_of(event, "change|looser|stricter")) {
+      throw UsageError(concat({"--fail-on ", event, " needs --baseline"}));
+    }
+  }
+  // Better now than after a long run.
+  if (!options.html.empty() && access(options.html.c_str(), W_OK) != 0 &&
+      access(std::string(parent_of(options.html)).c_str(), W_OK) != 0) {
+    throw std::system_error(errno, std::generic_category(), options.html);
+  }
+  if (options.paths.empty() && !options.history && options.baseline.empty() && isatty(STDIN_FILENO) != 0) {
+    throw UsageError("batch needs a FILE, --history or a pipe (see --help)");
+  }
+}
+
+void write_page(const std::string& path, std::string_view html) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0 || !write_all(descriptor, html) || close(descriptor) != 0) {
+    throw std::system_error(errno, std::generic_category(), path);
+  }
+}
+
+class Run {
+ public:
+  explicit Run(const Options& options)
+      : options_(options),
+        threads_(options.jobs > 0 ? options.jobs : std::max(1U, std::thread::hardware_concurrency())),
+        judge_{.environment = process_environment(options.cwd),
+               .as_approver = options.approver,
+               .use_workspace = options.workspace,
+               .write_lines = options.writes_lines()} {
+    judge_.registry = require_registry(judge_.environment, options.rule_files);
+    if (!options.baseline.empty()) judge_.baseline = &baseline_.emplace(options.baseline, threads_);
+    tally_.has_baseline = baseline_.has_value();
+    tally_.room = !options.html.empty() ? kPageRoom : shows_summary() ? kSummaryRoom : Room();
+  }
+
+  int run() {
+    const bool unnamed = options_.paths.empty() && !options_.history;
+    if (!unnamed || isatty(STDIN_FILENO) == 0) judge_all(named_files());
+    if (unnamed && baseline_ && tally_.commands + tally_.broken == 0)
+      judge_all({{options_.baseline, InputFormat::jsonl}});
+
+    if (!options_.writes_lines()) {
+      print(summary_of(tally_, Palette(STDOUT_FILENO)));
+    } else if (shows_summary()) {
+      write_all(STDERR_FILENO, summary_of(tally_, Palette(STDERR_FILENO)));
+    }
+    if (!options_.html.empty()) write_page(options_.html, page_of(tally_));
+    if (!found_all_ || tally_.broken > 0 || (baseline_ && baseline_->broken_lines() > 0)) return kExitError;
+    return failed() ? kExitStopped : kExitPassed;
+  }
+
+ private:
+  /// A person is watching, and the result lines are not in the way.
+  bool is_watched() const {
+    const bool lines_go_to_file = isatty(STDOUT_FILENO) == 0 && lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0;
+    return isatty(STDERR_FILENO) != 0 && (!options_.writes_lines() || lines_go_to_file);
+  }
+  bool shows_summary() const {
+    return !options_.writes_lines() || is_watched() || baseline_ || !options_.fail_on.empty();
+  }
+
+  std::vector<InputFile> named_files() {
+    const auto format =
+        static_cast<InputFormat>(std::ranges::find(kInputFormatNames, options_.input) - kInputFormatNames);
+    std::vector<InputFile> files;
+    for (const std::string& path : options_.paths) found_all_ &= add_input(path, format, files);
+    if (options_.history) found_all_ &= add_transcripts(judge_.environment, files);
+    if (options_.paths.empty() && !options_.history) files.push_back({"-", format});
+    return files;
+  }
+
+  void judge_all(std::vector<InputFile> files) {
+    Corpus corpus(std::move(files));
+    Progress progress(is_watched(), corpus.total_bytes());
+    const auto write = [&](const JudgedChunk& chunk) {
+      print(chunk.lines);
+      for (const Judged& item : chunk.items) {
+        if (item.record.problem.empty()) {
+          tally_.add(chunk.file, item);
+          continue;
+        }
+        ++tally_.broken;
+        progress.clear();
+        complain(concat({place_of(chunk.file, item.record.line), ": ", item.record.problem}));
+      }
+      progress.advance(chunk.bytes, tally_.commands);
+    };
+    InOrder<Chunk, JudgedChunk>([&] { return corpus.next(); }, std::cref(judge_), write).run(threads_);
+  }
+
+  bool failed() const {
+    const bool any_change = options_.fails_on("change");
+    return (tally_.stricter > 0 && (any_change || options_.fails_on("stricter"))) ||
+           (tally_.looser > 0 && (any_change || options_.fails_on("looser"))) ||
+           (!tally_.misses.empty() && options_.fails_on("miss")) ||
+           (!tally_.false_alarms.empty() && options_.fails_on("false-alarm"));
+  }
+
+  const Options& options_;
+  std::size_t threads_;
+  Judge judge_;
+  std::optional<Baseline> baseline_;
+  Tally tally_;
+  bool found_all_ = true;
+};
+
+}  // namespace
+
+Command batch_command() {
+  const auto options = std::make_shared<Options>();
+  return {
+      .name = "batch",
+      .summary = "Judge a corpus of commands: files, folders, shell history or your agents' transcripts",
+      .options =
+          {
+              {"FILE", &options->paths, "Files and folders to read; standard input if there is none", "FILE"},
+              {"--history", &options->history, "Read the transcripts of your own agents"},
+              {"--input", &options->input, "The format of the input, if it should not be detected", "FORMAT",
+               std::vector<std::string>(std::begin(kInputFormatNames), std::end(kInputFormatNames))},
+              {"--format",
+               &options->format,
+               "A summary, or one report for each command",
+               "FORMAT",
+               {"summary", "jsonl"}},
+              {"--html", &options->html, "Also write the results as one page", "FILE"},
+              {"--baseline", &options->baseline, "List the verdicts that differ from this result file", "FILE"},
+              {"--fail-on",
+               &options->fail_on,
+               "Exit with 1 if this happens; may be repeated",
+               "EVENT",
+               {"change", "stricter", "looser", "miss", "false-alarm"}},
+              {"--rules", &options->rule_files, "Also apply this configuration file", "FILE"},
+              {"--approver", &options->approver, "Judge as the approver would"},
+              {"--workspace", &options->workspace, "Look at this machine's files and git state"},
+              {"--cwd", &options->cwd, "The directory of the commands that name none", "DIR"},
+              {"-j,--jobs", &options->jobs, "Threads to use; all cores by default", "N"},
+          },
+      .run =
+          [options] {
+            check(*options);
+            return Run(*options).run();
+          },
+  };
+}
+
+}  // namespace argvet

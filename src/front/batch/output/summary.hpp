@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "front/batch/output/tally.hpp"
+#include "front/common/terminal.hpp"
+
+namespace argvet {
+
+inline constexpr Room kSummaryRoom{.examples_per_rule = 3, .example_bytes = 140, .listed = 50'000};
+
+/// The run as text for a person. With a baseline, the changes take the place of the examples.
+std::string summary_of(const Tally& tally, const Palette& palette);
+
+/// One sentence each, shared with the page.
+std::string describe_changes(const Tally& tally);
+std::string describe_labels(const Tally& tally);
+
+}  // namespace argvet

@@ -1,0 +1,39 @@
+#include "front/common/folders.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/text.hpp"
+#include "front/common/io.hpp"
+
+namespace argvet {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+bool add_files_below(const std::string& folder, std::string_view skipped, std::vector<std::string>& files) {
+  std::vector<fs::directory_entry> entries;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
+    entries.push_back(*at);
+  }
+  bool whole = !error;
+  if (!whole) complain(concat({folder, ": ", error.message()}));
+  std::sort(entries.begin(), entries.end());
+  for (const fs::directory_entry& entry : entries) {
+    const std::string& path = entry.path().native();
+    if (entry.is_regular_file(error)) {
+      files.push_back(path.starts_with("./") ? path.substr(2) : path);
+    } else if (entry.is_directory(error) && !entry.is_symlink(error) &&
+               !is_one_of(entry.path().filename().native(), skipped)) {
+      whole &= add_files_below(path, skipped, files);
+    }
+  }
+  return whole;
+}
+
+}  // namespace argvet
