@@ -20,6 +20,12 @@ constexpr char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char
 constexpr bool contains(std::string_view text, char c) { return text.find(c) != npos; }
 constexpr bool contains(std::string_view text, std::string_view part) { return text.find(part) != npos; }
 
+/// FNV-1a, continued from `hash`.
+constexpr std::uint64_t hash_of(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return hash;
+}
+
 /// Whether `text` is a shell variable's name.
 bool is_name(std::string_view text);
 /// Whether `text` is one or more digits.

@@ -24,8 +24,8 @@ struct Unknown {
     output,
     /// A fresh path from `mktemp`.
     temporary,
-    /// The home directory on another machine.
-    remote_home,
+    /// The home directory of the user `name`, or with no name that on another machine.
+    home,
     /// Paths below the folder `word`, as `find` lists them.
     found,
     /// The path of a process substitution, from which `word` can be read.
@@ -44,6 +44,8 @@ struct Unknown {
   bool splits = false;
   /// For `found`: the search has tests, so it lists only some of the paths.
   bool filtered = false;
+  /// For `found`: it lists only empty files and folders, or only broken links.
+  bool holds_nothing = false;
   /// For `variable`, its name. For `found`, the patterns "a|b" of which each base name matches one, if there are any.
   std::string_view name;
   /// An index into `Trace::invocations`, or -1.

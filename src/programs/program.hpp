@@ -82,7 +82,7 @@ struct Launch {
   /// With a script, these are `$0`, `$1` and so on.
   std::span<const Word> argv;
   std::optional<Code> script;
-  /// A script of package.json to run in place of either.
+  /// A script of package.json to run in place of either; `argv` is then appended to it.
   const Word* package_script = nullptr;
   const Word* directory = nullptr;
   std::span<const Assignment> environment;

@@ -1,0 +1,205 @@
+#include "expand/expander.hpp"
+
+#include <algorithm>
+
+#include "base/paths.hpp"
+#include "expand/braces.hpp"
+#include "parse/parse.hpp"
+
+namespace argvet {
+namespace {
+
+using syntax::Piece;
+
+/// Whether the text expands to itself.
+bool is_plain(const Piece& piece) {
+  if (piece.kind != Piece::Kind::text) return false;
+  if (piece.quoted) return !contains(piece.text, '\0');
+  return std::none_of(piece.text.begin(), piece.text.end(), [](char c) {
+    return c == '{' || c == '~' || c == '*' || c == '?' || c == '[' || c == '(' || c == '\0';
+  });
+}
+
+/// Bash expands the tilde in `of=~/x` even as an argument.
+bool looks_like_assignment(const syntax::Word& word) {
+  if (word.pieces.empty() || word.pieces.front().quoted || word.pieces.front().kind != Piece::Kind::text) return false;
+  std::string_view name = word.pieces.front().text;
+  if (!contains(name, '=')) return false;
+  name = name.substr(0, name.find('='));
+  return is_name(name.ends_with('+') ? name.substr(0, name.size() - 1) : name);
+}
+
+bool is_assigned_at(std::string_view text, std::size_t start, std::size_t end) {
+  const std::string_view before = trim(text.substr(start - std::min<std::size_t>(start, 4), std::min<std::size_t>(start, 4)));
+  const std::string_view after = trim(text.substr(end, 8));
+  if (before.ends_with("++") || before.ends_with("--")) return true;
+  for (const std::string_view operation : Split("++ -- = += -= *= /= %= &= |= ^= <<= >>= [", ' ')) {
+    if (after.starts_with(operation)) return !after.starts_with("==");
+  }
+  return false;
+}
+
+}  // namespace
+
+Word checked_word(Arena& arena, const Word& word) {
+  const std::span<Part> parts = arena.keep_all(word.parts);
+  for (Part& part : parts) {
+    if (part.unknown == nullptr) continue;
+    Unknown* checked = arena.keep(*part.unknown);
+    checked->may_be_empty = false;
+    checked->checked = true;
+    part.unknown = checked;
+  }
+  return {word.text, parts, word.span};
+}
+
+Answer is_empty(const Word& word) {
+  for (const Part& part : word.parts) {
+    if (part.unknown != nullptr ? !part.unknown->may_be_empty : !part.text.empty()) return Answer::no;
+  }
+  return word.known() ? Answer::yes : Answer::maybe;
+}
+
+void Expander::add_arguments(const syntax::Word& word, List<Word>& out) {
+  context_.budget.spend_on_text(word.source.size(), word.span);
+  if (word.pieces.size() == 1 && is_plain(word.pieces.front())) {
+    out.add(literal_word(arena_, word.pieces.front().text, word.pieces.front().span)).span = word.span;
+    return;
+  }
+  const std::span<const syntax::Word> words = after_braces(word);
+  const Tilde tilde = words.data() == &word && looks_like_assignment(word) ? Tilde::after_equals : Tilde::at_start;
+  for (const syntax::Word& each : words) {
+    Fields fields(arena_, Fields::Mode::arguments, word.span, out);
+    add_pieces(each, fields, tilde, false);
+    fields.end_word();
+  }
+}
+
+std::span<const syntax::Word> Expander::after_braces(const syntax::Word& word) {
+  if (!may_hold_braces(word)) return {&word, 1};
+  if (const auto known = context_.brace_results.find(&word); known != context_.brace_results.end()) return known->second;
+  List<syntax::Word> words(arena_);
+  for (const std::string& text : expand_braces(word, context_.budget)) {
+    words.add(parse_word(arena_.keep_text(text), word.span, arena_, context_.budget));
+  }
+  return context_.brace_results[&word] = words.empty() ? std::span(&word, 1) : words.items();
+}
+
+Word Expander::single(const syntax::Word& word, Fields::Mode mode, Tilde tilde) {
+  context_.budget.spend_on_text(word.source.size(), word.span);
+  List<Word> out(arena_);
+  Fields fields(arena_, mode, word.span, out);
+  add_pieces(word, fields, tilde, false);
+  fields.end_word();
+  return out.empty() ? Word{{}, {}, word.span} : out.back();
+}
+
+Word Expander::arithmetic(const syntax::Word& expression) {
+  const Word expanded = string(expression);
+  const std::string_view text = expanded.text;
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    for (end = start; end < text.size() && is_name_char(text[end]);) ++end;
+    const std::string_view name = text.substr(start, end - start);
+    if (is_name(name) && is_assigned_at(text, start, end)) {
+      const Unknown number{.source = Unknown::Source::number, .may_be_empty = false};
+      shell_.assign(name, unknown_word(arena_, number, arena_.join({"$", name}), expression.span));
+    }
+  }
+  return expanded;
+}
+
+void Expander::add_pieces(const syntax::Word& word, Fields& fields, Tilde tilde, bool splits_text) {
+  for (const Piece& piece : word.pieces) {
+    context_.budget.spend(1, piece.span);
+    switch (piece.kind) {
+      case Piece::Kind::text:
+        if (!piece.quoted && contains(piece.text, '~')) {
+          add_with_tildes(word, piece, fields, tilde, splits_text);
+        } else {
+          add_source_text(piece.text, piece.span, piece.quoted, splits_text, fields);
+        }
+        break;
+      case Piece::Kind::parameter: add_parameter(piece, fields); break;
+      case Piece::Kind::arithmetic: {
+        const std::string_view value = trim(arithmetic(*piece.expression).text);
+        const auto number = parse_integer(value);
+        const bool is_written = number && std::to_string(*number) == value;
+        add_value(is_written ? literal_word(arena_, value, piece.span)
+                             : unknown(piece, {.source = Unknown::Source::number, .may_be_empty = false}),
+                  piece, fields);
+        break;
+      }
+      default: add_value(shell_.substitute(piece), piece, fields);
+    }
+  }
+}
+
+void Expander::add_with_tildes(const syntax::Word& word, const Piece& piece, Fields& fields, Tilde tilde, bool splits) {
+  const std::string_view text = piece.text;
+  const bool is_first = &piece == &word.pieces.front();
+  const std::size_t value_start = !is_first ? npos : tilde == Tilde::after_equals ? text.find('=') + 1 : 0;
+  const auto span_of = [&](std::size_t start, std::size_t end) {
+    return piece.span.size() == text.size() ? Span{piece.span.start + start, piece.span.start + end} : piece.span;
+  };
+  std::size_t added = 0;
+  for (std::size_t at = text.find('~'); at != npos; at = text.find('~', at + 1)) {
+    if (at != value_start && (tilde == Tilde::at_start || at == 0 || text[at - 1] != ':')) continue;
+    const std::size_t end = std::min(text.find_first_of("/:", at), text.size());
+    if (end == text.size() && &piece != &word.pieces.back()) break;
+    const std::optional<Word> home = home_of(text.substr(at + 1, end - at - 1), span_of(at, end));
+    if (!home) continue;
+    add_source_text(text.substr(added, at - added), span_of(added, at), false, splits, fields);
+    add_value(*home, {Piece::Kind::parameter, true, text.substr(at, end - at), span_of(at, end)}, fields);
+    added = end;
+  }
+  add_source_text(text.substr(added), span_of(added, text.size()), false, splits, fields);
+}
+
+std::optional<Word> Expander::home_of(std::string_view user, Span span) {
+  const bool is_variable = user.empty() || user == "+" || user == "-";
+  const auto is_user_char = [](char c) { return is_name_char(c) || c == '-' || c == '.'; };
+  if (!is_variable && !(is_name_start(user.front()) && std::all_of(user.begin(), user.end(), is_user_char))) return {};
+  const std::optional<Value> value = shell_.variable(user == "+" ? "PWD" : user == "-" ? "OLDPWD" : "HOME");
+  if (value && !value->empty() && (is_variable || base_name(value->front().text) == user)) return value->front();
+  const auto source = user == "-" ? Unknown::Source::variable : Unknown::Source::home;
+  return unknown_word(arena_, {.source = source, .may_be_empty = false, .name = user}, "~", span);
+}
+
+void Expander::add_source_text(std::string_view text, Span span, bool quoted, bool splits, Fields& fields) {
+  for (;;) {
+    const std::size_t marker = text.find('\0');
+    const std::string_view plain = text.substr(0, marker);
+    splits && !quoted ? fields.add_split(plain, span, separators()) : fields.add_text(plain, span, quoted);
+    if (marker == npos) return;
+    text.remove_prefix(marker);
+    if (const Part* held = context_.held.take(text)) fields.add_part({held->kind, held->text, span, held->unknown}, quoted);
+  }
+}
+
+void Expander::add_value(const Word& value, const Piece& piece, Fields& fields) {
+  context_.budget.spend(value.parts.size() + value.text.size() / 16, piece.span);
+  const auto add_literal = [&](std::string_view text) {
+    piece.quoted ? fields.add_text(text, piece.span, true) : fields.add_split(text, piece.span, separators());
+  };
+  if (value.known()) return add_literal(value.text);
+  for (Part part : value.parts) {
+    part.span = piece.span;
+    if (part.kind == Part::Kind::literal) {
+      add_literal(part.text);
+      continue;
+    }
+    if (part.unknown != nullptr && value.parts.size() == 1) part.text = context_.held.shown(piece.text);
+    fields.add_part(part, piece.quoted);
+  }
+}
+
+std::string_view Expander::separators() {
+  const std::optional<Value> value = shell_.variable("IFS");
+  return value && !value->empty() && value->front().known() ? value->front().text : " \t\n";
+}
+
+Word Expander::unknown(const Piece& piece, const Unknown& what) {
+  return unknown_word(arena_, what, context_.held.shown(piece.text), piece.span);
+}
+
+}  // namespace argvet

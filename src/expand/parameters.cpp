@@ -1,0 +1,188 @@
+#include <algorithm>
+
+#include "expand/expander.hpp"
+#include "expand/operations.hpp"
+
+// The part of Expander that reads `$name` and `${…}`.
+namespace argvet {
+namespace {
+
+using syntax::Parameter;
+using syntax::Piece;
+
+/// "@" or "*" if the parameter stands for all elements, else empty.
+std::string_view selector(const Parameter& parameter) {
+  const std::string_view text = parameter.index != nullptr ? parameter.index->source : parameter.name;
+  return text == "@" || text == "*" ? text : std::string_view{};
+}
+
+bool is_conditional(std::string_view operation) { return !operation.empty() && contains("-=?+", operation.back()); }
+
+/// Whether it is not known how many words this element is.
+bool is_open_ended(const Word& element) {
+  return std::any_of(element.parts.begin(), element.parts.end(), [](const Part& part) {
+    return part.kind == Part::Kind::pattern || (part.unknown != nullptr && part.unknown->splits);
+  });
+}
+
+std::optional<Value> element_at(Value elements, std::int64_t index) {
+  const auto size = static_cast<std::int64_t>(elements.size());
+  if (index < 0) index += size;
+  const Value before = elements.first(static_cast<std::size_t>(std::clamp<std::int64_t>(index, 0, size)));
+  if (std::any_of(before.begin(), before.end(), is_open_ended)) return std::nullopt;
+  return index >= 0 && index < size ? elements.subspan(before.size(), 1) : Value{};
+}
+
+std::optional<std::int64_t> written_number(const Word& word) {
+  const std::string_view text = trim(word.text);
+  const bool is_octal = text.size() > 1 && text.front() == '0';
+  return !word.known() || is_octal ? std::nullopt : text.empty() ? 0 : parse_integer(text);
+}
+
+}  // namespace
+
+std::optional<Value> Expander::look_up(const Parameter& parameter) {
+  std::string_view name = parameter.name;
+  const bool all = !selector(parameter).empty();
+  const std::optional<std::int64_t> index =
+      parameter.index == nullptr || all ? 0 : written_number(arithmetic(*parameter.index));
+  if (parameter.prefix == '!') {
+    const std::optional<Value> target = parameter.index == nullptr ? shell_.variable(name) : std::nullopt;
+    if (!target || target->empty() || !target->front().known()) return std::nullopt;
+    name = target->front().text;
+  }
+  const bool positional = name == "@" || name == "*" || name == "#" || (is_digits(name) && name != "0");
+  const std::optional<Value> value = name.empty() ? std::nullopt : shell_.variable(positional ? "@" : name);
+  if (!value || !index) return std::nullopt;
+  context_.budget.spend(value->size() / 8, {});
+  if (all || name == "#") return value;
+  return element_at(*value, positional ? parse_integer(name).value_or(INT32_MAX) - 1 : *index);
+}
+
+/// Stands for a parameter whose value is not known.
+Word Expander::stranger(const Piece& piece) {
+  const Parameter& parameter = *piece.parameter;
+  if (parameter.prefix == '#' || is_one_of(parameter.name, "$|!|?|#|RANDOM|SRANDOM|PPID|BASHPID|UID|EUID|SECONDS|LINENO")) {
+    return unknown(piece, {.source = Unknown::Source::number, .may_be_empty = false, .name = parameter.name});
+  }
+  const bool always_set = is_one_of(parameter.name, "0|BASH_SOURCE|USER|LOGNAME|HOSTNAME|SHELL|PATH");
+  return unknown(piece, {.may_be_empty = !always_set && !shell_.rejects_unset(),
+                         .splits = selector(parameter) == "@",
+                         .name = parameter.name});
+}
+
+void Expander::add_parameter(const Piece& piece, Fields& fields) {
+  const Budget::Level level(context_.budget, piece.span);
+  const Parameter& parameter = *piece.parameter;
+  std::optional<Value> value = look_up(parameter);
+  if (parameter.prefix == '#' || parameter.name == "#") {
+    const bool counts = parameter.name == "#" || !selector(parameter).empty();
+    const auto has_known_size = [&](const Word& word) {
+      return counts ? !is_open_ended(word) : word.known() && is_ascii(word.text);
+    };
+    if (value && parameter.prefix != '!' && std::all_of(value->begin(), value->end(), has_known_size)) {
+      std::size_t size = counts ? value->size() : value->empty() ? 0 : value->front().text.size();
+      if (parameter.prefix == '#' && parameter.name == "#") size = std::to_string(size).size();
+      value = Value{arena_.keep(literal_word(arena_, arena_.keep_text(std::to_string(size)), piece.span)), 1};
+    } else {
+      value.reset();
+    }
+  }
+  if (is_conditional(parameter.operation)) return add_conditional(piece, value, fields);
+  if (parameter.operand != nullptr) value = transformed(parameter, value);
+  value ? add_elements(*value, piece, fields) : add_value(stranger(piece), piece, fields);
+}
+
+void Expander::add_elements(Value elements, const Piece& piece, Fields& fields) {
+  const std::string_view all = piece.parameter->prefix == '#' ? "" : selector(*piece.parameter);
+  const bool separate = fields.mode() == Fields::Mode::arguments && (all == "@" || !piece.quoted);
+  if (elements.empty() && piece.quoted && all != "@") fields.add_text({}, piece.span, true);
+  for (const Word& element : elements) {
+    if (&element != elements.data()) {
+      separate ? fields.end_word() : fields.add_text(all == "*" ? separators().substr(0, 1) : " ", piece.span, true);
+    }
+    add_value(element, piece, fields);
+  }
+}
+
+void Expander::add_conditional(const Piece& piece, std::optional<Value> value, Fields& fields) {
+  const Parameter& parameter = *piece.parameter;
+  const char operation = parameter.operation.back();
+  const bool empty_counts = parameter.operation.front() == ':';
+  const auto add_operand = [&] {
+    if (piece.quoted && (parameter.operand->pieces.empty() || selector(parameter).empty())) {
+      fields.add_text({}, piece.span, true);
+    }
+    add_pieces(*parameter.operand, fields, Tilde::at_start, true);
+  };
+  const Answer missing = !value                                ? Answer::maybe
+                         : value->empty()                      ? Answer::yes
+                         : empty_counts && value->size() == 1 ? is_empty(value->front())
+                                                               : Answer::no;
+  const bool uses_operand = missing == Answer::maybe ? takes_defaults_ && operation != '?'
+                                                     : (missing == Answer::yes) != (operation == '+');
+  if (uses_operand && operation == '=') {
+    const Word assigned_value = string(*parameter.operand);
+    shell_.assign(parameter.name, assigned_value);
+    return add_value(assigned_value, piece, fields);
+  }
+  if (uses_operand && operation != '?') return add_operand();
+  // Its substitutions may run, or are at least to be judged.
+  const Word operand = string(*parameter.operand);
+  if (uses_operand) return shell_.abort();
+  if (missing != Answer::maybe) return add_elements(operation == '+' ? Value{} : *value, piece, fields);
+
+  Word word = value && operation != '+' ? value->front() : stranger(piece);
+  if (operation == '?') {
+    if (empty_counts) word = checked_word(arena_, word);
+  } else {
+    met_default_ = true;
+    Unknown either = word.leading_unknown() != nullptr ? *word.leading_unknown() : Unknown{};
+    either.has_default = operation != '+' && is_empty(operand) != Answer::yes;
+    either.may_be_empty = !either.has_default;
+    word = unknown(piece, either);
+  }
+  if ((operation == '?' || operation == '=') && is_name(parameter.name) && parameter.index == nullptr) {
+    shell_.assign(parameter.name, word);
+  }
+  add_value(word, piece, fields);
+}
+
+std::optional<Value> Expander::transformed(const Parameter& parameter, std::optional<Value> value) {
+  const bool is_range = parameter.operation == ":";
+  const Word operand = is_range ? arithmetic(*parameter.operand) : pattern(*parameter.operand);
+  const Word second = parameter.second == nullptr ? Word{} : string(*parameter.second);
+  if (!value || !second.known() || parameter.operation == "@") return std::nullopt;
+
+  std::optional<std::int64_t> offset = written_number(operand);
+  const std::optional<std::int64_t> length = parameter.second == nullptr ? std::nullopt : written_number(second);
+  if (is_range && (!offset || (parameter.second != nullptr && !length))) return std::nullopt;
+  if (is_range && !selector(parameter).empty()) {
+    // The positional parameters count from 1.
+    if (parameter.index == nullptr && *offset >= 0 && --*offset < 0) return std::nullopt;
+    const std::optional<Span> range = select_range(value->size(), *offset, length);
+    if (!range || std::any_of(value->begin(), value->begin() + range->start, is_open_ended)) return std::nullopt;
+    return value->subspan(range->start, range->size());
+  }
+
+  List<Word> results(arena_);
+  for (const Word& element : *value) {
+    // Dropping a final slash leaves a path what it was.
+    if (!element.known() && parameter.operation == "%" && operand.is("/")) {
+      results.add(slice(arena_, element, 0, element.text.size() - (element.text.ends_with('/') ? 1 : 0)));
+      continue;
+    }
+    if (!element.known() || (is_range && !is_ascii(element.text))) return std::nullopt;
+    std::optional<std::string> result;
+    if (!is_range) {
+      result = apply_operation(element.text, parameter.operation, operand, second.text, context_.budget);
+    } else if (const std::optional<Span> range = select_range(element.text.size(), *offset, length)) {
+      result = element.text.substr(range->start, range->size());
+    }
+    if (!result) return std::nullopt;
+    results.add(literal_word(arena_, arena_.keep_text(*result), element.span));
+  }
+  return results.items();
+}
+
+}  // namespace argvet

@@ -1,0 +1,90 @@
+#include "parse/here_document.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "parse/words.hpp"
+
+namespace argvet::syntax {
+namespace {
+
+bool ends_in_continuation(std::string_view line) {
+  const std::size_t other = line.find_last_not_of('\\');
+  return (line.size() - (other + 1)) % 2 == 1;
+}
+
+/// One line of a body, as bash compares it with the delimiter.
+class BodyLine {
+ public:
+  BodyLine(std::string_view text, std::size_t from, const PendingBody& body) : start(from) {
+    end = std::min(text.find('\n', start), text.size());
+    value = text.substr(start, end - start);
+    for (std::string_view last = value; !body.quoted && end < text.size() && ends_in_continuation(last);) {
+      if (joined_.empty()) joined_ = value;
+      joined_.pop_back();
+      const std::size_t next = end + 1;
+      end = std::min(text.find('\n', next), text.size());
+      last = text.substr(next, end - next);
+      value = joined_ += last;
+    }
+    if (body.strips_tabs && value != body.delimiter) {
+      value.remove_prefix(std::min(value.find_first_not_of('\t'), value.size()));
+      while (start < end && text[start] == '\t') ++start;
+    }
+  }
+
+  std::size_t start;
+  std::size_t end;
+  std::string_view value;
+
+ private:
+  std::string joined_;
+};
+
+Word read_body_text(Reader& text, bool quoted) {
+  if (!quoted) return read_word(text, Context::document);
+  const std::size_t start = std::exchange(text.at, text.text.size());
+  const Piece piece{Piece::Kind::text, true, text.text_from(start), text.span_from(start)};
+  return {piece.text, piece.span, {text.arena.keep(piece), 1}};
+}
+
+void read_body(Reader& in, const PendingBody& body, bool in_substitution) {
+  const std::size_t start = in.at;
+  std::size_t end = start;
+  Excerpt without_tabs(in);
+  while (in.at < in.text.size()) {
+    const BodyLine line(in.text, in.at, body);
+    in.at = std::min(line.end + 1, in.text.size());
+    if (line.value == body.delimiter) break;
+    // In a substitution, bash also ends the body at a line such as `EOF)`.
+    if (in_substitution && line.value.starts_with(body.delimiter) &&
+        contains(line.value.substr(body.delimiter.size()), ')')) {
+      in.at = line.start + body.delimiter.size();
+      break;
+    }
+    end = in.at;
+    if (body.strips_tabs) without_tabs.add(line.start, end);
+  }
+  Reader text = body.strips_tabs && end > start ? without_tabs.reader() : in.part(start, end);
+  body.redirect->target = read_body_text(text, body.quoted);
+}
+
+}  // namespace
+
+void expect_body(Reader& reader, Redirect& redirect, bool strips_tabs) {
+  std::string delimiter;
+  bool quoted = false;
+  for (const Piece& piece : redirect.target.pieces) {
+    delimiter += piece.text;
+    quoted = quoted || piece.quoted;
+  }
+  redirect.target = {{}, redirect.target.span};
+  reader.pending.push_back({&redirect, reader.arena.keep_text(delimiter), quoted, strips_tabs});
+}
+
+void read_pending_bodies(Reader& reader, bool in_substitution) {
+  for (const PendingBody& body : std::exchange(reader.pending, {})) read_body(reader, body, in_substitution);
+}
+
+}  // namespace argvet::syntax

@@ -1,0 +1,22 @@
+#include "parse/parse.hpp"
+
+#include "parse/script.hpp"
+#include "parse/words.hpp"
+
+namespace argvet {
+
+const syntax::Node& parse(std::string_view text, Arena& arena, Budget& budget, const SourceMap& map) {
+  syntax::Reader reader(text, map, arena, budget);
+  budget.spend_on_text(text.size(), reader.span(0, text.size()));
+  return syntax::read_script(reader, syntax::Until::end_of_text);
+}
+
+syntax::Word parse_word(std::string_view text, Span span, Arena& arena, Budget& budget) {
+  SourceMap map;
+  // A piece whose size differs from its origin's maps as a whole.
+  map.append(text.size() + span.size() + 1, span);
+  syntax::Reader reader(text, map, arena, budget);
+  return syntax::read_word(reader, syntax::Context::whole_text);
+}
+
+}  // namespace argvet

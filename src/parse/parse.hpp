@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/arena.hpp"
+#include "base/budget.hpp"
+#include "parse/syntax.hpp"
+
+namespace argvet {
+
+/// Reads `text` as bash 5.2 does, and returns a `sequence`. The tree points into `text`, and its spans have passed
+/// through `map`. Throws Unreadable.
+const syntax::Node& parse(std::string_view text, Arena& arena, Budget& budget, const SourceMap& map = {});
+
+/// Reads all of `text` as one word, such as a result of brace expansion. All its spans are `span`.
+syntax::Word parse_word(std::string_view text, Span span, Arena& arena, Budget& budget);
+
+}  // namespace argvet

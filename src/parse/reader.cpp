@@ -1,0 +1,60 @@
+#include "parse/reader.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace argvet::syntax {
+
+std::string_view Reader::take_while(bool (*belongs)(char)) {
+  const std::size_t start = at;
+  std::size_t end = at;
+  std::size_t count = 0;
+  for (; !done() && belongs(text[at]); ++count) end = ++at;
+  at = end;
+  if (count == end - start) return text_from(start);
+  char* joined = arena.allocate<char>(count);
+  std::copy_if(text.begin() + start, text.begin() + end, joined, belongs);
+  return {joined, count};
+}
+
+void Reader::skip_blanks() {
+  while (peek() == ' ' || peek() == '\t') ++at;
+  if (peek() == '#') at = std::min(text.find('\n', at), text.size());
+}
+
+Reader Reader::part(std::size_t start, std::size_t end) const {
+  Reader inner(text.substr(0, end), map, arena, budget);
+  inner.at = start;
+  return inner;
+}
+
+void Reader::fail_unclosed(std::string_view opener, std::size_t start) const {
+  const std::string_view quote = opener == "`" ? "" : "`";
+  throw Unreadable(Unreadable::kUnparsable,
+                   concat({"The ", quote, opener == "`" ? "backtick" : opener, quote, " is never closed"}),
+                   span(start, std::min(start + opener.size(), text.size())));
+}
+
+void Reader::fail_unexpected(std::size_t start) const {
+  if (start >= text.size()) {
+    const std::size_t last = text.find_last_not_of(" \t\n");
+    throw Unreadable(Unreadable::kUnparsable, "The text ends too early", last == npos ? Span{} : span(last, last + 1));
+  }
+  std::size_t end = start + 1;
+  const bool is_operator = is_metacharacter(text[start]);
+  while (end < text.size() && (is_operator ? text[end] == text[start] && end < start + 2 : !is_metacharacter(text[end]))) {
+    ++end;
+  }
+  const std::string token = text[start] == '\n' ? "newline" : concat({"`", shortened(text.substr(start, end - start), 40), "`"});
+  throw Unreadable(Unreadable::kUnparsable, "Unexpected " + token, span(start, end));
+}
+
+void Excerpt::add(std::size_t start, std::size_t end) {
+  text_ += source_.text.substr(start, end - start);
+  map_.append(end - start, source_.span(start, end));
+}
+
+Reader Excerpt::reader() const { return {source_.arena.keep_text(text_), map_, source_.arena, source_.budget}; }
+
+}  // namespace argvet::syntax

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/arena.hpp"
+#include "base/budget.hpp"
+#include "parse/syntax.hpp"
+
+namespace argvet::syntax {
+
+/// A here-document whose body starts after the next newline.
+struct PendingBody {
+  Redirect* redirect;
+  std::string_view delimiter;
+  bool quoted;
+  bool strips_tabs;
+};
+
+/// A position in a text. Like bash, it passes over backslash-newline wherever it is asked what comes next.
+struct Reader {
+  Reader(std::string_view whole, const SourceMap& origins, Arena& memory, Budget& work)
+      : text(whole), map(origins), arena(memory), budget(work) {}
+
+  std::string_view text;
+  const SourceMap& map;
+  Arena& arena;
+  Budget& budget;
+  std::size_t at = 0;
+  std::vector<PendingBody> pending;
+
+  void skip_continuations() {
+    while (at + 1 < text.size() && text[at] == '\\' && text[at + 1] == '\n') at += 2;
+  }
+  bool done() {
+    skip_continuations();
+    return at >= text.size();
+  }
+  /// The next character, or 0 at the end.
+  char peek() { return done() ? '\0' : text[at]; }
+  /// Consumes `expected` if it comes next.
+  bool take(std::string_view expected) {
+    const std::size_t start = at;
+    for (const char c : expected) {
+      if (peek() != c) {
+        at = start;
+        return false;
+      }
+      ++at;
+    }
+    return true;
+  }
+  bool sees(std::string_view expected) {
+    const std::size_t start = at;
+    const bool found = take(expected);
+    at = start;
+    return found;
+  }
+
+  /// Consumes the characters that `belongs` accepts.
+  std::string_view take_while(bool (*belongs)(char));
+  /// Passes over spaces, tabs and a comment, but not the newline.
+  void skip_blanks();
+
+  Span span(std::size_t start, std::size_t end) const { return map.origin_of(start, end); }
+  Span span_from(std::size_t start) const { return span(start, at); }
+  std::string_view text_from(std::size_t start) const { return text.substr(start, at - start); }
+  /// A reader of only that part of the text.
+  Reader part(std::size_t start, std::size_t end) const;
+
+  [[noreturn]] void fail_unclosed(std::string_view opener, std::size_t start) const;
+  /// Fails on whatever stands at `start`.
+  [[noreturn]] void fail_unexpected(std::size_t start) const;
+};
+
+/// A text put together from stretches of a reader's, such as what is between backticks once it is unescaped.
+class Excerpt {
+ public:
+  explicit Excerpt(const Reader& source) : source_(source) {}
+
+  void add(std::size_t start, std::size_t end);
+  /// Valid for as long as this object is.
+  Reader reader() const;
+
+ private:
+  const Reader& source_;
+  std::string text_;
+  SourceMap map_;
+};
+
+/// Whether an unquoted `c` ends a word.
+constexpr bool is_metacharacter(char c) {
+  return c == ' ' || c == '\t' || c == '\n' || c == ';' || c == '&' || c == '|' || c == '(' || c == ')' || c == '<' ||
+         c == '>';
+}
+
+}  // namespace argvet::syntax

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "parse/reader.hpp"
+
+namespace argvet::syntax {
+
+enum class Until { end_of_text, closing_parenthesis };
+
+/// Reads one unit, a whole text or the inside of a substitution: repairs it, has tree-sitter parse the result, and
+/// lowers that tree. A closing parenthesis is left unread.
+const Node& read_script(Reader& reader, Until until);
+
+}  // namespace argvet::syntax

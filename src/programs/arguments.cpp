@@ -1,0 +1,179 @@
+#include "programs/arguments.hpp"
+
+#include <array>
+
+namespace argvet {
+namespace {
+
+/// Whether the word is an unquoted variable, and so may be options or nothing at all.
+bool may_vanish(const Word& word) {
+  const Unknown* unknown = word.leading_unknown();
+  return word.parts.size() == 1 && unknown != nullptr && unknown->splits && unknown->may_be_empty &&
+         unknown->source == Unknown::Source::variable;
+}
+
+bool is_path_of(std::span<const Word> operands, std::string_view path) {
+  std::size_t index = 0;
+  for (const std::string_view choices : Split(path, ' ')) {
+    if (index == operands.size() || !operands[index++].is(choices)) return false;
+  }
+  return index == operands.size();
+}
+
+/// "-x" without allocating.
+std::string_view short_name(char letter) {
+  static constexpr auto kNames = [] {
+    std::array<char, 512> names{};
+    for (std::size_t code = 0; code < 256; ++code) {
+      names[2 * code] = '-';
+      names[2 * code + 1] = static_cast<char>(code);
+    }
+    return names;
+  }();
+  return {kNames.data() + 2 * static_cast<std::size_t>(static_cast<unsigned char>(letter)), 2};
+}
+
+class Parser {
+ public:
+  Parser(Arena& arena, std::span<const Word> words, const Syntax& syntax, std::span<const Subcommand> subcommands,
+         std::string_view also_valued)
+      : arena_(arena), words_(words), subcommands_(subcommands), also_valued_(also_valued) {
+    enter(syntax);
+  }
+
+  Arguments run() {
+    Arguments arguments;
+    while (next_ < words_.size()) {
+      const Word& word = words_[next_++];
+      if (options_ended_ || word.text.size() < 2 || !word.known_prefix().starts_with('-')) {
+        add_operand(word);
+      } else if (word.text == "--") {
+        options_ended_ = true;
+        arguments.before_dashes = operands_.size();
+      } else if (word.text[1] == '-' || current().single_dash) {
+        add_long(word);
+      } else {
+        add_cluster(word);
+      }
+    }
+    arguments.options = options_.items();
+    arguments.globals = globals_.items();
+    arguments.operands = operands_.items();
+    return arguments;
+  }
+
+ private:
+  const Syntax& current() const { return *syntaxes_.back(); }
+
+  void enter(const Syntax& syntax) {
+    syntaxes_.add(&syntax);
+    operands_before_ = operands_.size();
+  }
+
+  bool listed(std::string_view Syntax::*list, std::string_view name) const {
+    for (const Syntax* syntax : syntaxes_) {
+      if (is_one_of(name, syntax->*list)) return true;
+    }
+    return false;
+  }
+
+  bool takes_value(std::string_view name) const {
+    return listed(&Syntax::valued, name) || listed(&Syntax::final, name) || is_one_of(name, also_valued_);
+  }
+
+  void add_operand(const Word& word) {
+    if (operands_.empty() && !subcommands_.empty() && next_ < words_.size() && may_vanish(word)) return;
+    operands_.add(word);
+    if (options_ended_) return;
+    if (current().separate) {
+      static constexpr Syntax kPlain;
+      globals_.add_all(options_.take());
+      syntaxes_.take();
+      enter(kPlain);
+    }
+    for (const Subcommand& subcommand : subcommands_) {
+      if (is_path_of(operands_.items(), subcommand.path)) return enter(subcommand.syntax);
+    }
+    options_ended_ = current().options_end_at != 0 && operands_.size() - operands_before_ == current().options_end_at;
+  }
+
+  std::string_view completed(std::string_view name) const {
+    if (current().abbreviated.empty()) return name;
+    std::string_view whole;
+    std::size_t candidates = 0;
+    for (const std::string_view list : {current().abbreviated, current().valued, current().attached}) {
+      if (is_one_of(name, list)) return name;
+      if (!contains(list, name)) continue;
+      for (const std::string_view option : Split(list, '|')) {
+        if (!option.starts_with(name)) continue;
+        whole = option;
+        ++candidates;
+      }
+    }
+    return candidates == 1 ? whole : name;
+  }
+
+  /// `value_start` is where an attached value begins in the word, if one does.
+  void add_option(std::string_view name, const Word& word, std::size_t value_start, bool takes_next) {
+    Option& option = options_.add({name, nullptr, &word});
+    if (value_start != npos) {
+      option.value = arena_.keep(slice(arena_, word, value_start));
+    } else if (takes_next && next_ < words_.size()) {
+      option.value = &words_[next_++];
+    }
+    if (is_one_of(name, current().final)) options_ended_ = true;
+  }
+
+  void add_long(const Word& word) {
+    const std::size_t equals = word.text.find('=');
+    const std::string_view written = word.text.substr(0, equals);
+    const std::string_view name = completed(word.text[1] == '-' ? written : arena_.join({"-", written}));
+    add_option(name, word, equals == npos ? npos : equals + 1, takes_value(name));
+  }
+
+  void add_cluster(const Word& word) {
+    const std::string_view letters = word.known_prefix();
+    for (std::size_t at = 1; at < letters.size(); ++at) {
+      const std::string_view name = short_name(letters[at]);
+      const bool valued = takes_value(name);
+      if (valued || listed(&Syntax::attached, name)) {
+        return add_option(name, word, at + 1 < word.text.size() ? at + 1 : npos, valued);
+      }
+      options_.add({name, nullptr, &word});
+    }
+  }
+
+  Arena& arena_;
+  std::span<const Word> words_;
+  std::span<const Subcommand> subcommands_;
+  std::string_view also_valued_;
+  /// The program's, then those of the subcommands so far.
+  List<const Syntax*> syntaxes_{arena_};
+  List<Option> options_{arena_};
+  List<Option> globals_{arena_};
+  List<Word> operands_{arena_};
+  std::size_t next_ = 0;
+  std::size_t operands_before_ = 0;
+  bool options_ended_ = false;
+};
+
+}  // namespace
+
+const Option* Arguments::find(std::string_view names) const {
+  for (auto option = options.rbegin(); option != options.rend(); ++option) {
+    if (is_one_of(option->name, names)) return &*option;
+  }
+  return nullptr;
+}
+
+const Word* Arguments::value(std::string_view names) const {
+  const Option* option = find(names);
+  return option == nullptr ? nullptr : option->value;
+}
+
+Arguments parse_arguments(Arena& arena, std::span<const Word> words, const Syntax& syntax,
+                          std::span<const Subcommand> subcommands, std::string_view also_valued) {
+  return Parser(arena, words, syntax, subcommands, also_valued).run();
+}
+
+}  // namespace argvet

@@ -1,0 +1,73 @@
+#include "programs/catalog.hpp"
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+
+namespace argvet {
+namespace {
+
+// clang-format off
+constexpr std::array kTables{
+    launcher_programs,
+    shell_programs,
+    runner_programs,
+    iterator_programs,
+    search_programs,
+    file_programs,
+    filter_programs,
+    transfer_programs,
+    printer_programs,
+    git_programs,
+};
+// clang-format on
+
+/// An open-addressed table of one page, since every run of the hook has to fill it.
+class Catalog {
+ public:
+  Catalog() {
+    std::size_t count = 0;
+    for (std::size_t table = 0; table < kTables.size(); ++table) {
+      const std::span<const Program> programs = kTables[table]();
+      for (std::size_t row = 0; row < programs.size(); ++row) {
+        for (const std::string_view name : Split(programs[row].names, '|')) {
+          if (++count == slots_.size()) throw std::logic_error("the catalog of programs is full");
+          std::size_t slot = first_slot(name);
+          while (slots_[slot].table != 0) slot = (slot + 1) % slots_.size();
+          slots_[slot] = {static_cast<std::uint8_t>(table + 1), static_cast<std::uint8_t>(row)};
+        }
+      }
+    }
+  }
+
+  const Program* find(std::string_view name) const {
+    for (std::size_t slot = first_slot(name); slots_[slot].table != 0; slot = (slot + 1) % slots_.size()) {
+      const Program& program = kTables[slots_[slot].table - 1]()[slots_[slot].row];
+      if (is_one_of(name, program.names)) return &program;
+    }
+    return nullptr;
+  }
+
+ private:
+  struct Slot {
+    /// Counts from 1.
+    std::uint8_t table = 0;
+    std::uint8_t row = 0;
+  };
+
+  std::size_t first_slot(std::string_view name) const { return hash_of(name) % slots_.size(); }
+
+  std::array<Slot, 2048> slots_{};
+};
+
+}  // namespace
+
+const Program* find_program(std::string_view name) {
+  static const Catalog catalog;
+  if (const Program* program = catalog.find(name)) return program;
+  if (name.starts_with("mkfs.")) return catalog.find("mkfs");
+  const std::string_view unversioned = name.substr(0, name.find_last_not_of("0123456789.-") + 1);
+  return unversioned.size() < name.size() && unversioned.size() > 2 ? catalog.find(unversioned) : nullptr;
+}
+
+}  // namespace argvet

@@ -1,0 +1,69 @@
+#include "programs/describe.hpp"
+
+#include <array>
+
+#include "base/paths.hpp"
+
+namespace argvet {
+
+Code code_from_input(const Call& call, Language language) {
+  return {language, Code::Form::input, call.input != nullptr ? *call.input : Word{}};
+}
+
+std::span<const Assignment> take_assignments(Arena& arena, std::span<const Word>& words) {
+  List<Assignment> assignments(arena);
+  for (; !words.empty(); words = words.subspan(1)) {
+    const std::size_t equals = words.front().known_prefix().find('=');
+    if (equals == npos || equals == 0) break;
+    assignments.add({words.front().text.substr(0, equals), slice(arena, words.front(), equals + 1)});
+  }
+  return assignments.items();
+}
+
+std::span<const Word> split_quoted(Arena& arena, const Word& text) {
+  if (!text.known() || text.text.find_first_of("'\"\\") == npos) return split(arena, text, " \t\n");
+  List<Word> words(arena);
+  std::optional<std::string> word;
+  const auto end_word = [&] {
+    if (word) words.add(literal_word(arena, arena.keep_text(*word), text.span));
+    word.reset();
+  };
+  char quote = 0;
+  for (std::size_t at = 0; at < text.text.size(); ++at) {
+    const char c = text.text[at];
+    if (quote == 0 && contains(" \t\n", c)) {
+      end_word();
+      continue;
+    }
+    if (!word) word.emplace();
+    if (c == quote || (quote == 0 && (c == '\'' || c == '"'))) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      *word += c == '\\' && quote != '\'' && at + 1 < text.text.size() ? text.text[++at] : c;
+    }
+  }
+  end_word();
+  return words.items();
+}
+
+std::span<const Word> followed_by(Arena& arena, std::span<const Word> words, std::span<const Word> more) {
+  List<Word> all(arena);
+  all.add_all(words);
+  all.add_all(more);
+  return all.items();
+}
+
+std::optional<Word> after_prefix(Arena& arena, const Word& word, std::string_view prefix) {
+  if (word.starts_with(prefix) != Answer::yes) return std::nullopt;
+  return slice(arena, word, prefix.size());
+}
+
+Word path_in(Arena& arena, const Word& folder, const Word& source) {
+  const std::string_view name = base_name(source.text);
+  const Word last = slice(arena, source, static_cast<std::size_t>(name.data() - source.text.data()), name.size());
+  Word path = join(arena, std::array{folder, last}, folder.text.ends_with('/') ? "" : "/");
+  path.span = folder.span;
+  return path;
+}
+
+}  // namespace argvet

@@ -1,0 +1,107 @@
+#include <algorithm>
+
+#include "programs/catalog.hpp"
+#include "programs/describe.hpp"
+
+// Programs that print files or standard input, whole or in part.
+namespace argvet {
+namespace {
+
+void print_files(Call& call, std::span<const Word> paths, bool recursive = false) {
+  for (const Word& path : paths) {
+    if (!path.is("-")) call.files.add({Access::print, path, recursive});
+  }
+}
+
+void print_operands(Call& call) { print_files(call, call.args.operands); }
+
+void describe_cat(Call& call) {
+  print_operands(call);
+  if (!call.args.options.empty()) return;
+  List<Word> contents(call.arena);
+  const Word input = call.input != nullptr ? *call.input : call.unknown_output();
+  for (const Word& path : call.args.operands) {
+    const Unknown file{.source = Unknown::Source::file, .producer = call.index, .word = &path};
+    contents.add(path.is("-") ? input : unknown_word(call.arena, file, path.text, path.span));
+  }
+  call.output = contents.empty() ? input : join(call.arena, contents.items(), "");
+}
+
+/// Some lines of a list of found paths are found paths too.
+void pass_found_paths(Call& call) {
+  const Unknown* first = call.input != nullptr ? call.input->leading_unknown() : nullptr;
+  if (first == nullptr || first->source != Unknown::Source::found) return;
+  const std::span<Part> parts = call.arena.keep_all(call.input->parts);
+  for (Part& part : parts) {
+    if (part.unknown == nullptr) continue;
+    Unknown* fewer = call.arena.keep(*part.unknown);
+    fewer->filtered = true;
+    part.unknown = fewer;
+  }
+  call.output = word_of(call.arena, parts, call.span);
+}
+
+void describe_line_picker(Call& call) {
+  print_operands(call);
+  if (call.args.operands.empty()) pass_found_paths(call);
+}
+
+void describe_sort(Call& call) {
+  call.use_values(Access::write, "-o|--output");
+  describe_line_picker(call);
+}
+
+/// The operands that are files, for a program whose first operand is its pattern or script unless an option gave that.
+std::span<const Word> after_script(const Call& call, std::string_view script_options) {
+  return call.args.operands_from(call.args.has(script_options) ? 0 : 1);
+}
+
+void describe_grep(Call& call) {
+  const std::span<const Word> paths = after_script(call, "-e|--regexp|-f|--file|--files");
+  const bool recursive = !call.name.ends_with("grep") || call.args.has("-r|-R|--recursive");
+  if (call.args.has("-q|--quiet|--silent|-l|--files-with-matches|--files-without-match|-c|--count|--files") ||
+      (call.name.ends_with("grep") && call.args.has("-L"))) {
+    return call.use_all(Access::read, paths, recursive);
+  }
+  print_files(call, paths, recursive);
+  if (paths.empty() && !call.args.has("-o|--only-matching")) pass_found_paths(call);
+}
+
+void describe_sed(Call& call) {
+  std::span<const Word> paths = after_script(call, "-e|--expression|-f|--file");
+  if (!call.args.has("-i|--in-place")) return print_files(call, paths);
+  // BSD sed takes the backup suffix as a word of its own: `sed -i '' script file`.
+  if (!call.args.operands.empty() && call.args.operands.front().text.empty() && !paths.empty()) paths = paths.subspan(1);
+  call.use_all(Access::edit, paths);
+}
+
+void describe_jq(Call& call) {
+  if (call.args.has("-n|--null-input")) return;
+  const std::span<const Word> paths = after_script(call, "-f|--from-file");
+  call.args.has("-i|--inplace") ? call.use_all(Access::edit, paths) : print_files(call, paths);
+}
+
+constexpr Program kPrograms[] = {
+    {"cat", {}, describe_cat},
+    {"head|tail", {"-c|--bytes|-n|--lines"}, describe_line_picker},
+    {"sort", {"-k|--key|-o|--output|-S|-t|--field-separator|-T"}, describe_sort},
+    {"uniq|tac|shuf", {"-f|-n|-s|-w"}, describe_line_picker},
+    {"less|more|most|nl|rev|strings|od|xxd|hexdump|base64|base32|paste|column|fold|zcat|diff|sdiff|comm", {}, print_operands},
+    {"bat|batcat", {"-l|--language|-r|--line-range|--style|--theme"}, print_operands},
+    {"cut", {"-b|-c|-d|--delimiter|-f|--fields"}, print_operands},
+    {"grep|egrep|fgrep|zgrep|ggrep",
+     {"-A|-B|-C|-d|-D|-e|--regexp|-f|--file|-m|--max-count|--include|--exclude|--exclude-dir"},
+     describe_grep},
+    {"rg|ag|ack",
+     {"-A|-B|-C|-d|--max-depth|-E|-e|--regexp|-f|--file|-g|--glob|--iglob|-j|-M|-m|--max-count|-r|--replace|-t|--type|-T|"
+      "--type-not|--color|--pre|--sort"},
+     describe_grep},
+    {"sed|gsed", {.valued = "-e|--expression|-f|--file|-l", .attached = "-i"}, describe_sed},
+    {"jq|yq", {"-f|--from-file|--arg|--argjson|--indent"}, describe_jq},
+};
+
+}  // namespace
+
+std::span<const Program> filter_programs() { return kPrograms; }
+
+}  // namespace argvet

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <array>
+
+#include "base/paths.hpp"
+#include "parse/escapes.hpp"
+#include "programs/catalog.hpp"
+#include "programs/describe.hpp"
+
+// Programs whose output follows from their arguments.
+namespace argvet {
+namespace {
+
+Word line_of(Call& call, const Word& text) { return join(call.arena, std::array{text, literal_word(call.arena, "\n", {text.span.end, text.span.end})}, ""); }
+
+Word with_escapes_decoded(Call& call, const Word& text) {
+  if (!contains(text.text, '\\')) return text;
+  const std::span<Part> parts = call.arena.keep_all(text.parts);
+  for (Part& part : parts) {
+    if (part.kind == Part::Kind::literal) part.text = call.arena.keep_text(decode_printed(part.text));
+  }
+  return word_of(call.arena, parts, text.span);
+}
+
+void describe_echo(Call& call) {
+  std::span<const Word> words = call.argv.subspan(1);
+  bool ends_line = true;
+  bool decodes = false;
+  for (; !words.empty(); words = words.subspan(1)) {
+    const std::string_view option = words.front().text;
+    if (option.size() < 2 || option.front() != '-' || option.find_first_not_of("neE", 1) != npos) break;
+    ends_line = ends_line && !contains(option, 'n');
+    if (const std::size_t last = option.find_last_of("eE"); last != npos) decodes = option[last] == 'e';
+  }
+  const Word text = join(call.arena, words, " ");
+  call.output = decodes ? with_escapes_decoded(call, text) : text;
+  if (ends_line) call.output = line_of(call, *call.output);
+}
+
+/// Adds one pass over the format. Only plain conversions are worked out.
+void add_formatted(Call& call, const Word& format, std::span<const Word>& values, List<Word>& pieces) {
+  call.budget.spend_on_text(format.text.size() * 4, call.span);
+  for (std::size_t at = 0; at < format.text.size();) {
+    const std::size_t percent = std::min(format.text.find('%', at), format.text.size());
+    if (percent > at) pieces.add(with_escapes_decoded(call, slice(call.arena, format, at, percent - at)));
+    const std::size_t letter = format.text.find_first_not_of("-+ #0123456789.*", percent + 1);
+    if (letter == npos) return;
+    at = letter + 1;
+    const std::string_view conversion = format.text.substr(percent, at - percent);
+    if (conversion == "%%") {
+      pieces.add(slice(call.arena, format, percent, 1));
+      continue;
+    }
+    const Word value = values.empty() ? Word{} : values.front();
+    if (!values.empty()) values = values.subspan(1);
+    if (conversion == "%s" || (conversion == "%d" && is_digits(value.text) && !value.text.starts_with('0'))) {
+      pieces.add(value);
+    } else if (conversion == "%b") {
+      pieces.add(with_escapes_decoded(call, value));
+    } else if (conversion == "%q" && value.known()) {
+      pieces.add(literal_word(call.arena, call.arena.keep_text(single_quoted(value.text)), value.span));
+    } else {
+      pieces.add(call.unknown_output());
+    }
+  }
+}
+
+void describe_printf(Call& call) {
+  if (call.args.operands.empty()) return;
+  List<Word> pieces(call.arena);
+  std::span<const Word> values = call.args.operands_from(1);
+  for (std::size_t before = npos; before == npos || (!values.empty() && values.size() < before);) {
+    before = values.size();
+    add_formatted(call, call.args.operands.front(), values, pieces);
+  }
+  call.output = join(call.arena, pieces.items(), "");
+}
+
+void describe_mktemp(Call& call) {
+  // The span tells one call's path from another's.
+  const Unknown path{.source = Unknown::Source::temporary,
+                     .may_be_empty = false,
+                     .name = call.arena.keep_text(std::to_string(call.span.start))};
+  call.output = line_of(call, unknown_word(call.arena, path, "$(mktemp)", call.span));
+}
+
+/// Whether the last slash of the path is certainly its last.
+bool has_known_last_component(const Word& path) {
+  for (auto part = path.parts.rbegin(); part != path.parts.rend(); ++part) {
+    if (part->kind == Part::Kind::unknown) return false;
+    if (contains(part->text.substr(0, part->text.find_last_not_of('/')), '/') || part->text.starts_with('/')) break;
+  }
+  return true;
+}
+
+void print_piece_of_path(Call& call, const Word& path, std::string_view piece) {
+  const bool is_within = piece.data() >= path.text.data() && piece.data() < path.text.data() + path.text.size();
+  call.output = line_of(call, is_within ? slice(call.arena, path, static_cast<std::size_t>(piece.data() - path.text.data()), piece.size())
+                                        : call.literal(piece));
+}
+
+void print_some_text(Call& call) {
+  const Unknown text{.source = Unknown::Source::output, .may_be_empty = false, .producer = call.index};
+  call.output = unknown_word(call.arena, text, call.name, call.span);
+}
+
+void describe_dirname(Call& call) {
+  if (call.args.operands.size() != 1 || !has_known_last_component(call.args.operands.front())) return print_some_text(call);
+  print_piece_of_path(call, call.args.operands.front(), parent_of(call.args.operands.front().text));
+}
+
+void describe_basename(Call& call) {
+  const std::span<const Word> operands = call.args.operands;
+  if (operands.empty() || !call.args.options.empty() || !has_known_last_component(operands.front())) {
+    return print_some_text(call);
+  }
+  std::string_view name = base_name(operands.front().text);
+  if (operands.size() > 1 && name != operands[1].text && name.ends_with(operands[1].text)) {
+    name.remove_suffix(operands[1].text.size());
+  }
+  print_piece_of_path(call, operands.front(), name);
+}
+
+void describe_seq(Call& call) {
+  const Unknown numbers{.source = Unknown::Source::number, .may_be_empty = false, .producer = call.index};
+  if (!call.args.has("-f|--format")) call.output = unknown_word(call.arena, numbers, "seq", call.span);
+}
+
+void print_nothing(Call& call) { call.output = Word{}; }
+
+constexpr Program kPrograms[] = {
+    {"echo", {.options_end_at = 1}, describe_echo},
+    {"printf", {.valued = "-v", .options_end_at = 1}, describe_printf},
+    {"mktemp", {}, describe_mktemp},
+    {"dirname", {}, describe_dirname},
+    {"basename", {}, describe_basename},
+    {"seq", {}, describe_seq},
+    {"date|whoami|hostname|uname|uuidgen|nproc", {}, print_some_text},
+    {"true|false|:|test|[|sleep|wait|sync", {}, print_nothing},
+};
+
+}  // namespace
+
+std::span<const Program> printer_programs() { return kPrograms; }
+
+}  // namespace argvet

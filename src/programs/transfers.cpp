@@ -1,0 +1,147 @@
+#include <array>
+
+#include "base/paths.hpp"
+#include "programs/catalog.hpp"
+#include "programs/describe.hpp"
+
+// Programs that download, upload, mirror and pack files.
+namespace argvet {
+namespace {
+
+void save_download(Call& call, const Word& path) {
+  if (!path.is("-|/dev/stdout")) call.files.add({Access::write, path, false, call.arena.keep(call.unknown_output())});
+}
+
+void save_under_remote_names(Call& call, const Word* folder) {
+  for (const Word& url : call.args.operands) {
+    save_download(call, path_in(call.arena, folder != nullptr ? *folder : call.literal("."), url));
+  }
+}
+
+void describe_curl(Call& call) {
+  for (const Option& option : call.args.options) {
+    if (option.value == nullptr) continue;
+    const Word& value = *option.value;
+    if (is_one_of(option.name, "-o|--output")) save_download(call, value);
+    if (is_one_of(option.name, "-T|--upload-file")) call.files.add({Access::upload, value});
+    if (is_one_of(option.name, "-c|--cookie-jar|-D|--dump-header") && !value.is("-")) call.files.add({Access::write, value});
+    const bool is_form = is_one_of(option.name, "-F|--form");
+    const std::size_t at = is_form ? value.text.find_first_of("@<") : value.text.find('@');
+    const bool names_file = at != npos && (is_form ? at > 0 && at - 1 == value.text.find('=')
+                                                   : at == 0 && is_one_of(option.name, "-d|--data|--data-binary|--data-ascii|--data-urlencode|--json"));
+    if (names_file) call.files.add({Access::upload, slice(call.arena, value, at + 1, value.text.substr(at + 1).find(';'))});
+  }
+  if (call.args.has("-O|--remote-name")) save_under_remote_names(call, call.args.value("--output-dir"));
+}
+
+void describe_wget(Call& call) {
+  call.use_values(Access::upload, "--post-file|--body-file");
+  if (const Word* path = call.args.value("-O|--output-document")) return save_download(call, *path);
+  if (!call.args.has("--spider")) save_under_remote_names(call, call.args.value("-P|--directory-prefix"));
+}
+
+bool is_remote(const Word& path) {
+  const std::size_t colon = path.text.find(':');
+  return colon != npos && colon < path.text.find('/') && colon > 0 && !contains(path.text.substr(0, colon), "${");
+}
+
+void describe_remote_copy(Call& call) {
+  const std::span<const Word> operands = call.args.operands;
+  const bool mirrors = call.name == "rsync";
+  if (operands.size() < 2 || (mirrors && call.args.has("-n|--dry-run|--list-only"))) return;
+  const Word& destination = operands.back();
+  const bool recursive = call.args.has("-r|--recursive|-a|--archive");
+  const bool deletes = call.args.has("--del|--delete|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded");
+  for (const Word& source : operands.first(operands.size() - 1)) {
+    if (!is_remote(source)) {
+      call.files.add({is_remote(destination) ? Access::upload : Access::read, source, recursive});
+      if (call.args.has("--remove-source-files")) call.files.add({Access::move, source, recursive, nullptr, &destination});
+    }
+    if (is_remote(destination)) continue;
+    const bool is_contents = source.text.ends_with('/') || base_name(source.text) == ".";
+    const bool into_folder = recursive || destination.text.ends_with('/') || destination.is(".") ||
+                             destination.text == call.home.text;
+    const Word target = is_contents || !into_folder ? destination : path_in(call.arena, destination, source);
+    if (deletes) call.files.add({Access::remove, target, true, nullptr, &source});
+    call.files.add({Access::write, target, recursive, nullptr, &source});
+  }
+}
+
+constexpr Syntax kTarSyntax{"-C|--directory|-f|--file|-I|--use-compress-program|-T|--files-from|-X|--exclude-from|--exclude|"
+                            "--to-command|--checkpoint-action|-F|--info-script|--rsh-command|--strip-components"};
+
+void describe_tar(Call& call) {
+  Arguments args = call.args;
+  if (call.argv.size() > 1 && !call.argv[1].text.starts_with('-')) {
+    // In the old style the first word is letters, and their values follow in order.
+    List<Word> words(call.arena);
+    std::span<const Word> rest = call.argv.subspan(2);
+    for (const char& letter : call.argv[1].known_prefix()) {
+      const std::string_view name = words.add(call.literal(call.arena.join({"-", {&letter, 1}}))).text;
+      if (rest.empty() || !is_one_of(name, kTarSyntax.valued)) continue;
+      words.add(rest.front());
+      rest = rest.subspan(1);
+    }
+    words.add_all(rest);
+    args = parse_arguments(call.arena, words.items(), kTarSyntax);
+  }
+  const Word* archive = args.value("-f|--file");
+  const Word* directory = args.value("-C|--directory");
+  if (args.has("-x|--extract|--get") && !args.has("-O|--to-stdout")) {
+    call.files.add({Access::edit, directory != nullptr ? *directory : call.literal("."), true});
+  } else if (args.has("-c|--create|-r|--append|-u|--update")) {
+    const bool to_file = archive != nullptr && !archive->is("-");
+    if (to_file) call.files.add({args.has("-c|--create") ? Access::write : Access::edit, *archive});
+    for (const Word& member : args.operands) {
+      const bool relative = directory != nullptr && !member.text.starts_with('/');
+      const Word path = relative ? join(call.arena, std::array{*directory, member}, "/") : member;
+      const bool moves = to_file && args.has("--remove-files");
+      call.files.add({moves ? Access::move : to_file ? Access::read : Access::print, path, true, nullptr, moves ? archive : nullptr});
+    }
+  }
+}
+
+void describe_unzip(Call& call) {
+  if (call.args.has("-l|-t|-p|-c|-v|-z|-Z")) return;
+  const Word* directory = call.args.value("-d");
+  call.files.add({Access::edit, directory != nullptr ? *directory : call.literal("."), true});
+}
+
+void describe_zip(Call& call) {
+  if (call.args.operands.empty()) return;
+  call.files.add({Access::edit, call.args.operands.front()});
+  call.use_all(Access::read, call.args.operands_from(1), call.args.has("-r"));
+}
+
+void describe_compressor(Call& call) {
+  if (call.args.has("-l|--list|-t|--test")) return;
+  call.use_all(call.args.has("-c|--stdout") ? Access::print : Access::edit, call.args.operands, call.args.has("-r"));
+}
+
+constexpr Program kPrograms[] = {
+    {"curl",
+     {"-A|--user-agent|-b|--cookie|-c|--cookie-jar|-C|-d|--data|--data-ascii|--data-binary|--data-raw|--data-urlencode|"
+      "--json|-D|--dump-header|-e|--referer|-E|--cert|--key|--cacert|-F|--form|-H|--header|-K|--config|-m|--max-time|"
+      "--connect-timeout|-o|--output|--output-dir|--proto|-r|--range|--resolve|--retry|--retry-delay|-T|--upload-file|-u|"
+      "--user|--unix-socket|-w|--write-out|-x|--proxy|-X|--request|-y|-Y|-z"},
+     describe_curl},
+    {"wget",
+     {"-a|-A|-e|-i|-l|-o|-O|--output-document|-P|--directory-prefix|-R|-t|--tries|-T|--timeout|-U|--user-agent|-w|"
+      "--header|--post-data|--post-file|--body-file|--user|--password"},
+     describe_wget},
+    {"scp", {"-c|-D|-F|-i|-J|-l|-o|-P|-S|-X"}, describe_remote_copy},
+    {"rsync",
+     {"-B|-e|--rsh|-f|--filter|-M|-T|--exclude|--include|--exclude-from|--include-from|--files-from|--backup-dir|"
+      "--link-dest|--chmod|--chown|--log-file|--port|--rsync-path|--timeout|--bwlimit|--max-size|--min-size"},
+     describe_remote_copy},
+    {"tar|gtar|bsdtar", kTarSyntax, describe_tar},
+    {"unzip", {"-d|-P"}, describe_unzip},
+    {"zip", {"-b|-n|-P|-t|-x|-i"}, describe_zip},
+    {"gzip|gunzip|bzip2|bunzip2|xz|unxz", {"-S|-T"}, describe_compressor},
+};
+
+}  // namespace
+
+std::span<const Program> transfer_programs() { return kPrograms; }
+
+}  // namespace argvet
