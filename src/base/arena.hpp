@@ -72,13 +72,15 @@ class List {
   List(const List&) = delete;
   List& operator=(const List&) = delete;
 
+  void reserve(std::size_t capacity) {
+    if (capacity <= capacity_) return;
+    T* larger = arena_->allocate<T>(capacity);
+    std::uninitialized_copy_n(first_, size_, larger);
+    first_ = larger;
+    capacity_ = capacity;
+  }
   T& add(const T& item) {
-    if (size_ == capacity_) {
-      capacity_ = capacity_ == 0 ? 2 : capacity_ * 2;
-      T* larger = arena_->allocate<T>(capacity_);
-      std::uninitialized_copy_n(first_, size_, larger);
-      first_ = larger;
-    }
+    if (size_ == capacity_) reserve(capacity_ == 0 ? 2 : capacity_ * 2);
     return *std::construct_at(first_ + size_++, item);
   }
   void add_all(std::span<const T> more) {

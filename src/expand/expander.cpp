@@ -41,25 +41,6 @@ bool is_assigned_at(std::string_view text, std::size_t start, std::size_t end) {
 
 }  // namespace
 
-Word checked_word(Arena& arena, const Word& word) {
-  const std::span<Part> parts = arena.keep_all(word.parts);
-  for (Part& part : parts) {
-    if (part.unknown == nullptr) continue;
-    Unknown* checked = arena.keep(*part.unknown);
-    checked->may_be_empty = false;
-    checked->checked = true;
-    part.unknown = checked;
-  }
-  return {word.text, parts, word.span};
-}
-
-Answer is_empty(const Word& word) {
-  for (const Part& part : word.parts) {
-    if (part.unknown != nullptr ? !part.unknown->may_be_empty : !part.text.empty()) return Answer::no;
-  }
-  return word.known() ? Answer::yes : Answer::maybe;
-}
-
 void Expander::add_arguments(const syntax::Word& word, List<Word>& out) {
   context_.budget.spend_on_text(word.source.size(), word.span);
   if (word.pieces.size() == 1 && is_plain(word.pieces.front())) {

@@ -53,6 +53,8 @@ class Expander {
   Word string(const syntax::Word& word) { return single(word, Fields::Mode::string, Tilde::at_start); }
   /// The same, with a tilde also after each `:`.
   Word assigned(const syntax::Word& word) { return single(word, Fields::Mode::string, Tilde::in_value); }
+  /// The `name=value` argument of `export` and its kin.
+  Word declared(const syntax::Word& word) { return single(word, Fields::Mode::string, Tilde::after_equals); }
   Word pattern(const syntax::Word& word) { return single(word, Fields::Mode::pattern, Tilde::at_start); }
   /// Walks an arithmetic expression, and forgets the variables that it assigns.
   Word arithmetic(const syntax::Word& expression);
@@ -87,11 +89,5 @@ class Expander {
   bool takes_defaults_;
   bool met_default_ = false;
 };
-
-/// `word`, with its unknown parts noted as not empty.
-Word checked_word(Arena& arena, const Word& word);
-
-/// Whether it has any text that is certain to be there.
-Answer is_empty(const Word& word);
 
 }  // namespace argvet

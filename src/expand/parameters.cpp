@@ -18,13 +18,6 @@ std::string_view selector(const Parameter& parameter) {
 
 bool is_conditional(std::string_view operation) { return !operation.empty() && contains("-=?+", operation.back()); }
 
-/// Whether it is not known how many words this element is.
-bool is_open_ended(const Word& element) {
-  return std::any_of(element.parts.begin(), element.parts.end(), [](const Part& part) {
-    return part.kind == Part::Kind::pattern || (part.unknown != nullptr && part.unknown->splits);
-  });
-}
-
 std::optional<Value> element_at(Value elements, std::int64_t index) {
   const auto size = static_cast<std::int64_t>(elements.size());
   if (index < 0) index += size;

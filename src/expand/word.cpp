@@ -143,6 +143,36 @@ Word replace(Arena& arena, const Word& word, std::string_view marker, const Word
   return word_of(arena, parts.items(), word.span);
 }
 
+Word checked_word(Arena& arena, const Word& word) {
+  const std::span<Part> parts = arena.keep_all(word.parts);
+  for (Part& part : parts) {
+    if (part.unknown == nullptr) continue;
+    Unknown* checked = arena.keep(*part.unknown);
+    checked->may_be_empty = false;
+    checked->checked = true;
+    part.unknown = checked;
+  }
+  return {word.text, parts, word.span};
+}
+
+Answer is_empty(const Word& word) {
+  for (const Part& part : word.parts) {
+    if (part.unknown != nullptr ? !part.unknown->may_be_empty : !part.text.empty()) return Answer::no;
+  }
+  return word.known() ? Answer::yes : Answer::maybe;
+}
+
+bool is_open_ended(const Word& word) {
+  return std::any_of(word.parts.begin(), word.parts.end(), [](const Part& part) {
+    return part.kind == Part::Kind::pattern || (part.unknown != nullptr && part.unknown->splits);
+  });
+}
+
+bool may_vanish(const Word& word) {
+  const Unknown* unknown = word.leading_unknown();
+  return word.parts.size() == 1 && unknown != nullptr && unknown->splits && unknown->may_be_empty;
+}
+
 bool same_value(const Word& left, const Word& right) {
   if (left.text != right.text) return false;
   if (left.known() && right.known()) return true;

@@ -110,6 +110,14 @@ Word join(Arena& arena, std::span<const Word> words, std::string_view separator)
 std::span<const Word> split(Arena& arena, const Word& word, std::string_view separators);
 /// Puts `replacement` for each `marker` that lies within a literal part.
 Word replace(Arena& arena, const Word& word, std::string_view marker, const Word& replacement);
+/// `word`, with its unknown parts noted as not empty.
+Word checked_word(Arena& arena, const Word& word);
+
+Answer is_empty(const Word& word);
+/// Whether it is not known how many words it stands for.
+bool is_open_ended(const Word& word);
+/// Whether it is an unquoted unknown, which leaves no word if it is empty, as in `$SUDO rm`.
+bool may_vanish(const Word& word);
 /// Whether the two hold the same value, wherever they were written.
 bool same_value(const Word& left, const Word& right);
 

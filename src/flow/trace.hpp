@@ -23,6 +23,8 @@ struct ScriptFile {
   std::string_view text;
   /// The part of the line that leads to it.
   Span call;
+  /// The line of the file on which `text` starts.
+  std::size_t first_line = 1;
 };
 
 /// Something that went wrong earlier on the line, in the course of events that an invocation belongs to.

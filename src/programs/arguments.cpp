@@ -5,13 +5,6 @@
 namespace argvet {
 namespace {
 
-/// Whether the word is an unquoted variable, and so may be options or nothing at all.
-bool may_vanish(const Word& word) {
-  const Unknown* unknown = word.leading_unknown();
-  return word.parts.size() == 1 && unknown != nullptr && unknown->splits && unknown->may_be_empty &&
-         unknown->source == Unknown::Source::variable;
-}
-
 bool is_path_of(std::span<const Word> operands, std::string_view path) {
   std::size_t index = 0;
   for (const std::string_view choices : Split(path, ' ')) {

@@ -1,0 +1,158 @@
+#include <algorithm>
+
+#include "base/paths.hpp"
+#include "flow/step.hpp"
+#include "programs/inline_code.hpp"
+
+// Simple commands.
+namespace argvet::flow {
+namespace {
+
+using syntax::Node;
+
+/// The base name of the program, which `"$ROOT"/bin/rails` fixes too.
+std::string_view program_name(const Word& word) {
+  const std::string_view name = base_name(word.text);
+  if (word.known()) return name;
+  const Part& last = word.parts.back();
+  return last.kind == Part::Kind::literal && last.text.size() > name.size() ? name : std::string_view{};
+}
+
+const State* after_printing(Walker& walker, const State* state, const Word& text) {
+  State* printed = walker.arena.keep(*state);
+  printed->print(walker.arena, text);
+  return printed;
+}
+
+/// What a program that launches nothing leaves behind: its output, and the statuses it may have.
+Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, const State* state, const Context& context) {
+  const State* printed = state;
+  if (context.captures) {
+    const Unknown output{.source = Unknown::Source::output, .producer = call.index};
+    printed = after_printing(walker, state, call.output ? *call.output : unknown_word(walker.arena, output, walker.arena.join({"$(", invocation.argv.front().text, ")"}), call.span));
+  }
+  if (!call.output) return Outcome::either(printed);
+  if (invocation.name == "false") return {{}, States(printed)};
+  if (invocation.name == "mktemp") return {States(printed), States(state)};
+  return is_one_of(invocation.name, "true|:|echo|printf|dirname|basename") ? Outcome::success(printed) : Outcome::either(printed);
+}
+
+void describe(Walker& walker, Invocation& invocation, Call& call, const State& state, const Context& context) {
+  if (invocation.program != nullptr && invocation.program->describe != nullptr && !invocation.args.has("--help")) {
+    invocation.program->describe(call);
+  } else if (invocation.program == nullptr && contains(invocation.argv.front().text, '/')) {
+    if (const std::optional<Launch> launch = as_script(walker, invocation.argv, state, context)) call.launches.add(*launch);
+  }
+  for (Code& code : call.code.items()) {
+    code = with_known_text(walker, code, state, context);
+    describe_code(code, call);
+  }
+  for (Launch& launch : call.launches) {
+    if (launch.script) launch.script = call.code.add(with_known_text(walker, *launch.script, state, context));
+  }
+  invocation.code = call.code.items();
+}
+
+Word home_word(Walker& walker, const State* state, const Context& context) {
+  const std::optional<Value> home = Step(walker, state, context).variable("HOME");
+  return home && !home->empty() ? home->front() : Word{};
+}
+
+/// For `name=value` and redirections without a program.
+Outcome run_without_program(Walker& walker, const Node& node, Step& step, const Context& context) {
+  for (const syntax::Word& assignment : node.assignments) step.run_assignment(assignment);
+  const State* state = step.state();
+  // `$(< file)`
+  if (node.assignments.empty() && context.sink == Sink::substitution && context.input != nullptr) {
+    state = after_printing(walker, state, *context.input);
+  }
+  if (const State* failed = step.after_failed_substitution()) return {States(state), States(failed)};
+  return step.ran_substitution() || !node.redirects.empty() ? Outcome::either(state) : Outcome::success(state);
+}
+
+std::span<const Assignment> environment_of(Walker& walker, const Node& node, const State* state, const Context& context, bool takes_defaults) {
+  if (node.assignments.empty()) return context.environment;
+  // Each assignment sees those before it, but the shell keeps none.
+  Step step(walker, state, context, takes_defaults);
+  List<Assignment> environment(walker.arena);
+  environment.add_all(context.environment);
+  for (const syntax::Word& word : node.assignments) {
+    step.run_assignment(word);
+    const std::optional<Value> value = step.variable(word.assignment->name);
+    if (value && !value->empty()) environment.add({word.assignment->name, value->front()});
+  }
+  step.walk_readers(-1);
+  return environment.items();
+}
+
+Outcome run_simple(Walker& walker, const Node& node, Step& step, const Context& context, bool takes_defaults) {
+  const std::span<const Word> argv = step.arguments(node.words);
+  Redirections redirections(walker, step, node.redirects, context);
+  Context& inside = redirections.context;
+  Outcome outcome;
+  int index = -1;
+  if (argv.empty() || step.aborted()) {
+    outcome = run_without_program(walker, node, step, inside);
+    redirections.record(*step.state(), node.span, -1);
+  } else {
+    inside.environment = environment_of(walker, node, step.state(), context, takes_defaults);
+    const State* state = redirections.enter(step.state());
+    index = walker.last_index() + 1;
+    redirections.record(*state, node.span, index);
+    const Function* function = argv.front().known() ? state->functions.find(argv.front().text) : nullptr;
+    outcome = redirections.leave(function != nullptr ? call_function(walker, *function, argv, node.span, *state, inside)
+                                                     : invoke(walker, argv, node.span, state, inside, &node));
+  }
+  step.walk_readers(index);
+  if (!step.aborted()) return outcome;
+  context.exited->failed.add(step.state(), walker.expansion);
+  return {};
+}
+
+}  // namespace
+
+Outcome walk_simple(Walker& walker, const Node& node, const State* state, const Context& context) {
+  Step step(walker, state, context);
+  Outcome outcome = run_simple(walker, node, step, context, false);
+  if (step.expander.met_default()) {
+    Step with_defaults(walker, state, context, true);
+    outcome.add(run_simple(walker, node, with_defaults, context, true), walker.expansion);
+  }
+  return outcome;
+}
+
+Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const State* state, const Context& context, const Node* node) {
+  Invocation& invocation = walker.record(argv, span, *state, context);
+  const int index = walker.last_index();
+  invocation.name = program_name(argv.front());
+  invocation.program = find_program(invocation.name);
+  invocation.args = invocation.program == nullptr
+                        ? parse_arguments(walker.arena, argv.subspan(1), {})
+                        : parse_arguments(walker.arena, argv.subspan(1), invocation.program->syntax, invocation.program->subcommands);
+  if (auto outcome = run_builtin(walker, invocation, node, state, context)) return *outcome;
+
+  Call call{walker.arena, walker.budget, invocation.name, argv, invocation.args, context.input,
+            invocation.program != nullptr ? home_word(walker, state, context) : Word{}, index, span};
+  describe(walker, invocation, call, *state, context);
+  for (const FileUse& use : call.files) add_effect(walker, use, false, index, *state, context);
+
+  Outcome outcome;
+  if (argv.size() > 1 && may_vanish(argv.front())) {
+    const Budget::Level level(walker.budget, span);
+    outcome = invoke(walker, argv.subspan(1), span, state, context);
+  }
+  // With one launch, what that prints and how it ends are the launcher's.
+  if (call.launches.size() == 1 && !call.output && call.code.size() == (call.launches.back().script ? 1 : 0)) {
+    return follow_launch(walker, call.launches.back(), index, state, context);
+  }
+  Context each = context;
+  for (const Launch& launch : call.launches) {
+    each.captures = false;
+    each.occurrence = context.occurrence * 1'000'003 + static_cast<std::uint64_t>(&launch - call.launches.begin());
+    follow_launch(walker, launch, index, state, each);
+  }
+  outcome.add(finish(walker, invocation, call, state, context), walker.expansion);
+  return outcome;
+}
+
+}  // namespace argvet::flow

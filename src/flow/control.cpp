@@ -1,0 +1,199 @@
+#include <utility>
+
+#include "base/glob.hpp"
+#include "flow/step.hpp"
+
+// Lists, conditionals and `case`.
+namespace argvet::flow {
+namespace {
+
+using syntax::Node;
+
+Context tested(Context context) {
+  context.tested = true;
+  return context;
+}
+
+/// Walks `node` from `states`. If there are none it is still judged, as dormant, from `fallback`.
+Outcome walk_or_judge(Walker& walker, const Node& node, const States& states, const States& fallback, const Context& context) {
+  if (!states.empty()) return walk(walker, node, states, context);
+  walk_dormant(walker, node, fallback, context);
+  return {};
+}
+
+/// Under `set -e`, a failure that nothing tests ends the shell.
+void exit_on_failure(Walker& walker, Outcome& outcome, const Context& context) {
+  if (context.tested) return;
+  States going_on;
+  for (const State* state : outcome.failed) {
+    (state->exits_on_failure ? context.exited->failed : going_on).add(state, walker.expansion);
+  }
+  outcome.failed = going_on;
+}
+
+Outcome walk_sequence(Walker& walker, const Node& node, const States& states, const Context& context) {
+  Outcome outcome{states, {}};
+  States reaching = states;
+  for (std::size_t at = 0; at < node.children.size(); ++at) {
+    const States next = outcome.all(walker.expansion);
+    if (next.empty()) {
+      Node rest{.kind = Node::Kind::sequence, .span = node.span, .children = node.children.subspan(at)};
+      if (!context.dormant) {
+        walk_dormant(walker, rest, reaching, context);
+        break;
+      }
+    } else {
+      reaching = next;
+    }
+    outcome = walk(walker, *node.children[at], reaching, context);
+  }
+  return outcome;
+}
+
+Outcome walk_and_or(Walker& walker, const Node& node, const States& states, const Context& context) {
+  const Context inside = tested(context);
+  Outcome outcome = walk(walker, *node.children.front(), states, inside);
+  for (const Node* child : node.children.subspan(1)) {
+    States& taken = child->link == Node::Link::on_success ? outcome.succeeded : outcome.failed;
+    const States reaching = std::exchange(taken, {});
+    const States others = outcome.all(walker.expansion);
+    outcome.add(walk_or_judge(walker, *child, reaching, others.empty() ? states : others,
+                              child == node.children.back() ? context : inside),
+                walker.expansion);
+  }
+  return outcome;
+}
+
+Outcome walk_if(Walker& walker, const Node& node, const States& states, const Context& context) {
+  Outcome outcome;
+  States undecided = states;
+  std::span<const Node* const> rest = node.children;
+  for (; rest.size() >= 2; rest = rest.subspan(2)) {
+    const Outcome condition = walk_or_judge(walker, *rest[0], undecided, states, tested(context));
+    outcome.add(walk_or_judge(walker, *rest[1], condition.succeeded, states, context), walker.expansion);
+    undecided = condition.failed;
+  }
+  outcome.add(rest.empty() ? Outcome{undecided, {}} : walk_or_judge(walker, *rest[0], undecided, states, context),
+              walker.expansion);
+  return outcome;
+}
+
+Answer matches(Step& step, const Word& subject, const Node& item) {
+  Answer any = Answer::no;
+  for (const syntax::Word& written : item.words) {
+    const Word pattern = step.expander.pattern(written);
+    const bool decidable = subject.known() && !pattern.has(Part::Kind::unknown) && !contains(pattern.text, '(');
+    if (decidable ? glob_matches(pattern.as_glob(), subject.text) : written.source == "*") return Answer::yes;
+    if (!decidable) any = Answer::maybe;
+  }
+  return any;
+}
+
+Outcome walk_case(Walker& walker, const Node& node, const States& states, const Context& context) {
+  Outcome outcome;
+  std::vector<States> reaching(node.children.size());
+  for (const State* state : states) {
+    Step step(walker, state, context);
+    const Word subject = step.expander.string(node.words.front());
+    Answer matched = Answer::no;
+    for (std::size_t at = 0; at < node.children.size(); ++at) {
+      walker.budget.spend_on_text(subject.text.size(), node.span);
+      const Answer answer = matches(step, subject, *node.children[at]);
+      if (answer == Answer::no || matched == Answer::yes) continue;
+      reaching[at].add(step.state(), walker.expansion);
+      if (!node.children[at]->falls_through) matched = answer;
+    }
+    step.walk_readers(-1);
+    if (matched != Answer::yes) outcome.succeeded.add(step.state(), walker.expansion);
+  }
+  for (std::size_t at = 0; at < node.children.size(); ++at) {
+    const Node& item = *node.children[at];
+    const Outcome body = walk_or_judge(walker, *item.children.back(), reaching[at], states, context);
+    if (item.falls_through && at + 1 < reaching.size()) reaching[at + 1].add(body.all(walker.expansion), walker.expansion);
+    outcome.add(body, walker.expansion);
+  }
+  return outcome;
+}
+
+Outcome walk_expression(Walker& walker, const Node& node, const State* state, const Context& context) {
+  Step step(walker, state, context);
+  for (const syntax::Word& word : node.words) {
+    node.kind == Node::Kind::test ? step.expander.string(word) : step.expander.arithmetic(word);
+  }
+  step.walk_readers(-1);
+  return node.kind == Node::Kind::test ? test_variables(walker, node.words, step.state()) : Outcome::either(step.state());
+}
+
+Outcome walk_from(Walker& walker, const Node& node, const State* state, const Context& context) {
+  switch (node.kind) {
+    case Node::Kind::simple: return walk_simple(walker, node, state, context);
+    case Node::Kind::pipeline: return walk_pipeline(walker, node, state, context);
+    case Node::Kind::subshell: return back_in(walker, state, walk_shell(walker, *node.children.back(), *state, context), context);
+    case Node::Kind::for_in:
+    case Node::Kind::for_arguments: return walk_for(walker, node, state, context);
+    default: return walk_expression(walker, node, state, context);
+  }
+}
+
+Outcome walk_body(Walker& walker, const Node& node, const States& states, const Context& context) {
+  switch (node.kind) {
+    case Node::Kind::sequence: return walk_sequence(walker, node, states, context);
+    case Node::Kind::and_or: return walk_and_or(walker, node, states, context);
+    case Node::Kind::if_: return walk_if(walker, node, states, context);
+    case Node::Kind::case_: return walk_case(walker, node, states, context);
+    case Node::Kind::while_:
+    case Node::Kind::until:
+    case Node::Kind::for_arithmetic: return walk_while(walker, node, states, context);
+    case Node::Kind::function: return define_function(walker, node, states, context);
+    default: break;
+  }
+  Outcome outcome;
+  for (const State* state : states) outcome.add(walk_from(walker, node, state, context), walker.expansion);
+  if (!node.negated) exit_on_failure(walker, outcome, context);
+  return outcome;
+}
+
+}  // namespace
+
+Outcome walk_here(Walker& walker, const Node& node, const States& states, const Context& context) {
+  if (node.redirects.empty() || node.kind == Node::Kind::simple) return walk_body(walker, node, states, context);
+  Outcome outcome;
+  for (const State* state : states) {
+    Step step(walker, state, context);
+    Redirections redirections(walker, step, node.redirects, context);
+    redirections.record(*step.state(), node.span, -1);
+    const Outcome inside = walk_body(walker, node, States(redirections.enter(step.state())), redirections.context);
+    outcome.add(redirections.leave(inside), walker.expansion);
+    step.walk_readers(walker.last_index());
+  }
+  return outcome;
+}
+
+Outcome walk(Walker& walker, const Node& node, const States& states, const Context& context) {
+  walker.budget.spend(1 + states.size(), node.span);
+  // A body counts with the command that holds it.
+  std::optional<Budget::Level> level;
+  if (node.kind == Node::Kind::sequence) level.emplace(walker.budget, node.span);
+  if (!node.background) return walk_here(walker, node, states, context);
+  Context job = context;
+  job.out_of_order = true;
+  ++job.forks;
+  Outcome outcome;
+  for (const State* state : states) {
+    const Outcome after = back_in(walker, state, walk_shell(walker, node, *state, job, true), context);
+    outcome.succeeded.add(after.all(walker.expansion), walker.expansion);
+  }
+  return outcome;
+}
+
+void walk_dormant(Walker& walker, const Node& node, const States& states, Context context) {
+  // Nothing that it does leads anywhere.
+  Outcome nowhere;
+  context.dormant = true;
+  context.loop = nullptr;
+  context.exited = &nowhere;
+  context.returned = &nowhere;
+  walk(walker, node, States(states.front()), context);
+}
+
+}  // namespace argvet::flow

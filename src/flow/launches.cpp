@@ -1,0 +1,206 @@
+#include <algorithm>
+#include <utility>
+
+#include "flow/walker.hpp"
+#include "parse/parse.hpp"
+
+// Following what a program starts.
+namespace argvet::flow {
+namespace {
+
+Span span_of(std::span<const Word> argv, Span whole) {
+  const Span span{argv.front().span.start, std::max(argv.front().span.end, argv.back().span.end)};
+  return span.start >= whole.start && span.end <= whole.end && span.size() > 0 ? span : whole;
+}
+
+void go_deeper(Walker& walker, Context& context, Span where) {
+  const std::size_t most = walker.budget.limits().shell_depth;
+  if (++context.shell_depth > most) throw past_limit(most, "levels of shell strings", "shell_depth", where);
+}
+
+/// Moves `state` and `context` to another machine.
+void cross_over(Walker& walker, const Launch& launch, State& state, Context& context) {
+  Arena& arena = walker.arena;
+  List<ResolvedMount> mounts(arena);
+  // A container on another machine mounts that machine's folders.
+  for (const Mount& mount : context.machine == Machine::local ? launch.mounts : std::span<const Mount>{}) {
+    mounts.add({walker.resolve(mount.host, state), resolve(arena, mount.inside, fixed_path("/"), walker.request.environment)});
+  }
+  context.mounts = mounts.items();
+  context.machine = launch.machine;
+  context.environment = {};
+  const auto source = launch.machine == Machine::remote ? Unknown::Source::home : Unknown::Source::variable;
+  const Word start = unknown_word(arena, {.source = source, .may_be_empty = false}, "~", {});
+  state = {.directory = arena.keep(Directory{walker.resolve(start, state), start}), .output = state.output, .mishap = state.mishap};
+}
+
+/// A new shell knows the exported variables, and has no options set.
+State in_new_shell(Walker& walker, const State& parent, const Context& context) {
+  State child{.functions = parent.functions, .directory = parent.directory, .output = parent.output, .mishap = parent.mishap};
+  parent.variables.for_each([&](std::string_view name, const Variable& variable) {
+    walker.budget.spend(2, {});
+    if (variable.exported) child.variables.set(walker.arena, name, variable);
+  });
+  for (const Assignment& assignment : context.environment) {
+    child.variables.set(walker.arena, assignment.name, {Value{&assignment.value, 1}, true});
+  }
+  return child;
+}
+
+Outcome run_in_same_shell(Walker& walker, const syntax::Node& script, const Launch& launch, State state, Context context) {
+  const Hidden* outer_variables = state.hidden;
+  if (!launch.argv.empty()) {
+    hide(walker.arena, state, "@");
+    state.assign(walker.arena, "@", launch.argv.subspan(1));
+  }
+  for (const Assignment& assignment : context.environment) {
+    hide(walker.arena, state, assignment.name);
+    state.assign(walker.arena, assignment.name, assignment.value);
+  }
+  Outcome returned;
+  if (launch.script->form == Code::Form::file) context.returned = &returned;
+  Outcome outcome = walk(walker, script, States(walker.arena.keep(state)), context);
+  outcome.add(returned, walker.expansion);
+  if (state.hidden == outer_variables) return outcome;
+  return outcome.changed(walker.expansion, [&](State& each) { unhide(walker.arena, each, outer_variables); });
+}
+
+/// The outcome is that of the shell in which the script ran.
+Outcome run_script(Walker& walker, const Launch& launch, const syntax::Node& script, const State& state, Context context) {
+  if (launch.same_shell) return run_in_same_shell(walker, script, launch, state, context);
+  State child = in_new_shell(walker, state, context);
+  if (!launch.argv.empty()) {
+    child.assign(walker.arena, "0", launch.argv.front());
+    if (context.script != nullptr) child.assign(walker.arena, "BASH_SOURCE", launch.argv.front());
+  }
+  child.assign(walker.arena, "@", launch.argv.subspan(launch.argv.empty() ? 0 : 1));
+  context.returned = nullptr;
+  context.tested = false;
+  return walk_shell(walker, script, child, context);
+}
+
+/// While it lives, work is charged to the budget that script files share.
+class ScriptBudget {
+ public:
+  explicit ScriptBudget(Walker& walker) : walker_(walker), outermost_(!std::exchange(walker.in_script_file, true)) {
+    if (!walker.script_budget) walker.script_budget.emplace(walker.budget.limits());
+    if (outermost_) std::swap(walker.budget, *walker.script_budget);
+  }
+  ~ScriptBudget() {
+    if (outermost_) std::swap(walker_.budget, *walker_.script_budget);
+    walker_.in_script_file = !outermost_;
+  }
+  ScriptBudget(const ScriptBudget&) = delete;
+  ScriptBudget& operator=(const ScriptBudget&) = delete;
+
+ private:
+  Walker& walker_;
+  bool outermost_;
+};
+
+/// Nothing if the script cannot be read whole, which does not refuse the line.
+std::optional<Outcome> run_script_file(Walker& walker, const Launch& launch, const Word& text, ScriptFile file,
+                                       const State& state, Context context) {
+  const Invocation& launcher = walker.trace.at(context.launcher);
+  for (int outer = context.launcher; outer >= 0; outer = walker.trace.at(outer).launcher) {
+    const ScriptFile* running = walker.trace.at(outer).script;
+    if (running != nullptr && running->name == file.name && running->first_line == file.first_line) return std::nullopt;
+  }
+  file.call = context.script != nullptr ? context.script->call : launcher.span;
+  SourceMap unused;
+  file.text = walker.expansion.held.as_script(text, unused);
+  context.script = walker.arena.keep(file);
+  const ScriptBudget charged(walker);
+  try {
+    if (file.text.size() > walker.budget.limits().text_bytes) throw past_limit(walker.budget.limits().text_bytes, "bytes", "text_bytes", {});
+    go_deeper(walker, context, {});
+    return run_script(walker, launch, parse(file.text, walker.arena, walker.budget), state, context);
+  } catch (const Unreadable& error) {
+    const std::size_t line = file.first_line - 1 + LineIndex(file.text).position_of(std::min(error.span.start, file.text.size())).line;
+    const std::string_view end = error.detail.ends_with('.') ? "" : ".";
+    walker.trace.unread_scripts.push_back(
+        {walker.arena.join({file.name, ", line ", std::to_string(line), ": ", error.detail, end}), context.launcher});
+    return std::nullopt;
+  }
+}
+
+void run_package_script(Walker& walker, Launch launch, State state, const Context& context) {
+  if (walker.workspace == nullptr || context.machine != Machine::local || !launch.package_script->known() ||
+      !state.directory->path.fixed()) {
+    return;
+  }
+  std::string_view folder = state.directory->path.text;
+  const std::span<const Word> appended = std::exchange(launch.argv, {});
+  for (const PackageScript& script : find_package_scripts(walker, launch.package_script->text, folder)) {
+    state.directory = enter(walker, state, literal_word(walker.arena, folder, {}));
+    std::string text(script.text);
+    for (const Word& word : script.takes_arguments ? appended : std::span<const Word>{}) {
+      if (word.known()) text += " " + single_quoted(word.text);
+    }
+    run_script_file(walker, launch, literal_word(walker.arena, walker.arena.keep_text(text), {}),
+                    {.name = "package.json", .first_line = script.line}, state, context);
+  }
+}
+
+bool has_known_text(const Word& text) {
+  return std::any_of(text.parts.begin(), text.parts.end(), [](const Part& part) { return part.unknown == nullptr; });
+}
+
+/// Nothing if too little is known of what runs.
+std::optional<Outcome> run(Walker& walker, const Launch& launch, const State& state, Context context) {
+  if (launch.package_script != nullptr) {
+    context.captures = false;
+    run_package_script(walker, launch, state, context);
+    return std::nullopt;
+  }
+  if (!launch.script) {
+    if (launch.argv.empty()) return std::nullopt;
+    const Span span = span_of(launch.argv, walker.trace.at(context.launcher).span);
+    // `exit` or `cd` behind a launcher ends or moves only that process.
+    Outcome elsewhere;
+    if (!launch.same_shell) {
+      context.exited = context.returned = &elsewhere;
+      context.loop = nullptr;
+    }
+    return invoke(walker, launch.argv, span, walker.arena.keep(state), context);
+  }
+  const Code& code = *launch.script;
+  if (!has_known_text(code.text)) return std::nullopt;
+  if (code.path != nullptr) return run_script_file(walker, launch, code.text, {.name = code.path->text}, state, context);
+  const syntax::Node& script = parse_code(walker, code.text, context);
+  return run_script(walker, launch, script, state, context);
+}
+
+}  // namespace
+
+const syntax::Node& parse_code(Walker& walker, const Word& text, Context& context) {
+  go_deeper(walker, context, text.span);
+  SourceMap map;
+  const std::string_view script = walker.expansion.held.as_script(text, map);
+  return parse(script, walker.arena, walker.budget, map);
+}
+
+Outcome follow_launch(Walker& walker, const Launch& launch, int launcher, const State* state, Context context) {
+  const Invocation& invocation = walker.trace.at(launcher);
+  const Budget::Level level(walker.budget, invocation.span);
+  context.launcher = launcher;
+  context.via = walker.via(context, launch.label.empty() ? invocation.name : launch.label);
+  if (!launch.passes_input || (launch.script && launch.script->form == Code::Form::input)) context.input = nullptr;
+  State start = *state;
+  if (launch.machine != Machine::local) cross_over(walker, launch, start, context);
+  if (launch.directory != nullptr) start.directory = enter(walker, start, *launch.directory);
+  if (!launch.environment.empty()) {
+    List<Assignment> environment(walker.arena);
+    environment.add_all(context.environment);
+    environment.add_all(launch.environment);
+    context.environment = environment.items();
+  }
+  const std::optional<Outcome> outcome = run(walker, launch, start, context);
+  if (outcome) return launch.same_shell ? *outcome : back_in(walker, state, *outcome, context);
+  if (!context.captures) return Outcome::either(state);
+  State* printed = walker.arena.keep(*state);
+  printed->print(walker.arena, unknown_word(walker.arena, {.source = Unknown::Source::output, .producer = launcher}, "$(…)", invocation.span));
+  return Outcome::either(printed);
+}
+
+}  // namespace argvet::flow

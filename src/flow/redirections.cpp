@@ -1,0 +1,75 @@
+#include <utility>
+
+#include "flow/step.hpp"
+
+namespace argvet::flow {
+
+using Kind = syntax::Redirect::Kind;
+
+Redirections::Redirections(Walker& walker, Step& step, std::span<const syntax::Redirect* const> redirects,
+                           const Context& outer)
+    : context(outer), walker_(walker) {
+  for (const syntax::Redirect* redirect : redirects) {
+    if (redirect->kind == Kind::here_document || redirect->kind == Kind::here_string) {
+      Word text = step.expander.string(redirect->target);
+      if (redirect->kind == Kind::here_string) {
+        text = join(walker.arena, std::array{text, literal_word(walker.arena, "\n", {text.span.end, text.span.end})}, "");
+      }
+      if (redirect->descriptor == 0) context.input = walker.arena.keep(text);
+      continue;
+    }
+    for (const Word& target : step.arguments({&redirect->target, 1})) add(*redirect, target);
+  }
+}
+
+void Redirections::add(const syntax::Redirect& redirect, const Word& target) {
+  const bool copies = redirect.kind == Kind::copy_input || redirect.kind == Kind::copy_output;
+  // `>&name` writes a file; `>&2`, `>&3-` and `>&$fd` do not.
+  const bool names_descriptor = copies && (redirect.descriptor != 1 || target.parts.size() == 1) &&
+                                (target.leading_unknown() != nullptr || target.text.find_first_not_of("0123456789-") == npos);
+  const bool names_file = !names_descriptor && !is_stream(target.text);
+  const Unknown* unknown = target.leading_unknown();
+  const bool names_pipe = unknown != nullptr && unknown->source == Unknown::Source::pipe;
+
+  if (redirect.kind == Kind::read || redirect.kind == Kind::copy_input || redirect.kind == Kind::read_write) {
+    if (names_file && !names_pipe) uses_.add({redirect.kind == Kind::read_write ? Access::edit : Access::read, target});
+    if (redirect.descriptor != 0 || target.is("/dev/stdin|0")) return;
+    const Unknown contents{.source = Unknown::Source::file, .word = &target};
+    context.input = names_pipe   ? unknown->word
+                    : names_file ? walker_.arena.keep(unknown_word(walker_.arena, contents, target.text, target.span))
+                                 : nullptr;
+    return;
+  }
+  if (redirect.descriptor == 1 && !target.is("1|/dev/stdout")) {
+    context.captures = names_file && !names_pipe;
+    context.sink = target.is("2|/dev/stderr|/dev/tty") ? Sink::terminal : names_pipe ? Sink::pipe : Sink::file;
+    written_ = context.captures ? walker_.arena.keep(Word{}) : nullptr;
+  }
+  if (!names_file || names_pipe) return;
+  uses_.add({redirect.kind == Kind::append ? Access::edit : Access::write, target, false,
+             redirect.descriptor == 1 ? written_ : nullptr});
+}
+
+void Redirections::record(const State& state, Span span, int invocation) {
+  if (uses_.empty()) return;
+  if (invocation < 0) {
+    walker_.record({}, span, state, context);
+    invocation = walker_.last_index();
+  }
+  for (const FileUse& use : uses_) add_effect(walker_, use, true, invocation, state, context);
+}
+
+const State* Redirections::enter(const State* state) {
+  if (written_ == nullptr || state->output == nullptr) return state;
+  State* inside = walker_.arena.keep(*state);
+  outer_output_ = std::exchange(inside->output, nullptr);
+  return inside;
+}
+
+Outcome Redirections::leave(const Outcome& outcome) {
+  if (written_ == nullptr) return outcome;
+  *written_ = all_output(walker_, outcome.succeeded.empty() ? outcome.failed : outcome.succeeded);
+  return outcome.changed(walker_.expansion, [&](State& state) { state.output = outer_output_; });
+}
+
+}  // namespace argvet::flow

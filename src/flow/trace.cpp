@@ -1,0 +1,25 @@
+#include "flow/trace.hpp"
+
+#include <unordered_set>
+
+namespace argvet {
+
+std::vector<const Invocation*> Trace::producers_of(const Word& word) const {
+  std::vector<const Invocation*> producers;
+  if (!word.has(Part::Kind::unknown)) return producers;
+  std::vector<const Word*> words{&word};
+  std::unordered_set<const void*> seen;
+  for (std::size_t next = 0; next < words.size(); ++next) {
+    for (const Part& part : words[next]->parts) {
+      const Unknown* unknown = part.unknown;
+      if (unknown == nullptr) continue;
+      if (unknown->word != nullptr && seen.insert(unknown->word).second) words.push_back(unknown->word);
+      if (unknown->producer < 0 || !seen.insert(&at(unknown->producer)).second) continue;
+      const Invocation* producer = producers.emplace_back(&at(unknown->producer));
+      if (producer->input != nullptr && seen.insert(producer->input).second) words.push_back(producer->input);
+    }
+  }
+  return producers;
+}
+
+}  // namespace argvet
