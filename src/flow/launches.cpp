@@ -112,7 +112,6 @@ std::optional<Outcome> run_script_file(Walker& walker, const Launch& launch, con
   context.script = walker.arena.keep(file);
   const ScriptBudget charged(walker);
   try {
-    if (file.text.size() > walker.budget.limits().text_bytes) throw past_limit(walker.budget.limits().text_bytes, "bytes", "text_bytes", {});
     go_deeper(walker, context, {});
     return run_script(walker, launch, parse(file.text, walker.arena, walker.budget), state, context);
   } catch (const Unreadable& error) {

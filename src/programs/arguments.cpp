@@ -43,6 +43,8 @@ class Parser {
       } else if (word.text == "--") {
         options_ended_ = true;
         arguments.before_dashes = operands_.size();
+      } else if (word.text.size() > 2 && is_one_of(word.text, also_valued_)) {
+        add_option(word.text, word, npos, true);
       } else if (word.text[1] == '-' || current().single_dash) {
         add_long(word);
       } else {

@@ -12,12 +12,6 @@
 
 namespace argvet {
 
-/// Leads from a program's name to a rule with a pattern for it.
-struct IndexEntry {
-  std::string_view program;
-  const Rule* rule;
-};
-
 /// The rules and limits in force. It starts as the built-in packs, at no cost, and is cheap to copy. Once built it may
 /// be shared between threads.
 class Registry {

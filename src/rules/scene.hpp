@@ -27,6 +27,8 @@ struct Match {
   /// The file that it is about.
   const Path* path = nullptr;
   std::optional<Fix> fix;
+  /// It rests on a guess, such as that a variable is empty, so it counts only where `Scope::live` rules do.
+  bool speculative = false;
 };
 
 /// What a check may look at, and where it reports.

@@ -17,6 +17,9 @@ struct ConfigError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The pack of the rules about commands that cannot be read whole. No configuration can loosen it.
+inline constexpr std::string_view kReadingPack = "reading";
+
 /// What a file may set besides entries.
 struct Settings {
   bool disabled = false;
@@ -36,5 +39,14 @@ struct RuleSet {
 /// `arena`. Only a `built_in` file may hold rules that a check in code reports. Throws ConfigError.
 void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std::string_view file_name,
                      std::string_view pack, bool built_in);
+
+/// Leads from a program's name to a rule with a pattern for it.
+struct IndexEntry {
+  std::string_view program;
+  const Rule* rule;
+};
+
+/// Sorted by program.
+std::vector<IndexEntry> index_by_program(std::span<const Rule> rules);
 
 }  // namespace argvet

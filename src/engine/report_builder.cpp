@@ -1,0 +1,136 @@
+#include "engine/report_builder.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace argvet {
+namespace {
+
+// Past these a report only repeats itself. The strictest findings are the ones that stay.
+constexpr std::size_t kMostFindings = 200;
+constexpr std::size_t kMostFindingsInFile = 10'000;
+constexpr std::size_t kMostArgvBytes = 16 << 20;
+
+std::string premise_of(const Mishap* mishap) {
+  return mishap == nullptr ? "" : concat({"Suppose that `", shortened(mishap->text, 80), "` fails. "});
+}
+
+}  // namespace
+
+FoundCommand ReportBuilder::located(Span span) {
+  const std::string_view text = scene_.request.command;
+  if (!lines_) lines_.emplace(text.substr(0, scene_.registry.limits().text_bytes));
+  span.start = std::min(span.start, text.size());
+  span.end = std::clamp(span.end, span.start, text.size());
+  return {{}, {}, span, lines_->position_of(span.start)};
+}
+
+FoundCommand ReportBuilder::describe(const Invocation& invocation, Span span) {
+  FoundCommand command = located(invocation.script != nullptr ? invocation.script->call : span);
+  for (const Word& word : invocation.argv) command.argv.emplace_back(word.text);
+  for (const Via* via = invocation.via; via != nullptr; via = via->outer) command.via.emplace_back(via->label);
+  std::reverse(command.via.begin(), command.via.end());
+  return command;
+}
+
+void ReportBuilder::add(const Unreadable& refusal) {
+  const Rule& rule = *scene_.registry.find(refusal.rule);
+  if (!scene_.registry.is_on(rule)) return;
+  const FoundCommand where = located(refusal.span);
+  const std::string place = refusal.rule != Unreadable::kUnparsable ? ""
+      : concat({" at line ", std::to_string(where.position.line), ", column ", std::to_string(where.position.column), "."});
+  report_.findings.push_back({std::string(rule.id), Verdict::block, concat({refusal.detail, place, " ", rule.why}), std::string(rule.successor), where});
+}
+
+bool ReportBuilder::counts(const Match& match, const Rule& rule) const {
+  if (!scene_.wants(rule.id)) return false;
+  const Invocation* invocation = match.invocation >= 0 ? &scene_.trace.at(match.invocation) : nullptr;
+  const bool definite = rule.scope == Scope::anywhere && !match.speculative && (invocation == nullptr || invocation->mishap == nullptr);
+  if (definite || invocation == nullptr) return true;
+  if (scene_.request.mode == Mode::file || invocation->script != nullptr) return false;
+  return !invocation->dormant || scene_.request.mode == Mode::approver;
+}
+
+Verdict ReportBuilder::verdict_of(const Match& match, const Rule& rule) const { return std::min(rule.tier, match.at_most); }
+
+Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
+  Finding finding{std::string(rule.id), verdict_of(match, rule), concat({match.detail, match.detail.empty() ? "" : " ", rule.why}),
+                  std::string(rule.successor), {}, {}, match.fix};
+  if (match.invocation < 0) {
+    finding.command = located(match.span.value_or(Span{0, scene_.request.command.size()}));
+    return finding;
+  }
+  const Invocation& invocation = scene_.trace.at(match.invocation);
+  const Span span = match.span.value_or(invocation.span);
+  finding.command = describe(invocation, span);
+  finding.why = premise_of(invocation.mishap) + finding.why;
+  if (const ScriptFile* script = invocation.script) {
+    const std::string_view before = script->text.substr(0, span.start);
+    finding.script = {std::string(script->name), script->first_line + static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'))};
+    finding.why = concat({"In ", script->name, ", line ", std::to_string(finding.script->line), ": ", finding.why});
+  }
+  return finding;
+}
+
+void ReportBuilder::add_matches() {
+  // One finding for a rule and a place: the strictest, and if possible one that needs no mishap.
+  using Place = std::tuple<std::size_t, std::size_t, std::string_view, std::string_view>;
+  using Rank = std::pair<Verdict, bool>;
+  std::map<Place, std::pair<Rank, const Match*>> chosen;
+  for (const Match& match : scene_.matches) {
+    const Rule* rule = scene_.registry.find(match.rule);
+    if (rule == nullptr || !counts(match, *rule) || verdict_of(match, *rule) == Verdict::allow) continue;
+    static const Invocation kWholeText;
+    const Invocation& invocation = match.invocation >= 0 ? scene_.trace.at(match.invocation) : kWholeText;
+    const Span span = match.span.value_or(invocation.span);
+    const Rank rank{verdict_of(match, *rule), invocation.mishap == nullptr};
+    auto& best = chosen[{span.start, span.end, invocation.script != nullptr ? invocation.script->name : "", rule->id}];
+    if (best.second == nullptr || rank > best.first) best = {rank, &match};
+  }
+  const std::size_t most = scene_.request.mode == Mode::file ? kMostFindingsInFile : kMostFindings;
+  std::size_t bytes = 0;
+  for (const Verdict verdict : {Verdict::block, Verdict::ask, Verdict::warn}) {
+    for (const auto& [place, best] : chosen) {
+      if (best.first.first != verdict) continue;
+      if (report_.findings.size() == most || bytes > kMostArgvBytes) {
+        report_.notes.push_back(concat({"Only ", std::to_string(report_.findings.size()), " of ", std::to_string(chosen.size()), " findings are listed."}));
+        return;
+      }
+      const Finding& added = report_.findings.emplace_back(finding_for(*best.second, *scene_.registry.find(best.second->rule)));
+      for (const std::string& word : added.command.argv) bytes += word.size() + sizeof word;
+    }
+  }
+}
+
+void ReportBuilder::list_commands() {
+  report_.commands.emplace();
+  std::set<std::tuple<std::size_t, std::uint64_t, std::vector<std::string>, std::vector<std::string>>> listed;
+  std::size_t bytes = 0;
+  for (const Invocation* invocation : scene_.trace.invocations) {
+    if (invocation->argv.empty() || invocation->dormant) continue;
+    FoundCommand command = describe(*invocation, invocation->span);
+    for (const std::string& word : command.argv) bytes += word.size() + sizeof word;
+    if (bytes > kMostArgvBytes) {
+      report_.notes.emplace_back("The list of commands is cut short.");
+      return;
+    }
+    if (listed.emplace(invocation->span.start, invocation->occurrence, command.argv, command.via).second) {
+      report_.commands->push_back(std::move(command));
+    }
+  }
+}
+
+Report ReportBuilder::finish() {
+  report_.notes = std::move(scene_.notes);
+  if (scene_.registry.settings().disabled) report_.notes.emplace_back("The configuration disables every rule.");
+  if (!scene_.matches.empty()) add_matches();
+  std::stable_sort(report_.findings.begin(), report_.findings.end(),
+                   [](const Finding& a, const Finding& b) { return a.command.span.start < b.command.span.start; });
+  for (const Finding& finding : report_.findings) report_.verdict = std::max(report_.verdict, finding.verdict);
+  if (scene_.request.list_commands) list_commands();
+  return std::move(report_);
+}
+
+}  // namespace argvet

@@ -1,0 +1,55 @@
+#include <unistd.h>
+
+#include <memory>
+
+#include "engine/analyze.hpp"
+#include "front/check/commands.hpp"
+#include "front/check/render.hpp"
+#include "front/common/configuration.hpp"
+#include "front/common/io.hpp"
+#include "front/common/json.hpp"
+#include "workspace/real_workspace.hpp"
+
+namespace argvet {
+namespace {
+
+struct CheckOptions {
+  bool explains = false;
+  bool json = false;
+  bool no_workspace = false;
+  std::string cwd;
+  std::vector<std::string> rule_files;
+  std::optional<std::string> command;
+};
+
+int run_check(const CheckOptions& options) {
+  const Environment environment = process_environment(options.cwd);
+  const std::unique_ptr<Workspace> workspace = options.no_workspace ? nullptr : real_workspace();
+  const Registry registry = require_registry(environment, options.rule_files);
+  // One byte past the limit is enough to refuse it.
+  const std::string command = options.command ? *options.command : read_all(STDIN_FILENO, "standard input", registry.limits().text_bytes + 1);
+  const Report report = analyze({.command = command, .environment = environment, .list_commands = options.explains}, registry, workspace.get());
+  print(options.json ? dump(to_json(report)) + "\n" : render(report, command, Palette(STDOUT_FILENO)));
+  return stops(report.verdict) ? kExitStopped : kExitPassed;
+}
+
+Command make_command(std::string name, std::string summary, bool explains) {
+  const auto options = std::make_shared<CheckOptions>();
+  options->explains = explains;
+  return {std::move(name),
+          std::move(summary),
+          {{"--json", &options->json, "Print the report as JSON"},
+           {"--cwd", &options->cwd, "The directory that the command starts in", "DIR"},
+           {"--no-workspace", &options->no_workspace, "Judge the text alone, without looking at files or git"},
+           {"--rules", &options->rule_files, "A further configuration file", "FILE"},
+           {"COMMAND", &options->command, "The command, as one argument; standard input if none is given"}},
+          [options] { return run_check(*options); }};
+}
+
+}  // namespace
+
+Command check_command() { return make_command("check", "Judge one command", false); }
+
+Command explain_command() { return make_command("explain", "Judge one command, and list every argv that it may run", true); }
+
+}  // namespace argvet

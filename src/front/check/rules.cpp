@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <memory>
+
+#include "base/text.hpp"
+#include "engine/analyze.hpp"
+#include "front/check/commands.hpp"
+#include "front/check/reference.hpp"
+#include "front/common/configuration.hpp"
+#include "front/common/io.hpp"
+#include "front/common/json.hpp"
+#include "front/common/terminal.hpp"
+
+namespace argvet {
+namespace {
+
+struct RulesOptions {
+  bool json = false;
+  bool markdown = false;
+  std::vector<std::string> rule_files;
+  std::string id;
+
+  Registry registry() const { return require_registry(process_environment(), rule_files); }
+};
+
+std::string_view tier_of(const Registry& registry, const Rule& rule) { return registry.is_on(rule) ? name_of(rule.tier) : "off"; }
+
+Json to_json(const Registry& registry, const Rule& rule) {
+  const auto list = [](Strings texts) { return Json(std::vector<std::string>(texts.begin(), texts.end())); };
+  return {{"id", rule.id},   {"pack", rule.pack},           {"tier", tier_of(registry, rule)},
+          {"why", rule.why}, {"successor", rule.successor}, {"fixtures", {{"known_bad", list(rule.known_bad)}, {"known_good", list(rule.known_good)}}}};
+}
+
+std::string padded(std::string_view text, std::size_t width) {
+  return concat({text, std::string(width - std::min(width - 1, text.size()), ' ')});
+}
+
+int list_rules(const RulesOptions& options) {
+  if (options.markdown) {
+    print(rule_reference(Registry()));
+    return kExitPassed;
+  }
+  const Registry registry = options.registry();
+  Json all = Json::array();
+  std::string table;
+  for (const Rule* rule : by_pack(registry)) {
+    all.push_back(to_json(registry, *rule));
+    table += concat({padded(rule->pack, 12), padded(tier_of(registry, *rule), 7), rule->id, "\n"});
+  }
+  print(options.json ? dump(all) + "\n" : table);
+  return kExitPassed;
+}
+
+int show_rule(const RulesOptions& options) {
+  const Registry registry = options.registry();
+  const Rule* rule = registry.find(options.id);
+  if (rule == nullptr) throw UsageError(concat({"no rule has the id ", options.id, " (see `argvet rules list`)"}));
+  std::string text = concat({rule->id, "\n  pack:    ", rule->pack, "\n  tier:    ", tier_of(registry, *rule), "\n  why:     ",
+                             printable(rule->why), "\n  instead: ", printable(rule->successor), "\n"});
+  for (const std::string_view command : rule->known_bad) text += concat({"  fires:   ", printable(command), "\n"});
+  for (const std::string_view command : rule->known_good) text += concat({"  passes:  ", printable(command), "\n"});
+  print(options.json ? dump(to_json(registry, *rule)) + "\n" : text);
+  return kExitPassed;
+}
+
+/// Fixtures are judged without a workspace, in the same made-up project on every machine.
+bool fires(const Registry& registry, const Rule& rule, std::string_view command) {
+  const Environment environment{"/home/dev/project", "/home/dev", "/tmp", "/home/dev/.config", "/home/dev/.local/state"};
+  const Report report = analyze({command, environment, rule.scope == Scope::approver ? Mode::approver : Mode::live}, registry, nullptr);
+  return std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) { return finding.rule == rule.id; });
+}
+
+int test_rules(const RulesOptions& options) {
+  const Registry registry = options.registry();
+  std::size_t passed = 0;
+  std::size_t failed = 0;
+  for (const Rule& rule : registry.rules()) {
+    if (!registry.is_on(rule) || rule.needs_workspace) continue;
+    for (const bool should_fire : {true, false}) {
+      for (const std::string_view command : should_fire ? rule.known_bad : rule.known_good) {
+        const bool right = fires(registry, rule, command) == should_fire;
+        ++(right ? passed : failed);
+        if (!right) print(concat({rule.id, should_fire ? " misses known_bad: " : " fires on known_good: ", printable(command), "\n"}));
+      }
+    }
+  }
+  print(concat({"fixtures: ", std::to_string(passed), " passed, ", std::to_string(failed), " failed\n"}));
+  return failed == 0 ? kExitPassed : kExitStopped;
+}
+
+}  // namespace
+
+Command rules_command() {
+  const auto options = std::make_shared<RulesOptions>();
+  const CommandOption json{"--json", &options->json, "Print JSON"};
+  const CommandOption files{"--rules", &options->rule_files, "A further configuration file", "FILE"};
+  return {.name = "rules",
+          .summary = "List, show and test the rules in force",
+          .subcommands = {
+              {"list", "List every rule with its pack and tier",
+               {json, files, {"--markdown", &options->markdown, "Print the reference of the built-in rules"}},
+               [options] { return list_rules(*options); }},
+              {"show", "Show one rule with its examples",
+               {json, files, {.names = "ID", .target = &options->id, .help = "The rule's id", .required = true}},
+               [options] { return show_rule(*options); }},
+              {"test", "Judge every rule's fixtures, without running them",
+               {{"FILE", &options->rule_files, "A further configuration file"}},
+               [options] { return test_rules(*options); }},
+          }};
+}
+
+}  // namespace argvet

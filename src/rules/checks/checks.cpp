@@ -1,0 +1,42 @@
+#include "rules/checks/checks.hpp"
+
+#include <stdexcept>
+
+namespace argvet {
+namespace {
+
+struct NamedRefinement {
+  std::string_view name;
+  Refinement refine;
+};
+
+// clang-format off
+constexpr Check kChecks[] = {
+    check_removals,
+    check_overwrites,
+    check_execution,
+};
+
+constexpr NamedRefinement kRefinements[] = {
+    {"forced-push", refine_forced_push},
+    {"push-to-trunk", refine_push_to_trunk},
+    {"no-verify", refine_no_verify},
+    {"hooks-path", refine_hooks_path},
+    {"checkout", refine_checkout},
+    {"kill-search", refine_kill_search},
+    {"kill-everything", refine_kill_everything},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Check> all_checks() { return kChecks; }
+
+Refinement find_refinement(std::string_view name) {
+  for (const NamedRefinement& each : kRefinements) {
+    if (each.name == name) return each.refine;
+  }
+  throw std::logic_error(concat({"no refinement is named ", name}));
+}
+
+}  // namespace argvet

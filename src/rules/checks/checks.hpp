@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "rules/scene.hpp"
+
+// The rules that need code.
+namespace argvet {
+
+/// In the order in which they run, after the patterns.
+std::span<const Check> all_checks();
+
+/// Throws std::logic_error for a name that a pack misspells.
+Refinement find_refinement(std::string_view name);
+
+void check_removals(Scene& scene);
+void check_overwrites(Scene& scene);
+void check_execution(Scene& scene);
+
+bool refine_forced_push(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_push_to_trunk(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_no_verify(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_hooks_path(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_checkout(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_kill_search(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_kill_everything(Scene& scene, const Invocation& invocation, Match& match);
+
+}  // namespace argvet

@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "rules/checks/checks.hpp"
+
+// Running code that nobody has read, and code that multiplies.
+namespace argvet {
+namespace {
+
+const Invocation* download_in(const Scene& scene, const Word& text) {
+  for (const Invocation* producer : scene.trace.producers_of(text)) {
+    scene.budget.spend(1, producer->span);
+    if (producer->runs("curl|wget|wget2|fetch|http|https|xh|aria2c")) return producer;
+  }
+  return nullptr;
+}
+
+/// Whether the line shows or verifies the file before it runs it.
+bool is_inspected(const Scene& scene, const Word& file, int before) {
+  scene.budget.spend(static_cast<std::size_t>(before), file.span);
+  return std::any_of(scene.trace.invocations.begin(), scene.trace.invocations.begin() + before,
+                     [](const Invocation* each) { return each->runs("sha256sum|sha512sum|shasum|gpg|gpgv|cosign|minisign|less|more"); });
+}
+
+const Invocation* download_run_by(const Scene& scene, const Invocation& invocation, int index) {
+  if (invocation.name.empty() && !invocation.argv.empty()) return download_in(scene, invocation.argv.front());
+  for (const Code& code : invocation.code) {
+    // Where the download is only a value within known code, it is not what runs.
+    if (code.language == Language::sql || code.language == Language::awk || code.text.leading_unknown() == nullptr) continue;
+    const Invocation* download = download_in(scene, code.text);
+    if (download == nullptr) continue;
+    // A program that is started by its path is a binary, for all that is known, and cannot be read anyway.
+    const bool is_binary = invocation.program == nullptr && code.path != nullptr && !code.path->text.ends_with("sh");
+    if (code.path == nullptr || (!is_binary && !is_inspected(scene, *code.path, index))) return download;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void check_execution(Scene& scene) {
+  int index = 0;
+  for (const Invocation* invocation : scene.trace.invocations) {
+    if (invocation->forks_itself) scene.matches.push_back({"fork-bomb", index});
+    if (const Invocation* download = download_run_by(scene, *invocation, index)) {
+      scene.matches.push_back({"run-download", index, concat({"It runs what ", download->name, " downloads."})});
+    }
+    ++index;
+  }
+  for (const UnreadScript& script : scene.trace.unread_scripts) {
+    scene.matches.push_back({"script-unread", script.invocation, std::string(script.reason)});
+  }
+}
+
+}  // namespace argvet

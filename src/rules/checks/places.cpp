@@ -1,0 +1,93 @@
+#include "rules/checks/places.hpp"
+
+#include "base/glob.hpp"
+#include "base/paths.hpp"
+
+namespace argvet {
+namespace {
+
+constexpr std::string_view kSystemDirectories =
+    "/bin|/boot|/dev|/etc|/home|/lib|/lib32|/lib64|/media|/mnt|/nix|/opt|/proc|/root|/run|/sbin|/snap|/srv|/sys|/tmp|/usr|"
+    "/var|/usr/bin|/usr/include|/usr/lib|/usr/lib64|/usr/libexec|/usr/local|/usr/local/bin|/usr/local/lib|/usr/sbin|"
+    "/usr/share|/var/lib|/var/log|/nix/store|/opt/homebrew|/Applications|/Library|/System|/Users|/Volumes|/private|"
+    "/private/etc|/private/var|/mnt/c";
+
+constexpr std::string_view kCaches =
+    "node_modules|__pycache__|.pytest_cache|.mypy_cache|.ruff_cache|.hypothesis|.tox|.nox|.eggs|*.egg-info|*.pyc|*.pyo|"
+    ".ipynb_checkpoints|.next|.nuxt|.svelte-kit|.astro|.turbo|.parcel-cache|.vite|.docusaurus|.eslintcache|*.tsbuildinfo|"
+    ".nyc_output|.sass-cache|bower_components|.dart_tool|.stack-work|dist-newstyle|zig-cache|.zig-cache|CMakeFiles|"
+    "CMakeCache.txt|DerivedData|.DS_Store|.cache|.ccache";
+
+constexpr std::string_view kBuildOutput =
+    "build|build-*|build_*|_build|.build|cmake-build-*|dist|out|.output|target|obj|coverage|.coverage|htmlcov|"
+    "test-results|playwright-report|storybook-static|_site|.venv|venv|.gradle|.terraform|.angular|.expo|Pods|zig-out|"
+    "*.o|*.obj|*.class|*.log|*.tmp|*.swp|*~";
+
+bool has_component(std::string_view path, std::string_view names) {
+  for (const std::string_view component : Split(path, '/')) {
+    if (matches_one_of(component, names)) return true;
+  }
+  return false;
+}
+
+bool may_name_or_hold(const Path& path, std::string_view folder) {
+  for (; !path.may_name(folder); folder = parent_of(folder)) {
+    if (folder == "/") return false;
+  }
+  return true;
+}
+
+Protection named_protection(Scene& scene, const Path& path, Machine machine) {
+  const Environment& environment = scene.request.environment;
+  const bool local = machine == Machine::local;
+  if (path.text == "/") return {"the root directory"};
+  if (path.may_name(local ? environment.home : kRemoteHome)) return {"the home directory"};
+  for (const std::string_view directory : Split(kSystemDirectories, '|')) {
+    if (path.may_name(directory)) return {"a system directory"};
+  }
+  if (!path.has_unknown && is_one_of(parent_of(path.text), "/home|/Users")) return {"a home directory"};
+  if (!local) return {};
+  if (may_name_or_hold(path, environment.home)) return {"a parent of the home directory"};
+  const std::string_view tree = project_tree(scene);
+  if (tree.empty()) return {};
+  if (path.may_name(tree)) return {"the working tree", true};
+  if (may_name_or_hold(path, tree)) return {"a parent of the working tree"};
+  for (const std::string_view part : {"/.git", "/.git/objects", "/.git/refs"}) {
+    if (path.may_name(concat({tree, part}))) return {"the repository's history"};
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string_view project_tree(Scene& scene) {
+  const Environment& environment = scene.request.environment;
+  const std::string_view tree = scene.working_tree();
+  const bool is_no_project = is_within(environment.home, tree) || tree == environment.temp_dir || is_one_of(tree, kSystemDirectories);
+  return is_no_project ? std::string_view{} : tree;
+}
+
+Protection protection_of(Scene& scene, const Path& path, Machine machine) {
+  if (!path.rooted || path.has_unknown) return {};
+  scene.budget.spend(16, {});
+  if (path.has_pattern && is_one_of(base_name(path.text), "*|**|*.*|?*|.*|.[!.]*|.[^.]*|.??*")) {
+    Path folder = path;
+    folder.text = parent_of(path.text);
+    Protection protection = folder.text == "/tmp" ? Protection{} : named_protection(scene, folder, machine);
+    protection.contents_only = true;
+    const bool hidden_only = base_name(path.text).starts_with('.');
+    if (!protection.what.empty() && !(hidden_only && protection.is_working_tree)) return protection;
+  }
+  return named_protection(scene, path, machine);
+}
+
+bool is_cache(std::string_view path) { return has_component(path, kCaches); }
+
+bool is_build_output(std::string_view path) { return is_cache(path) || has_component(path, kBuildOutput); }
+
+std::string shown(const Scene& scene, const Path& path) {
+  const std::string_view home = is_within(path.text, kRemoteHome) ? kRemoteHome : scene.request.environment.home;
+  return shortened(path.rooted && is_below(path.text, home) ? concat({"~", path.text.substr(home.size())}) : path.text, 200);
+}
+
+}  // namespace argvet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "rules/scene.hpp"
+
+// What a path is, judging by its name alone.
+namespace argvet {
+
+/// The working tree; empty if the command starts in a folder that is no project, such as home or `/tmp`.
+std::string_view project_tree(Scene& scene);
+
+struct Protection {
+  /// Such as "the home directory"; empty if it reaches nothing that is protected.
+  std::string_view what;
+  bool is_working_tree = false;
+  /// It names everything in the folder, not the folder itself.
+  bool contents_only = false;
+};
+
+/// Whether `path` may be the root, a system directory, a home, the working tree, a parent of it or its `.git`.
+Protection protection_of(Scene& scene, const Path& path, Machine machine);
+
+/// Whether some component of the relative `path` is a name that builds and caches use.
+bool is_build_output(std::string_view path);
+/// The same for names that nothing else uses, such as `node_modules`.
+bool is_cache(std::string_view path);
+
+/// A path for a message, with home as `~`.
+std::string shown(const Scene& scene, const Path& path);
+
+}  // namespace argvet

@@ -1,0 +1,158 @@
+#include <algorithm>
+
+#include "base/glob.hpp"
+#include "base/paths.hpp"
+#include "rules/checks/checks.hpp"
+#include "rules/checks/places.hpp"
+
+// Removing, moving and recursively changing files.
+namespace argvet {
+namespace {
+
+Match& report(Scene& scene, std::string_view rule, const Effect& effect, std::string detail) {
+  return scene.matches.emplace_back(Match{.rule = rule, .invocation = effect.invocation, .detail = std::move(detail), .path = &effect.path});
+}
+
+/// The word that names the effect's path.
+const Word& named_by(const Effect& effect) { return effect.search != nullptr ? *effect.search->word : effect.word; }
+
+bool takes_whole_folders(const Effect& effect) { return effect.recursive || effect.search != nullptr; }
+
+bool all_names(const Effect& effect, bool (*test)(std::string_view)) {
+  if (effect.search == nullptr || effect.search->name.empty()) return false;
+  for (const std::string_view name : Split(effect.search->name, '|')) {
+    if (!test(name)) return false;
+  }
+  return true;
+}
+
+Protection protection_reached(Scene& scene, const Effect& effect, const Path& path) {
+  if (effect.search != nullptr && effect.search->filtered) {
+    const bool finds_history = effect.recursive && matches_one_of(".git", effect.search->name) && path.fixed() &&
+                               is_within(project_tree(scene), path.text);
+    return finds_history ? Protection{"the repository's history"} : Protection{};
+  }
+  Protection protection = protection_of(scene, path, effect.machine);
+  protection.contents_only = protection.contents_only || effect.search != nullptr;
+  if (path.text == "/tmp" && effect.search != nullptr) return {};
+  return takes_whole_folders(effect) || protection.contents_only ? protection : Protection{};
+}
+
+std::string describe(const Scene& scene, std::string_view verb, const Protection& protection, const Path& path) {
+  return concat({"It would ", verb, protection.contents_only ? " the contents of " : " ", protection.what, " (", shown(scene, path), ")."});
+}
+
+/// "NAME" for a part that is written `$NAME` or `${NAME}`.
+std::string_view variable_name(const Part& part) {
+  std::string_view name = part.text;
+  if (!name.starts_with('$')) return {};
+  name.remove_prefix(1);
+  if (name.starts_with('{') && name.ends_with('}')) name = name.substr(1, name.size() - 2);
+  return is_name(name) || is_digits(name) ? name : std::string_view{};
+}
+
+bool may_be_empty(const Part& part) { return part.unknown != nullptr && part.unknown->may_be_empty; }
+
+/// Reports a path that becomes another, far worse one if a variable in it is empty.
+bool check_empty_variable(Scene& scene, const Effect& effect) {
+  const Word& word = named_by(effect);
+  const auto variable = std::find_if(word.parts.begin(), word.parts.end(), may_be_empty);
+  if (variable == word.parts.end()) return false;
+  List<Part> rest(scene.arena);
+  for (const Part& part : word.parts) {
+    if (!may_be_empty(part)) rest.add(part);
+  }
+  const Word emptied = word_of(scene.arena, rest.items(), word.span);
+  if (emptied.text.empty()) return false;
+  const Invocation& invocation = scene.trace.at(effect.invocation);
+  const Path path = resolve(scene.arena, emptied, invocation.directory, scene.request.environment);
+  const bool catastrophic = !protection_reached(scene, effect, path).what.empty();
+  const bool starts_at_root = variable == word.parts.begin() && emptied.text.starts_with('/') && (effect.recursive || path.has_pattern);
+  const std::string_view name = variable_name(*variable);
+  if (!catastrophic && (!starts_at_root || name.empty())) return false;
+
+  Match& match = report(scene, "remove-empty-variable", effect,
+                        concat({"If ", shortened(variable->text, 60), " is empty, this removes ", shown(scene, path), "."}));
+  match.speculative = !catastrophic || invocation.script != nullptr;
+  if (!name.empty() && scene.is_written(invocation, variable->span, variable->text)) {
+    match.fix = Fix{concat({"Fail if ", name, " is empty"}), {{variable->span, concat({"${", name, ":?}"})}}};
+  }
+  return true;
+}
+
+/// Whether the path's unknown parts need no question: each is a number, has a default that is judged on its own, or
+/// is a folder that the line checked and that the path goes on below.
+bool is_accounted_for(const Word& word) {
+  bool any = false;
+  for (const Part& part : word.parts) {
+    if (part.unknown == nullptr) continue;
+    const bool leads_on = part.unknown->checked && &part != &word.parts.back();
+    const bool resolves = part.unknown->source == Unknown::Source::temporary || part.unknown->source == Unknown::Source::home;
+    if (!part.unknown->has_default && !leads_on && !resolves && part.unknown->source != Unknown::Source::number) return false;
+    any = any || part.unknown->has_default || leads_on;
+  }
+  return any;
+}
+
+bool has_only_numbers_unknown(const Word& word) {
+  return word.has(Part::Kind::unknown) && std::all_of(word.parts.begin(), word.parts.end(), [](const Part& part) {
+           return part.unknown == nullptr || part.unknown->source == Unknown::Source::number;
+         });
+}
+
+void check_recursive_removal(Scene& scene, const Effect& effect) {
+  const Path& path = effect.path;
+  const std::string_view tree = effect.machine == Machine::local ? project_tree(scene) : std::string_view{};
+  const bool in_tree = path.rooted && is_within(path.text, tree);
+  // A project can lie in the temporary directory, and is no less a project for it.
+  if (!in_tree && (is_temporary(path, scene.request.environment) || path.text == "/tmp")) return;
+  const std::string_view below = in_tree ? path.text.substr(tree.size()) : path.text;
+  const bool disposable = is_build_output(below) || all_names(effect, is_build_output);
+  const Word& word = named_by(effect);
+  const std::string what = concat({effect.search != nullptr ? "what a search finds in " : "", shown(scene, path)});
+
+  if (is_accounted_for(word)) return;
+  if (!path.rooted || (path.has_unknown && !has_only_numbers_unknown(word))) {
+    if (disposable && (in_tree || !path.rooted)) return;
+    const std::string_view where = word.has(Part::Kind::unknown) ? "" : " in a directory that is not known";
+    report(scene, "remove-unresolved", effect, concat({"It would remove ", shortened(word.text, 200), where, "."}));
+  } else if (!in_tree) {
+    Match& match = report(scene, "remove-outside-tree", effect, concat({"It would remove ", what, "."}));
+    if (is_cache(path.text) || all_names(effect, is_cache)) match.at_most = Verdict::warn;
+  } else if (!disposable) {
+    report(scene, "remove-in-tree", effect, concat({"It removes ", what, "."}));
+  }
+}
+
+void check_removal(Scene& scene, const Effect& effect) {
+  if (effect.search != nullptr && effect.search->holds_nothing) return;
+  const Invocation& invocation = scene.trace.at(effect.invocation);
+  if (const Protection protection = protection_reached(scene, effect, effect.path); !protection.what.empty()) {
+    report(scene, "remove-protected", effect, describe(scene, "remove", protection, effect.path));
+    return;
+  }
+  // After a mishap, only a catastrophe is worth an interruption.
+  if (invocation.mishap != nullptr || check_empty_variable(scene, effect)) return;
+  if (takes_whole_folders(effect)) check_recursive_removal(scene, effect);
+}
+
+void check_move_or_change(Scene& scene, const Effect& effect) {
+  if (!takes_whole_folders(effect)) return;
+  const Protection protection = protection_reached(scene, effect, effect.path);
+  // Sorting a project's files into folders, or setting their modes, is everyday work.
+  if (protection.what.empty() || (protection.is_working_tree && protection.contents_only)) return;
+  const bool moves = effect.access == Access::move;
+  report(scene, moves ? "move-protected" : "change-protected", effect,
+         describe(scene, moves ? "move" : "recursively change", protection, effect.path));
+}
+
+}  // namespace
+
+void check_removals(Scene& scene) {
+  for (const Effect& effect : scene.trace.effects) {
+    if (effect.access == Access::remove) check_removal(scene, effect);
+    if (effect.access == Access::move || effect.access == Access::change) check_move_or_change(scene, effect);
+  }
+}
+
+}  // namespace argvet

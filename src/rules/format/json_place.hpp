@@ -1,0 +1,68 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+#include "rules/format/rule_file.hpp"
+
+namespace argvet {
+
+/// A JSON value and the way to it, so that each complaint names the file and the place.
+struct JsonPlace {
+  const nlohmann::json& value;
+  std::string_view file;
+  std::string path;
+  Arena& arena;
+
+  [[noreturn]] void fail(std::string_view problem) const {
+    throw ConfigError(concat({file, ": ", path, path.empty() ? "" : ": ", problem}));
+  }
+
+  /// Calls `visit(key, place)` for each member of an object.
+  template <class Visit>
+  void members(const Visit& visit) const {
+    if (!value.is_object()) fail("expected an object");
+    for (auto member = value.begin(); member != value.end(); ++member) {
+      visit(std::string_view(member.key()),
+            JsonPlace{member.value(), file, concat({path, path.empty() ? "" : ".", member.key()}), arena});
+    }
+  }
+
+  /// The results of `read(place)` for each element of an array.
+  template <class Read, class T = std::invoke_result_t<Read, const JsonPlace&>>
+  std::span<const T> list(const Read& read) const {
+    if (!value.is_array()) fail("expected an array");
+    List<T> items(arena);
+    for (const nlohmann::json& element : value) {
+      items.add(read(JsonPlace{element, file, concat({path, "[", std::to_string(items.size()), "]"}), arena}));
+    }
+    return items.items();
+  }
+
+  std::string_view text() const {
+    if (!value.is_string()) fail("expected a string");
+    if (trim(value.get_ref<const std::string&>()).empty()) fail("must not be empty");
+    return arena.keep_text(value.get_ref<const std::string&>());
+  }
+  Strings texts() const {
+    return list([](const JsonPlace& element) { return element.text(); });
+  }
+  bool boolean() const {
+    if (!value.is_boolean()) fail("expected true or false");
+    return value.get<bool>();
+  }
+  std::size_t count(std::size_t least = 0, std::size_t most = INT32_MAX) const {
+    if (!value.is_number_unsigned() || value.get<std::size_t>() < least || value.get<std::size_t>() > most) {
+      fail(concat({"expected a whole number from ", std::to_string(least), " to ", std::to_string(most)}));
+    }
+    return value.get<std::size_t>();
+  }
+  [[noreturn]] void fail_unknown_key() const { fail("unknown key"); }
+};
+
+/// Lays the fields of a `pattern` object over `pattern`, and refuses a result that could never match.
+Pattern read_pattern(const JsonPlace& place, Pattern pattern);
+
+}  // namespace argvet

@@ -1,0 +1,170 @@
+#include "rules/format/rule_file.hpp"
+
+#include <algorithm>
+
+#include "rules/format/json_place.hpp"
+
+namespace argvet {
+namespace {
+
+struct LimitKey {
+  std::string_view key;
+  std::size_t Limits::*field;
+  std::size_t most;
+};
+
+// The two that bound recursion stay within what a thread's stack holds.
+constexpr LimitKey kLimitKeys[] = {
+    {"text_bytes", &Limits::text_bytes, 64 << 20},
+    {"brace_words", &Limits::brace_words, INT32_MAX},
+    {"brace_bytes", &Limits::brace_bytes, 128 << 20},
+    {"pipeline_stages", &Limits::pipeline_stages, 4096},
+    {"shell_depth", &Limits::shell_depth, 64},
+    {"nesting", &Limits::nesting, 256},
+    {"steps", &Limits::steps, INT32_MAX},
+    {"deadline_ms", &Limits::deadline_ms, 600'000},
+    {"inline_code_chars", &Limits::inline_code_chars, INT32_MAX},
+};
+
+Verdict read_tier(const JsonPlace& place) {
+  const std::string_view name = place.text();
+  if (!is_one_of(name, "off|warn|ask|block|blocker")) place.fail("expected off, warn, ask, block or blocker");
+  return name == "off" ? Verdict::allow : verdict_named(name).value_or(Verdict::block);
+}
+
+Scope read_scope(const JsonPlace& place) {
+  const std::string_view name = place.text();
+  if (!is_one_of(name, "anywhere|live|approver")) place.fail("expected anywhere, live or approver");
+  return name == "live" ? Scope::live : name == "approver" ? Scope::approver : Scope::anywhere;
+}
+
+void read_fixtures(const JsonPlace& place, Rule& rule) {
+  place.members([&](std::string_view key, const JsonPlace& field) {
+    if (key != "known_bad" && key != "known_good") field.fail_unknown_key();
+    (key == "known_bad" ? rule.known_bad : rule.known_good) = field.texts();
+  });
+}
+
+std::span<const Pattern> overridden(const JsonPlace& place, std::span<const Pattern> patterns) {
+  List<Pattern> result(place.arena);
+  for (const Pattern& pattern : patterns) result.add(read_pattern(place, pattern));
+  if (patterns.empty()) result.add(read_pattern(place, {}));
+  return result.items();
+}
+
+void read_entry(const JsonPlace& place, Rule& rule, bool built_in) {
+  place.members([&](std::string_view key, const JsonPlace& field) {
+    if (key == "tier") {
+      rule.tier = read_tier(field);
+    } else if (key == "scope") {
+      rule.scope = read_scope(field);
+    } else if (key == "why" || key == "successor") {
+      (key == "why" ? rule.why : rule.successor) = field.text();
+    } else if (key == "pattern") {
+      rule.patterns = overridden(field, rule.patterns);
+    } else if (key == "patterns" && !place.value.contains("pattern")) {
+      rule.patterns = field.list([](const JsonPlace& each) { return read_pattern(each, {}); });
+    } else if (key == "patterns") {
+      field.fail("give either pattern or patterns");
+    } else if (key == "fixtures") {
+      read_fixtures(field, rule);
+    } else if (key == "refine" && built_in) {
+      rule.refine = field.text();
+    } else if (key == "needs_workspace" && built_in) {
+      rule.needs_workspace = field.boolean();
+    } else {
+      field.fail_unknown_key();
+    }
+  });
+  if (rule.pack == kReadingPack && (rule.tier != Verdict::block || rule.scope != Scope::anywhere)) {
+    place.fail("a command that cannot be read whole is always blocked; raise the limit instead");
+  }
+}
+
+void add_entry(RuleSet& set, std::string_view id, const JsonPlace& place, std::string_view pack, bool built_in) {
+  const auto known = std::partition_point(set.rules.begin(), set.rules.end(), [&](const Rule& rule) { return rule.id < id; });
+  if (known != set.rules.end() && known->id == id) {
+    if (built_in) place.fail(concat({"this id is also in the pack ", known->pack}));
+    return read_entry(place, *known, built_in);
+  }
+  if (id.empty() || !std::all_of(id.begin(), id.end(), [](char c) { return is_name_char(c) || c == '-' || c == '.'; })) {
+    place.fail("an id is letters, digits, `-`, `_` and `.`");
+  }
+  Rule rule{.id = place.arena.keep_text(id), .pack = pack};
+  read_entry(place, rule, built_in);
+  if (!built_in && rule.patterns.empty()) place.fail("no rule has this id, and a new rule needs a pattern");
+  for (const char* key : {"tier", "why", "successor"}) {
+    if (!place.value.contains(key)) place.fail(concat({"a new rule needs a ", key}));
+  }
+  set.rules.insert(known, rule);
+}
+
+void read_packs(const JsonPlace& place, RuleSet& set) {
+  place.members([&](std::string_view pack, const JsonPlace& field) {
+    if (std::none_of(set.rules.begin(), set.rules.end(), [&](const Rule& rule) { return rule.pack == pack; })) {
+      field.fail("there is no such pack");
+    }
+    std::erase(set.settings.packs_off, pack);
+    if (field.boolean()) return;
+    if (pack == kReadingPack) field.fail("a command that cannot be read whole is always blocked");
+    set.settings.packs_off.push_back(place.arena.keep_text(pack));
+  });
+}
+
+void read_limits(const JsonPlace& place, Limits& limits) {
+  place.members([&](std::string_view key, const JsonPlace& field) {
+    const LimitKey* limit = std::find_if(std::begin(kLimitKeys), std::end(kLimitKeys), [&](const LimitKey& each) { return each.key == key; });
+    if (limit == std::end(kLimitKeys)) field.fail_unknown_key();
+    limits.*limit->field = field.count(1, limit->most);
+  });
+}
+
+nlohmann::json parse_file(std::string_view json_text, std::string_view file_name) {
+  try {
+    return nlohmann::json::parse(json_text);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view message = error.what();
+    throw ConfigError(concat({file_name, ": ", shortened(message.substr(message.find("] ") + 2), 300)}));
+  }
+}
+
+}  // namespace
+
+void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std::string_view file_name,
+                     std::string_view pack, bool built_in) {
+  const nlohmann::json document = parse_file(json_text, file_name);
+  const JsonPlace root{document, file_name, {}, arena};
+  if (document.is_object() && !document.contains("schema_version")) root.fail("\"schema_version\": 1 is missing");
+  if (document.is_object() && document["schema_version"] != 1) root.fail("schema_version: this argvet reads only version 1");
+  root.members([&](std::string_view key, const JsonPlace& field) {
+    if (key == "disabled") {
+      set.settings.disabled = field.boolean();
+    } else if (key == "entries") {
+      field.members([&](std::string_view id, const JsonPlace& entry) { add_entry(set, id, entry, pack, built_in); });
+    } else if (key == "packs") {
+      read_packs(field, set);
+    } else if (key == "limits") {
+      read_limits(field, set.settings.limits);
+    } else if (key == "test_files") {
+      set.settings.test_files = field.texts();
+    } else if (key != "schema_version" && key != "$schema") {
+      field.fail_unknown_key();
+    }
+  });
+}
+
+std::vector<IndexEntry> index_by_program(std::span<const Rule> rules) {
+  std::vector<IndexEntry> index;
+  for (const Rule& rule : rules) {
+    for (const Pattern& pattern : rule.patterns) {
+      for (const std::string_view program : Split(pattern.command, '|')) index.push_back({program, &rule});
+    }
+  }
+  const auto key = [](const IndexEntry& entry) { return std::pair(entry.program, entry.rule); };
+  std::sort(index.begin(), index.end(), [&](const IndexEntry& a, const IndexEntry& b) { return key(a) < key(b); });
+  index.erase(std::unique(index.begin(), index.end(), [&](const IndexEntry& a, const IndexEntry& b) { return key(a) == key(b); }),
+              index.end());
+  return index;
+}
+
+}  // namespace argvet

@@ -1,0 +1,138 @@
+#include "rules/matcher.hpp"
+
+#include <algorithm>
+
+#include "base/glob.hpp"
+#include "rules/checks/checks.hpp"
+
+namespace argvet {
+namespace {
+
+template <class Range, class Test>
+bool any(const Range& range, const Test& test) {
+  return std::any_of(range.begin(), range.end(), test);
+}
+
+template <class Range, class Test>
+bool all(const Range& range, const Test& test) {
+  return std::all_of(range.begin(), range.end(), test);
+}
+
+/// A flag such as `-auto-approve` is also found as written, whatever the parser made of it.
+bool is_named(const Option& option, std::string_view flags) {
+  return is_one_of(option.name, flags) || is_one_of(option.word->text.substr(0, option.word->text.find('=')), flags);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::transform(lower.begin(), lower.end(), lower.begin(), to_lower);
+  return lower;
+}
+
+bool has_value(const Arguments& args, const FlagValues& condition) {
+  const auto holds = [&](const Option& option) {
+    if (!is_named(option, condition.flag)) return false;
+    const std::string_view written = option.word->text;
+    const std::string value = lower_case(option.value != nullptr ? option.value->text : written.substr(std::min(written.find('='), written.size() - 1) + 1));
+    return any(condition.values, [&](std::string_view wanted) { return glob_matches(lower_case(wanted), value); });
+  };
+  return any(args.options, holds) || any(args.globals, holds);
+}
+
+/// Whether the operand is a path, perhaps within a URL, of exactly that depth below that root.
+bool is_path(std::string_view operand, const ArgPath& wanted) {
+  if (const std::size_t scheme = operand.find("://"); scheme != npos) {
+    operand.remove_prefix(std::min(operand.find('/', scheme + 3), operand.size()));
+  }
+  std::size_t segments = 0;
+  for (const std::string_view segment : Split(operand.substr(0, operand.find_first_of("?#")), '/')) {
+    if (!segment.empty() && ++segments == 1 && segment != wanted.root) return false;
+  }
+  return segments == wanted.segments;
+}
+
+bool operands_match(const Pattern& pattern, std::span<const Word> operands) {
+  const auto matches_at = [&](std::size_t index, std::string_view wanted) {
+    return wanted.empty() || (index < operands.size() && matches_one_of(operands[index].text, wanted));
+  };
+  const auto some_matches = [&](std::string_view wanted) {
+    return any(operands, [&](const Word& operand) { return matches_one_of(operand.text, wanted); });
+  };
+  const auto some_starts = [&](std::string_view prefix) {
+    return any(operands, [&](const Word& operand) { return operand.starts_with(prefix) == Answer::yes; });
+  };
+  const auto some_is_path = [&](const ArgPath& path) {
+    return any(operands, [&](const Word& operand) { return is_path(operand.text, path); });
+  };
+  return matches_at(0, pattern.subcommand) && matches_at(1, pattern.subcommand2) && operands.size() >= pattern.min_operands &&
+         operands.size() <= pattern.max_operands && all(pattern.operands, some_matches) && !any(pattern.not_operands, some_matches) &&
+         (pattern.arg_prefixes.empty() || any(pattern.arg_prefixes, some_starts)) &&
+         (pattern.arg_paths.empty() || any(pattern.arg_paths, some_is_path));
+}
+
+bool options_match(const Pattern& pattern, const Arguments& args) {
+  const auto has_option = [&](std::string_view flags) {
+    return any(args.options, [&](const Option& option) { return is_named(option, flags); });
+  };
+  // Before a subcommand, a letter can mean something else than after it: `git -C`, `git switch -C`.
+  const auto has_flag = [&](std::string_view flags) {
+    return has_option(flags) || any(args.globals, [&](const Option& option) {
+             return (pattern.subcommand.empty() || option.name.size() > 2) && is_named(option, flags);
+           });
+  };
+  const auto holds = [&](const FlagValues& condition) { return has_value(args, condition); };
+  return all(pattern.flags, has_flag) && !any(pattern.not_flags, has_flag) && all(pattern.flag_values, holds) &&
+         !any(pattern.not_flag_values, holds) && !has_flag("--help");
+}
+
+/// The arguments, parsed again if the pattern knows of more options that take a value.
+Arguments arguments_for(Scene& scene, const Pattern& pattern, const Invocation& invocation) {
+  if (pattern.value_flags.empty() && pattern.flag_values.empty()) return invocation.args;
+  std::string valued(pattern.value_flags);
+  for (const FlagValues& condition : pattern.flag_values) {
+    if (any(invocation.args.options, [&](const Option& option) { return option.value == nullptr && is_named(option, condition.flag); })) {
+      valued += concat({"|", condition.flag});
+    }
+  }
+  if (valued.empty()) return invocation.args;
+  static constexpr Program kStranger;
+  const Program& program = invocation.program != nullptr ? *invocation.program : kStranger;
+  return parse_arguments(scene.arena, invocation.argv.subspan(1), program.syntax, program.subcommands, valued);
+}
+
+bool matches(Scene& scene, const Pattern& pattern, const Invocation& invocation, bool after_cd) {
+  if ((pattern.after_cd && !after_cd) || !invocation.runs(pattern.command)) return false;
+  scene.budget.spend(invocation.argv.size() / 4, invocation.span);
+  const auto is_assigned = [&](std::string_view wanted) {
+    return any(invocation.environment, [&](const Assignment& each) { return matches_one_of(concat({each.name, "=", each.value.text}), wanted); });
+  };
+  const Arguments args = arguments_for(scene, pattern, invocation);
+  return operands_match(pattern, args.operands) && options_match(pattern, args) && all(pattern.environment, is_assigned);
+}
+
+void match_rule(Scene& scene, const Rule& rule, int index, bool after_cd) {
+  const Invocation& invocation = scene.trace.at(index);
+  if (!any(rule.patterns, [&](const Pattern& pattern) { return matches(scene, pattern, invocation, after_cd); }) || !scene.wants(rule.id)) return;
+  Match match{rule.id, index};
+  if (rule.refine.empty() || find_refinement(rule.refine)(scene, invocation, match)) scene.matches.push_back(std::move(match));
+}
+
+}  // namespace
+
+void match_patterns(Scene& scene) {
+  bool after_cd = false;
+  int index = 0;
+  for (const Invocation* invocation : scene.trace.invocations) {
+    const std::span<const IndexEntry> by_name = scene.registry.for_program(invocation->name);
+    for (const IndexEntry& entry : by_name) match_rule(scene, *entry.rule, index, after_cd);
+    if (invocation->program != nullptr && invocation->program->family() != invocation->name) {
+      for (const IndexEntry& entry : scene.registry.for_program(invocation->program->family())) {
+        if (!any(by_name, [&](const IndexEntry& each) { return each.rule == entry.rule; })) match_rule(scene, *entry.rule, index, after_cd);
+      }
+    }
+    after_cd = after_cd || invocation->name == "cd" || invocation->name == "pushd";
+    ++index;
+  }
+}
+
+}  // namespace argvet
