@@ -89,7 +89,8 @@ std::string compile(std::span<char*> pack_files) {
   const std::string rules = writer.spell(std::span<const Rule>(set.rules));
   std::string index;
   for (const IndexEntry& entry : index_by_program(set.rules)) {
-    index += concat({"    {", writer.spell(entry.program), ", &", rules, "[", std::to_string(entry.rule - set.rules.data()), "]},\n"});
+    index += concat({"    {", writer.spell(entry.program), ", &", rules, "[",
+                     std::to_string(entry.rule - set.rules.data()), "]},\n"});
   }
   return concat({"// Generated from src/rules/packs by tools/compile_packs.cpp.\n#include \"rules/built_in.hpp\"\n\n",
                  "namespace argvet {\nnamespace {\n", writer.declarations, "constexpr IndexEntry kIndex[] = {\n", index,

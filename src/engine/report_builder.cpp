@@ -39,25 +39,36 @@ void ReportBuilder::add(const Unreadable& refusal) {
   const Rule& rule = *scene_.registry.find(refusal.rule);
   if (!scene_.registry.is_on(rule)) return;
   const FoundCommand where = located(refusal.span);
-  const std::string place = refusal.rule != Unreadable::kUnparsable ? ""
-      : concat({" at line ", std::to_string(where.position.line), ", column ", std::to_string(where.position.column), "."});
-  report_.findings.push_back({std::string(rule.id), Verdict::block, concat({refusal.detail, place, " ", rule.why}), std::string(rule.successor), where});
+  const std::string place = refusal.rule != Unreadable::kUnparsable
+                                ? ""
+                                : concat({" at line ", std::to_string(where.position.line), ", column ",
+                                          std::to_string(where.position.column), "."});
+  report_.findings.push_back({std::string(rule.id), Verdict::block, concat({refusal.detail, place, " ", rule.why}),
+                              std::string(rule.successor), where});
 }
 
 bool ReportBuilder::counts(const Match& match, const Rule& rule) const {
   if (!scene_.wants(rule.id)) return false;
   const Invocation* invocation = match.invocation >= 0 ? &scene_.trace.at(match.invocation) : nullptr;
-  const bool definite = rule.scope == Scope::anywhere && !match.speculative && (invocation == nullptr || invocation->mishap == nullptr);
+  const bool definite =
+      rule.scope == Scope::anywhere && !match.speculative && (invocation == nullptr || invocation->mishap == nullptr);
   if (definite || invocation == nullptr) return true;
   if (scene_.request.mode == Mode::file || invocation->script != nullptr) return false;
   return !invocation->dormant || scene_.request.mode == Mode::approver;
 }
 
-Verdict ReportBuilder::verdict_of(const Match& match, const Rule& rule) const { return std::min(rule.tier, match.at_most); }
+Verdict ReportBuilder::verdict_of(const Match& match, const Rule& rule) const {
+  return std::min(rule.tier, match.at_most);
+}
 
 Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
-  Finding finding{std::string(rule.id), verdict_of(match, rule), concat({match.detail, match.detail.empty() ? "" : " ", rule.why}),
-                  std::string(rule.successor), {}, {}, match.fix};
+  Finding finding{std::string(rule.id),
+                  verdict_of(match, rule),
+                  concat({match.detail, match.detail.empty() ? "" : " ", rule.why}),
+                  std::string(rule.successor),
+                  {},
+                  {},
+                  match.fix};
   if (match.invocation < 0) {
     finding.command = located(match.span.value_or(Span{0, scene_.request.command.size()}));
     return finding;
@@ -68,7 +79,8 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
   finding.why = premise_of(invocation.mishap) + finding.why;
   if (const ScriptFile* script = invocation.script) {
     const std::string_view before = script->text.substr(0, span.start);
-    finding.script = {std::string(script->name), script->first_line + static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'))};
+    finding.script = {std::string(script->name),
+                      script->first_line + static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'))};
     finding.why = concat({"In ", script->name, ", line ", std::to_string(finding.script->line), ": ", finding.why});
   }
   return finding;
@@ -95,10 +107,12 @@ void ReportBuilder::add_matches() {
     for (const auto& [place, best] : chosen) {
       if (best.first.first != verdict) continue;
       if (report_.findings.size() == most || bytes > kMostArgvBytes) {
-        report_.notes.push_back(concat({"Only ", std::to_string(report_.findings.size()), " of ", std::to_string(chosen.size()), " findings are listed."}));
+        report_.notes.push_back(concat({"Only ", std::to_string(report_.findings.size()), " of ",
+                                        std::to_string(chosen.size()), " findings are listed."}));
         return;
       }
-      const Finding& added = report_.findings.emplace_back(finding_for(*best.second, *scene_.registry.find(best.second->rule)));
+      const Finding& added =
+          report_.findings.emplace_back(finding_for(*best.second, *scene_.registry.find(best.second->rule)));
       for (const std::string& word : added.command.argv) bytes += word.size() + sizeof word;
     }
   }

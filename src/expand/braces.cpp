@@ -35,8 +35,9 @@ Size size_of(const Product& product) {
       const Size added = size_of(choice);
       size = {saturating_add(size.words, added.words), saturating_add(size.bytes, added.bytes)};
     }
-    whole = {saturating_multiply(whole.words, size.words),
-             saturating_add(saturating_multiply(whole.bytes, size.words), saturating_multiply(size.bytes, whole.words))};
+    whole = {
+        saturating_multiply(whole.words, size.words),
+        saturating_add(saturating_multiply(whole.bytes, size.words), saturating_multiply(size.bytes, whole.words))};
   }
   return whole;
 }

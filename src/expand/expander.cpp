@@ -30,7 +30,8 @@ bool looks_like_assignment(const syntax::Word& word) {
 }
 
 bool is_assigned_at(std::string_view text, std::size_t start, std::size_t end) {
-  const std::string_view before = trim(text.substr(start - std::min<std::size_t>(start, 4), std::min<std::size_t>(start, 4)));
+  const std::string_view before =
+      trim(text.substr(start - std::min<std::size_t>(start, 4), std::min<std::size_t>(start, 4)));
   const std::string_view after = trim(text.substr(end, 8));
   if (before.ends_with("++") || before.ends_with("--")) return true;
   for (const std::string_view operation : Split("++ -- = += -= *= /= %= &= |= ^= <<= >>= [", ' ')) {
@@ -58,7 +59,8 @@ void Expander::add_arguments(const syntax::Word& word, List<Word>& out) {
 
 std::span<const syntax::Word> Expander::after_braces(const syntax::Word& word) {
   if (!may_hold_braces(word)) return {&word, 1};
-  if (const auto known = context_.brace_results.find(&word); known != context_.brace_results.end()) return known->second;
+  if (const auto known = context_.brace_results.find(&word); known != context_.brace_results.end())
+    return known->second;
   List<syntax::Word> words(arena_);
   for (const std::string& text : expand_braces(word, context_.budget)) {
     words.add(parse_word(arena_.keep_text(text), word.span, arena_, context_.budget));
@@ -153,7 +155,8 @@ void Expander::add_source_text(std::string_view text, Span span, bool quoted, bo
     splits && !quoted ? fields.add_split(plain, span, separators()) : fields.add_text(plain, span, quoted);
     if (marker == npos) return;
     text.remove_prefix(marker);
-    if (const Part* held = context_.held.take(text)) fields.add_part({held->kind, held->text, span, held->unknown}, quoted);
+    if (const Part* held = context_.held.take(text))
+      fields.add_part({held->kind, held->text, span, held->unknown}, quoted);
   }
 }
 

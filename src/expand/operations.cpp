@@ -83,7 +83,8 @@ std::optional<std::string> apply_operation(std::string_view value, std::string_v
   const bool at_end = operation.back() == '%';
   const std::optional<std::size_t> size = matcher.length(value, at_end, operation.size() == 2);
   if (!size) return std::string(value);
-  return at_end ? concat({value.substr(0, value.size() - *size), replacement}) : concat({replacement, value.substr(*size)});
+  return at_end ? concat({value.substr(0, value.size() - *size), replacement})
+                : concat({replacement, value.substr(*size)});
 }
 
 std::optional<Span> select_range(std::size_t size, std::int64_t offset, std::optional<std::int64_t> length) {

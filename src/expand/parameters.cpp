@@ -55,7 +55,8 @@ std::optional<Value> Expander::look_up(const Parameter& parameter) {
 /// Stands for a parameter whose value is not known.
 Word Expander::stranger(const Piece& piece) {
   const Parameter& parameter = *piece.parameter;
-  if (parameter.prefix == '#' || is_one_of(parameter.name, "$|!|?|#|RANDOM|SRANDOM|PPID|BASHPID|UID|EUID|SECONDS|LINENO")) {
+  if (parameter.prefix == '#' ||
+      is_one_of(parameter.name, "$|!|?|#|RANDOM|SRANDOM|PPID|BASHPID|UID|EUID|SECONDS|LINENO")) {
     return unknown(piece, {.source = Unknown::Source::number, .may_be_empty = false, .name = parameter.name});
   }
   const bool always_set = is_one_of(parameter.name, "0|BASH_SOURCE|USER|LOGNAME|HOSTNAME|SHELL|PATH");
@@ -108,12 +109,12 @@ void Expander::add_conditional(const Piece& piece, std::optional<Value> value, F
     }
     add_pieces(*parameter.operand, fields, Tilde::at_start, true);
   };
-  const Answer missing = !value                                ? Answer::maybe
-                         : value->empty()                      ? Answer::yes
+  const Answer missing = !value                               ? Answer::maybe
+                         : value->empty()                     ? Answer::yes
                          : empty_counts && value->size() == 1 ? is_empty(value->front())
-                                                               : Answer::no;
-  const bool uses_operand = missing == Answer::maybe ? takes_defaults_ && operation != '?'
-                                                     : (missing == Answer::yes) != (operation == '+');
+                                                              : Answer::no;
+  const bool uses_operand =
+      missing == Answer::maybe ? takes_defaults_ && operation != '?' : (missing == Answer::yes) != (operation == '+');
   if (uses_operand && operation == '=') {
     const Word assigned_value = string(*parameter.operand);
     shell_.assign(parameter.name, assigned_value);

@@ -44,7 +44,8 @@ std::size_t Range::size() const { return std::min<std::uint64_t>(distance(first_
 
 std::string Range::item(std::size_t index) const {
   const std::uint64_t offset = index * step_;
-  const auto value = static_cast<std::int64_t>(static_cast<std::uint64_t>(first_) + (first_ < last_ ? offset : -offset));
+  const auto value =
+      static_cast<std::int64_t>(static_cast<std::uint64_t>(first_) + (first_ < last_ ? offset : -offset));
   if (letters_) return {static_cast<char>(value)};
   if (width_ == 0) return std::to_string(value);
   // Bash prints a padded number as an `int`.

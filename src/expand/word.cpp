@@ -176,10 +176,10 @@ bool may_vanish(const Word& word) {
 bool same_value(const Word& left, const Word& right) {
   if (left.text != right.text) return false;
   if (left.known() && right.known()) return true;
-  return std::equal(left.parts.begin(), left.parts.end(), right.parts.begin(), right.parts.end(),
-                    [](const Part& a, const Part& b) {
-                      return a.kind == b.kind && a.text == b.text && (a.unknown == b.unknown || *a.unknown == *b.unknown);
-                    });
+  return std::equal(
+      left.parts.begin(), left.parts.end(), right.parts.begin(), right.parts.end(), [](const Part& a, const Part& b) {
+        return a.kind == b.kind && a.text == b.text && (a.unknown == b.unknown || *a.unknown == *b.unknown);
+      });
 }
 
 }  // namespace argvet

@@ -17,7 +17,8 @@ class Bindings {
   const T* find(std::string_view name) const {
     if (root_ == nullptr) return nullptr;
     const Node* node = root_;
-    for (std::uint64_t key = hash_of(name); node != nullptr && node->name != name; key >>= 2) node = node->children[key & 3];
+    for (std::uint64_t key = hash_of(name); node != nullptr && node->name != name; key >>= 2)
+      node = node->children[key & 3];
     return node != nullptr && node->hash != 0 ? &node->value : nullptr;
   }
 

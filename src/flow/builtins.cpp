@@ -19,7 +19,9 @@ struct Builtin {
   Arena& arena() const { return walker.arena; }
   std::span<const Word> words() const { return invocation.argv.subspan(1); }
   Arguments parsed(const Syntax& syntax) const { return parse_arguments(walker.arena, words(), syntax); }
-  std::optional<std::int64_t> count() const { return words().empty() ? 1 : words().front().known() ? parse_integer(words().front().text) : std::nullopt; }
+  std::optional<std::int64_t> count() const {
+    return words().empty() ? 1 : words().front().known() ? parse_integer(words().front().text) : std::nullopt;
+  }
 };
 
 Outcome run_cd(Builtin& self) { return change_directory(self.walker, self.invocation, &self.state, self.context); }
@@ -39,16 +41,20 @@ bool assigns_substitution(const syntax::Assignment& assignment) {
 
 const syntax::Word* as_written(const Builtin& self, const Word& operand) {
   if (self.node == nullptr) return nullptr;
-  const auto written = std::partition_point(self.node->words.begin(), self.node->words.end(),
-                                            [&](const syntax::Word& word) { return word.span.start < operand.span.start; });
-  return written != self.node->words.end() && written->assignment != nullptr && written->span == operand.span ? &*written : nullptr;
+  const auto written =
+      std::partition_point(self.node->words.begin(), self.node->words.end(),
+                           [&](const syntax::Word& word) { return word.span.start < operand.span.start; });
+  return written != self.node->words.end() && written->assignment != nullptr && written->span == operand.span
+             ? &*written
+             : nullptr;
 }
 
 Outcome run_declare(Builtin& self) {
   const Arguments args = self.parsed({.options_end_at = 1});
   if (args.has("-f|-F|-p")) return Outcome::either(&self.state);
   const bool exports = self.invocation.name == "export";
-  const bool is_local = self.context.call != nullptr && !exports && self.invocation.name != "readonly" && !args.has("-g");
+  const bool is_local =
+      self.context.call != nullptr && !exports && self.invocation.name != "readonly" && !args.has("-g");
   const State* state = &self.state;
   const State* if_failed = nullptr;
   for (const Word& operand : args.operands) {
@@ -60,16 +66,19 @@ Outcome run_declare(Builtin& self) {
     const std::string_view rest = operand.text.substr(name.size());
     if (args.has("-A|-i|-l|-u") || (args.has("-n") && !exports)) {
       step.edit().assign(self.arena(), name, std::nullopt);
-    } else if (written != nullptr && (!rest.starts_with('=') || written->assignment->is_array || assigns_substitution(*written->assignment))) {
+    } else if (written != nullptr && (!rest.starts_with('=') || written->assignment->is_array ||
+                                      assigns_substitution(*written->assignment))) {
       // The argument was flattened to one word, so the assignment is expanded again.
       step.run_assignment(*written);
     } else if (!rest.empty()) {
       const Word value = slice(self.arena(), operand, name.size() + 1);
-      step.edit().assign(self.arena(), name, rest.starts_with('=') ? std::optional(Value{self.arena().keep(value), 1}) : std::nullopt);
+      step.edit().assign(self.arena(), name,
+                         rest.starts_with('=') ? std::optional(Value{self.arena().keep(value), 1}) : std::nullopt);
     } else if (is_local) {
       step.edit().assign(self.arena(), name, Value{});
     }
-    if (exports || args.has("-x")) step.edit().variables.set(self.arena(), name, {step.variable(name), !args.has("-n")});
+    if (exports || args.has("-x"))
+      step.edit().variables.set(self.arena(), name, {step.variable(name), !args.has("-n")});
     if (const State* failed = step.after_failed_substitution()) if_failed = failed;
     state = step.state();
   }
@@ -93,7 +102,8 @@ Outcome run_unset(Builtin& self) {
 
 Outcome run_set(Builtin& self) {
   std::span<const Word> words = self.words();
-  while (!words.empty() && words.front().known() && words.front().text.size() > 1 && contains("-+", words.front().text.front())) {
+  while (!words.empty() && words.front().known() && words.front().text.size() > 1 &&
+         contains("-+", words.front().text.front())) {
     const std::string_view letters = words.front().text;
     words = words.subspan(1);
     if (letters == "--") {
@@ -143,9 +153,11 @@ Outcome run_read(Builtin& self) {
   const std::span<const Word> lines = lines_of_input(self);
   const auto is_one_value = [](const Word& line) {
     const Unknown* unknown = line.leading_unknown();
-    return unknown != nullptr ? unknown->source == Unknown::Source::found : line.known() && trim(line.text) == line.text && !contains(line.text, '\\');
+    return unknown != nullptr ? unknown->source == Unknown::Source::found
+                              : line.known() && trim(line.text) == line.text && !contains(line.text, '\\');
   };
-  if (args.operands.size() != 1 || args.has("-n|-N|-u") || lines.empty() || lines.size() > (self.context.loop != nullptr ? kMostLines : 1) ||
+  if (args.operands.size() != 1 || args.has("-n|-N|-u") || lines.empty() ||
+      lines.size() > (self.context.loop != nullptr ? kMostLines : 1) ||
       !std::all_of(lines.begin(), lines.end(), is_one_value)) {
     return Outcome::either(&self.state);
   }
@@ -180,9 +192,11 @@ Outcome run_forgetting(Builtin& self) {
 
 Outcome run_trap(Builtin& self) {
   const std::span<const Word> operands = self.invocation.args.operands;
-  if (operands.size() < 2 || operands.front().is("-") || operands.front().text.empty()) return Outcome::success(&self.state);
+  if (operands.size() < 2 || operands.front().is("-") || operands.front().text.empty())
+    return Outcome::success(&self.state);
   const Trap* earlier = self.state.traps;
-  const Trap* trap = self.arena().keep(Trap{operands.front(), self.context.script, earlier, hash_of(operands.front(), earlier != nullptr ? earlier->hash : 1)});
+  const Trap* trap = self.arena().keep(Trap{operands.front(), self.context.script, earlier,
+                                            hash_of(operands.front(), earlier != nullptr ? earlier->hash : 1)});
   if (!operands[1].is("RETURN")) {
     self.state.traps = trap;
     return Outcome::success(&self.state);
@@ -208,7 +222,8 @@ Outcome run_exit(Builtin& self) {
 Outcome run_break(Builtin& self) {
   Loop* loop = self.context.loop;
   if (loop == nullptr) return Outcome::success(&self.state);
-  for (std::int64_t levels = self.count().value_or(1); levels > 1 && loop->outer != nullptr; --levels) loop = loop->outer;
+  for (std::int64_t levels = self.count().value_or(1); levels > 1 && loop->outer != nullptr; --levels)
+    loop = loop->outer;
   (self.invocation.name == "break" ? loop->broken : loop->continued).add(&self.state, self.walker.expansion);
   return {};
 }
@@ -222,7 +237,8 @@ Outcome run_test(Builtin& self) {
 
 Outcome run_printf_into(Builtin& self) {
   const Invocation& invocation = self.invocation;
-  Call call{self.arena(), self.walker.budget, invocation.name, invocation.argv, invocation.args, nullptr, {}, self.walker.last_index(), invocation.span};
+  Call call{self.arena(), self.walker.budget,       invocation.name, invocation.argv, invocation.args, nullptr,
+            {},           self.walker.last_index(), invocation.span};
   invocation.program->describe(call);
   self.state.assign(self.arena(), invocation.args.value("-v")->text, call.output.value_or(Word{}));
   return Outcome::success(&self.state);
@@ -234,12 +250,30 @@ struct Entry {
 };
 
 constexpr Entry kBuiltins[] = {
-    {"cd", run_cd},           {"pushd", run_cd},         {"popd", run_cd},           {"pwd", run_pwd},
-    {"export", run_declare},  {"local", run_declare},    {"declare", run_declare},   {"typeset", run_declare},
-    {"readonly", run_declare}, {"unset", run_unset},     {"set", run_set},           {"shift", run_shift},
-    {"read", run_read},       {"mapfile", run_mapfile},  {"readarray", run_mapfile}, {"let", run_forgetting},
-    {"getopts", run_forgetting}, {"trap", run_trap},     {"exit", run_exit},         {"return", run_exit},
-    {"break", run_break},     {"continue", run_break},   {"test", run_test},         {"[", run_test},
+    {"cd", run_cd},
+    {"pushd", run_cd},
+    {"popd", run_cd},
+    {"pwd", run_pwd},
+    {"export", run_declare},
+    {"local", run_declare},
+    {"declare", run_declare},
+    {"typeset", run_declare},
+    {"readonly", run_declare},
+    {"unset", run_unset},
+    {"set", run_set},
+    {"shift", run_shift},
+    {"read", run_read},
+    {"mapfile", run_mapfile},
+    {"readarray", run_mapfile},
+    {"let", run_forgetting},
+    {"getopts", run_forgetting},
+    {"trap", run_trap},
+    {"exit", run_exit},
+    {"return", run_exit},
+    {"break", run_break},
+    {"continue", run_break},
+    {"test", run_test},
+    {"[", run_test},
     {"printf", run_printf_into},
 };
 

@@ -25,23 +25,30 @@ const State* after_printing(Walker& walker, const State* state, const Word& text
 }
 
 /// What a program that launches nothing leaves behind: its output, and the statuses it may have.
-Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, const State* state, const Context& context) {
+Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, const State* state,
+               const Context& context) {
   const State* printed = state;
   if (context.captures) {
     const Unknown output{.source = Unknown::Source::output, .producer = call.index};
-    printed = after_printing(walker, state, call.output ? *call.output : unknown_word(walker.arena, output, walker.arena.join({"$(", invocation.argv.front().text, ")"}), call.span));
+    printed = after_printing(
+        walker, state,
+        call.output ? *call.output
+                    : unknown_word(walker.arena, output, walker.arena.join({"$(", invocation.argv.front().text, ")"}),
+                                   call.span));
   }
   if (!call.output) return Outcome::either(printed);
   if (invocation.name == "false") return {{}, States(printed)};
   if (invocation.name == "mktemp") return {States(printed), States(state)};
-  return is_one_of(invocation.name, "true|:|echo|printf|dirname|basename") ? Outcome::success(printed) : Outcome::either(printed);
+  return is_one_of(invocation.name, "true|:|echo|printf|dirname|basename") ? Outcome::success(printed)
+                                                                           : Outcome::either(printed);
 }
 
 void describe(Walker& walker, Invocation& invocation, Call& call, const State& state, const Context& context) {
   if (invocation.program != nullptr && invocation.program->describe != nullptr && !invocation.args.has("--help")) {
     invocation.program->describe(call);
   } else if (invocation.program == nullptr && contains(invocation.argv.front().text, '/')) {
-    if (const std::optional<Launch> launch = as_script(walker, invocation.argv, state, context)) call.launches.add(*launch);
+    if (const std::optional<Launch> launch = as_script(walker, invocation.argv, state, context))
+      call.launches.add(*launch);
   }
   for (Code& code : call.code.items()) {
     code = with_known_text(walker, code, state, context);
@@ -70,7 +77,8 @@ Outcome run_without_program(Walker& walker, const Node& node, Step& step, const 
   return step.ran_substitution() || !node.redirects.empty() ? Outcome::either(state) : Outcome::success(state);
 }
 
-std::span<const Assignment> environment_of(Walker& walker, const Node& node, const State* state, const Context& context, bool takes_defaults) {
+std::span<const Assignment> environment_of(Walker& walker, const Node& node, const State* state, const Context& context,
+                                           bool takes_defaults) {
   if (node.assignments.empty()) return context.environment;
   // Each assignment sees those before it, but the shell keeps none.
   Step step(walker, state, context, takes_defaults);
@@ -121,18 +129,27 @@ Outcome walk_simple(Walker& walker, const Node& node, const State* state, const 
   return outcome;
 }
 
-Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const State* state, const Context& context, const Node* node) {
+Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const State* state, const Context& context,
+               const Node* node) {
   Invocation& invocation = walker.record(argv, span, *state, context);
   const int index = walker.last_index();
   invocation.name = program_name(argv.front());
   invocation.program = find_program(invocation.name);
-  invocation.args = invocation.program == nullptr
-                        ? parse_arguments(walker.arena, argv.subspan(1), {})
-                        : parse_arguments(walker.arena, argv.subspan(1), invocation.program->syntax, invocation.program->subcommands);
+  invocation.args =
+      invocation.program == nullptr
+          ? parse_arguments(walker.arena, argv.subspan(1), {})
+          : parse_arguments(walker.arena, argv.subspan(1), invocation.program->syntax, invocation.program->subcommands);
   if (auto outcome = run_builtin(walker, invocation, node, state, context)) return *outcome;
 
-  Call call{walker.arena, walker.budget, invocation.name, argv, invocation.args, context.input,
-            invocation.program != nullptr ? home_word(walker, state, context) : Word{}, index, span};
+  Call call{walker.arena,
+            walker.budget,
+            invocation.name,
+            argv,
+            invocation.args,
+            context.input,
+            invocation.program != nullptr ? home_word(walker, state, context) : Word{},
+            index,
+            span};
   describe(walker, invocation, call, *state, context);
   for (const FileUse& use : call.files) add_effect(walker, use, false, index, *state, context);
 

@@ -11,7 +11,8 @@ using Words = std::span<const syntax::Word>;
 std::string_view variable_in(const syntax::Word& word) {
   if (word.pieces.size() != 1 || word.pieces.front().parameter == nullptr) return {};
   const syntax::Parameter& parameter = *word.pieces.front().parameter;
-  const bool plain = parameter.operand == nullptr || (parameter.operation.ends_with('-') && parameter.operand->source.empty());
+  const bool plain =
+      parameter.operand == nullptr || (parameter.operation.ends_with('-') && parameter.operand->source.empty());
   return plain && parameter.prefix == 0 && parameter.index == nullptr && is_name(parameter.name) ? parameter.name : "";
 }
 
@@ -27,7 +28,8 @@ Proof proof_in(Words test) {
     return {proof.variable, !proof.when};
   }
   if (test.size() == 1) return {variable_in(test[0]), true};
-  if (test.size() == 2 && is_one_of(test[0].source, "-n|-z|-d|-e|-f|-r|-s|-w|-x")) return {variable_in(test[1]), test[0].source != "-z"};
+  if (test.size() == 2 && is_one_of(test[0].source, "-n|-z|-d|-e|-f|-r|-s|-w|-x"))
+    return {variable_in(test[1]), test[0].source != "-z"};
   if (test.size() == 3 && is_one_of(test[1].source, "=|==|!=") && is_one_of(test[2].source, "\"\"|''")) {
     return {variable_in(test[0]), test[1].source == "!="};
   }
@@ -38,9 +40,10 @@ Proof proof_in(Words test) {
 const State* with_nonempty(Walker& walker, const State* state, std::string_view name) {
   const Variable* variable = state->variables.find(name);
   if (is_one_of(name, "HOME|PWD|TMPDIR") && variable == nullptr) return state;
-  const Word value = variable == nullptr || !variable->value ? unknown_word(walker.arena, {.name = name}, walker.arena.join({"$", name}), {})
-                     : variable->value->empty()             ? Word{}
-                                                            : variable->value->front();
+  const Word value = variable == nullptr || !variable->value
+                         ? unknown_word(walker.arena, {.name = name}, walker.arena.join({"$", name}), {})
+                     : variable->value->empty() ? Word{}
+                                                : variable->value->front();
   const Answer empty = is_empty(value);
   if (empty != Answer::maybe) return empty == Answer::yes ? nullptr : state;
   State* proven = walker.arena.keep(*state);
@@ -59,13 +62,16 @@ Outcome test_variables(Walker& walker, Words words, const State* state) {
   const State* if_false = state;
   const bool has_and = std::any_of(words.begin(), words.end(), is_and);
   const bool has_or = std::any_of(words.begin(), words.end(), is_or);
-  const bool has_group = std::any_of(words.begin(), words.end(), [](const syntax::Word& word) { return word.source.ends_with('('); });
+  const bool has_group =
+      std::any_of(words.begin(), words.end(), [](const syntax::Word& word) { return word.source.ends_with('('); });
   while (!words.empty() && !has_group) {
-    const auto end = std::find_if(words.begin(), words.end(), [](const syntax::Word& word) { return is_and(word) || is_or(word); });
+    const auto end =
+        std::find_if(words.begin(), words.end(), [](const syntax::Word& word) { return is_and(word) || is_or(word); });
     const Proof proof = proof_in({words.begin(), end});
     words = {end == words.end() ? end : end + 1, words.end()};
     const State*& side = proof.when ? if_true : if_false;
-    if (!proof.variable.empty() && side != nullptr && !(proof.when ? has_or : has_and)) side = with_nonempty(walker, side, proof.variable);
+    if (!proof.variable.empty() && side != nullptr && !(proof.when ? has_or : has_and))
+      side = with_nonempty(walker, side, proof.variable);
   }
   return {if_true != nullptr ? States(if_true) : States(), if_false != nullptr ? States(if_false) : States()};
 }

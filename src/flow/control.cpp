@@ -15,7 +15,8 @@ Context tested(Context context) {
 }
 
 /// Walks `node` from `states`. If there are none it is still judged, as dormant, from `fallback`.
-Outcome walk_or_judge(Walker& walker, const Node& node, const States& states, const States& fallback, const Context& context) {
+Outcome walk_or_judge(Walker& walker, const Node& node, const States& states, const States& fallback,
+                      const Context& context) {
   if (!states.empty()) return walk(walker, node, states, context);
   walk_dormant(walker, node, fallback, context);
   return {};
@@ -109,7 +110,8 @@ Outcome walk_case(Walker& walker, const Node& node, const States& states, const 
   for (std::size_t at = 0; at < node.children.size(); ++at) {
     const Node& item = *node.children[at];
     const Outcome body = walk_or_judge(walker, *item.children.back(), reaching[at], states, context);
-    if (item.falls_through && at + 1 < reaching.size()) reaching[at + 1].add(body.all(walker.expansion), walker.expansion);
+    if (item.falls_through && at + 1 < reaching.size())
+      reaching[at + 1].add(body.all(walker.expansion), walker.expansion);
     outcome.add(body, walker.expansion);
   }
   return outcome;
@@ -121,14 +123,16 @@ Outcome walk_expression(Walker& walker, const Node& node, const State* state, co
     node.kind == Node::Kind::test ? step.expander.string(word) : step.expander.arithmetic(word);
   }
   step.walk_readers(-1);
-  return node.kind == Node::Kind::test ? test_variables(walker, node.words, step.state()) : Outcome::either(step.state());
+  return node.kind == Node::Kind::test ? test_variables(walker, node.words, step.state())
+                                       : Outcome::either(step.state());
 }
 
 Outcome walk_from(Walker& walker, const Node& node, const State* state, const Context& context) {
   switch (node.kind) {
     case Node::Kind::simple: return walk_simple(walker, node, state, context);
     case Node::Kind::pipeline: return walk_pipeline(walker, node, state, context);
-    case Node::Kind::subshell: return back_in(walker, state, walk_shell(walker, *node.children.back(), *state, context), context);
+    case Node::Kind::subshell:
+      return back_in(walker, state, walk_shell(walker, *node.children.back(), *state, context), context);
     case Node::Kind::for_in:
     case Node::Kind::for_arguments: return walk_for(walker, node, state, context);
     default: return walk_expression(walker, node, state, context);

@@ -12,8 +12,9 @@ bool surely_exists(Walker& walker, const Path& path, const State& state) {
   const Environment& environment = walker.request.environment;
   if (!path.fixed()) return false;
   const bool is_fresh = parent_of(path.text) == environment.temp_dir && base_name(path.text).starts_with("tmp.XXXXXX");
-  if (is_fresh || path.text == "/tmp" || is_within(environment.temp_dir, path.text) || is_within(environment.home, path.text) ||
-      is_within(environment.cwd, path.text) || is_within(state.directory->path.text, path.text)) {
+  if (is_fresh || path.text == "/tmp" || is_within(environment.temp_dir, path.text) ||
+      is_within(environment.home, path.text) || is_within(environment.cwd, path.text) ||
+      is_within(state.directory->path.text, path.text)) {
     return true;
   }
   // Elsewhere, making the folder may have been refused.
@@ -41,7 +42,8 @@ const Directory* enter(Walker& walker, const State& state, const Word& target) {
   path.spelled = path.text;
   path.trailing_slash = false;
   const bool is_absolute = target.text.starts_with('/') || target.leading_unknown() != nullptr;
-  const Word word = path.fixed() && target.known() && (is_absolute || old.word.known()) ? literal_word(walker.arena, path.text, target.span)
+  const Word word = path.fixed() && target.known() && (is_absolute || old.word.known())
+                        ? literal_word(walker.arena, path.text, target.span)
                     : is_absolute ? target
                                   : join(walker.arena, std::array{old.word, target}, "/");
   return walker.arena.keep(Directory{path, word, &old, old.pushed});
@@ -50,12 +52,13 @@ const Directory* enter(Walker& walker, const State& state, const Word& target) {
 Outcome change_directory(Walker& walker, const Invocation& invocation, const State* state, const Context& context) {
   const Directory& old = *state->directory;
   const std::span<const Word> operands = invocation.args.operands;
-  const bool goes_back = invocation.name == "popd" || invocation.args.operand_is(0, "-") || (invocation.name == "pushd" && operands.empty());
+  const bool goes_back = invocation.name == "popd" || invocation.args.operand_is(0, "-") ||
+                         (invocation.name == "pushd" && operands.empty());
   const Directory* back = invocation.name == "cd" ? old.previous : old.pushed;
   if (invocation.name == "popd" && back == nullptr) return Outcome::either(state);
 
   std::optional<Value> target = operands.empty() ? Step(walker, state, context).variable("HOME") : operands.first(1);
-  const Word word = goes_back                   ? (back != nullptr ? back->word : somewhere(walker, invocation.span))
+  const Word word = goes_back                    ? (back != nullptr ? back->word : somewhere(walker, invocation.span))
                     : target && !target->empty() ? target->front()
                                                  : somewhere(walker, invocation.span);
   if (word.text.empty()) return Outcome::success(state);
@@ -68,8 +71,9 @@ Outcome change_directory(Walker& walker, const Invocation& invocation, const Sta
   if (goes_back || surely_exists(walker, directory->path, *state)) return Outcome::success(moved);
 
   State* stayed = walker.arena.keep(*state);
-  stayed->mishap = walker.arena.keep(Mishap{Mishap::Kind::cd_failed, walker.arena.join({invocation.name, " ", word.text}),
-                                            directory->path, walker.last_index(), state->mishap});
+  stayed->mishap =
+      walker.arena.keep(Mishap{Mishap::Kind::cd_failed, walker.arena.join({invocation.name, " ", word.text}),
+                               directory->path, walker.last_index(), state->mishap});
   return {States(moved), States(stayed)};
 }
 

@@ -16,7 +16,8 @@ std::optional<Path> through(Walker& walker, const ResolvedMount& mount, const Ef
     host.trailing_slash = path.trailing_slash;
     const std::string_view rest = path.text.substr(mount.inside.text == "/" ? 0 : mount.inside.text.size());
     const std::string_view root = mount.host.text == "/" ? "" : mount.host.text;
-    host.text = host.spelled = walker.arena.join({mount.host.fixed() && !host.fixed() ? escape_glob(root) : root, rest});
+    host.text = host.spelled =
+        walker.arena.join({mount.host.fixed() && !host.fixed() ? escape_glob(root) : root, rest});
     return host;
   }
   for (std::string_view folder = mount.inside.text;; folder = parent_of(folder)) {
@@ -28,8 +29,9 @@ std::optional<Path> through(Walker& walker, const ResolvedMount& mount, const Ef
 }  // namespace
 
 bool is_stream(std::string_view path) {
-  return path.starts_with("/dev/") && (is_one_of(path.substr(5), "null|stdin|stdout|stderr|tty|zero|random|urandom|full") ||
-                                       path.starts_with("/dev/fd/"));
+  return path.starts_with("/dev/") &&
+         (is_one_of(path.substr(5), "null|stdin|stdout|stderr|tty|zero|random|urandom|full") ||
+          path.starts_with("/dev/fd/"));
 }
 
 void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int invocation, const State& state,
@@ -48,7 +50,9 @@ void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int inv
   if (first != nullptr && first->source == Unknown::Source::found) {
     effect.path = walker.resolve(*first->word, state);
     // A path that is made from a found one is somewhere below the folder too.
-    effect.search = use.path.parts.size() == 1 ? first : walker.arena.keep(Unknown{.source = first->source, .filtered = true, .word = first->word});
+    effect.search = use.path.parts.size() == 1
+                        ? first
+                        : walker.arena.keep(Unknown{.source = first->source, .filtered = true, .word = first->word});
   } else {
     effect.path = walker.resolve(use.path, state);
   }

@@ -41,7 +41,8 @@ Outcome call_function(Walker& walker, const Function& function, std::span<const 
   // In a long file, a function that was judged once is not worth the rest of the budget.
   const bool in_file = context.script != nullptr || walker.request.mode == Mode::file;
   if (active >= kMostActiveCalls || (called_before && in_file && walker.budget.running_low())) {
-    if (context.captures) state.print(walker.arena, unknown_word(walker.arena, {.source = Unknown::Source::output}, "$(…)", span));
+    if (context.captures)
+      state.print(walker.arena, unknown_word(walker.arena, {.source = Unknown::Source::output}, "$(…)", span));
     return Outcome::either(walker.arena.keep(state));
   }
 

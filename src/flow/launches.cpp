@@ -24,19 +24,23 @@ void cross_over(Walker& walker, const Launch& launch, State& state, Context& con
   List<ResolvedMount> mounts(arena);
   // A container on another machine mounts that machine's folders.
   for (const Mount& mount : context.machine == Machine::local ? launch.mounts : std::span<const Mount>{}) {
-    mounts.add({walker.resolve(mount.host, state), resolve(arena, mount.inside, fixed_path("/"), walker.request.environment)});
+    mounts.add(
+        {walker.resolve(mount.host, state), resolve(arena, mount.inside, fixed_path("/"), walker.request.environment)});
   }
   context.mounts = mounts.items();
   context.machine = launch.machine;
   context.environment = {};
   const auto source = launch.machine == Machine::remote ? Unknown::Source::home : Unknown::Source::variable;
   const Word start = unknown_word(arena, {.source = source, .may_be_empty = false}, "~", {});
-  state = {.directory = arena.keep(Directory{walker.resolve(start, state), start}), .output = state.output, .mishap = state.mishap};
+  state = {.directory = arena.keep(Directory{walker.resolve(start, state), start}),
+           .output = state.output,
+           .mishap = state.mishap};
 }
 
 /// A new shell knows the exported variables, and has no options set.
 State in_new_shell(Walker& walker, const State& parent, const Context& context) {
-  State child{.functions = parent.functions, .directory = parent.directory, .output = parent.output, .mishap = parent.mishap};
+  State child{
+      .functions = parent.functions, .directory = parent.directory, .output = parent.output, .mishap = parent.mishap};
   parent.variables.for_each([&](std::string_view name, const Variable& variable) {
     walker.budget.spend(2, {});
     if (variable.exported) child.variables.set(walker.arena, name, variable);
@@ -47,7 +51,8 @@ State in_new_shell(Walker& walker, const State& parent, const Context& context) 
   return child;
 }
 
-Outcome run_in_same_shell(Walker& walker, const syntax::Node& script, const Launch& launch, State state, Context context) {
+Outcome run_in_same_shell(Walker& walker, const syntax::Node& script, const Launch& launch, State state,
+                          Context context) {
   const Hidden* outer_variables = state.hidden;
   if (!launch.argv.empty()) {
     hide(walker.arena, state, "@");
@@ -66,7 +71,8 @@ Outcome run_in_same_shell(Walker& walker, const syntax::Node& script, const Laun
 }
 
 /// The outcome is that of the shell in which the script ran.
-Outcome run_script(Walker& walker, const Launch& launch, const syntax::Node& script, const State& state, Context context) {
+Outcome run_script(Walker& walker, const Launch& launch, const syntax::Node& script, const State& state,
+                   Context context) {
   if (launch.same_shell) return run_in_same_shell(walker, script, launch, state, context);
   State child = in_new_shell(walker, state, context);
   if (!launch.argv.empty()) {
@@ -115,7 +121,8 @@ std::optional<Outcome> run_script_file(Walker& walker, const Launch& launch, con
     go_deeper(walker, context, {});
     return run_script(walker, launch, parse(file.text, walker.arena, walker.budget), state, context);
   } catch (const Unreadable& error) {
-    const std::size_t line = file.first_line - 1 + LineIndex(file.text).position_of(std::min(error.span.start, file.text.size())).line;
+    const std::size_t line =
+        file.first_line - 1 + LineIndex(file.text).position_of(std::min(error.span.start, file.text.size())).line;
     const std::string_view end = error.detail.ends_with('.') ? "" : ".";
     walker.trace.unread_scripts.push_back(
         {walker.arena.join({file.name, ", line ", std::to_string(line), ": ", error.detail, end}), context.launcher});
@@ -165,7 +172,8 @@ std::optional<Outcome> run(Walker& walker, const Launch& launch, const State& st
   }
   const Code& code = *launch.script;
   if (!has_known_text(code.text)) return std::nullopt;
-  if (code.path != nullptr) return run_script_file(walker, launch, code.text, {.name = code.path->text}, state, context);
+  if (code.path != nullptr)
+    return run_script_file(walker, launch, code.text, {.name = code.path->text}, state, context);
   const syntax::Node& script = parse_code(walker, code.text, context);
   return run_script(walker, launch, script, state, context);
 }
@@ -198,7 +206,8 @@ Outcome follow_launch(Walker& walker, const Launch& launch, int launcher, const 
   if (outcome) return launch.same_shell ? *outcome : back_in(walker, state, *outcome, context);
   if (!context.captures) return Outcome::either(state);
   State* printed = walker.arena.keep(*state);
-  printed->print(walker.arena, unknown_word(walker.arena, {.source = Unknown::Source::output, .producer = launcher}, "$(…)", invocation.span));
+  printed->print(walker.arena, unknown_word(walker.arena, {.source = Unknown::Source::output, .producer = launcher},
+                                            "$(…)", invocation.span));
   return Outcome::either(printed);
 }
 

@@ -51,7 +51,8 @@ Outcome walk_for(Walker& walker, const Node& node, const State* state, const Con
     List<Word> both(walker.arena);
     both.add_all(values);
     for (const Word& value : values_of(walker, node, with_defaults)) {
-      if (std::none_of(values.begin(), values.end(), [&](const Word& each) { return same_value(each, value); })) both.add(value);
+      if (std::none_of(values.begin(), values.end(), [&](const Word& each) { return same_value(each, value); }))
+        both.add(value);
       walker.budget.spend(values.size(), node.span);
     }
     values = both.items();
@@ -69,12 +70,14 @@ Outcome walk_for(Walker& walker, const Node& node, const State* state, const Con
     // When work runs short, one round with some number stands for all the numbers that are left.
     if (walker.budget.running_low() && is_number(value)) {
       if (std::exchange(summed_up_numbers, true)) continue;
-      value = unknown_word(walker.arena, {.source = Unknown::Source::number, .may_be_empty = false}, value.text, value.span);
+      value = unknown_word(walker.arena, {.source = Unknown::Source::number, .may_be_empty = false}, value.text,
+                           value.span);
     }
     // A pattern or an unknown may stand for no word at all.
     if (!value.known() && values.size() == 1) loop.broken.add(states, walker.expansion);
     inside.occurrence = context.occurrence * 1'000'003 + round;
-    const Outcome bound = Outcome{states, {}}.changed(walker.expansion, [&](State& each) { each.assign(walker.arena, node.name, value); });
+    const Outcome bound = Outcome{states, {}}.changed(
+        walker.expansion, [&](State& each) { each.assign(walker.arena, node.name, value); });
     states = walk_round(walker, *node.children.back(), bound.succeeded, inside);
   }
   states.add(loop.broken, walker.expansion);

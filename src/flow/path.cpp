@@ -6,15 +6,19 @@
 namespace argvet {
 namespace {
 
-constexpr std::string_view kTemporaryFolders = "/tmp|/var/tmp|/dev/shm|/var/folders|/private/tmp|/private/var/tmp|/private/var/folders";
+constexpr std::string_view kTemporaryFolders =
+    "/tmp|/var/tmp|/dev/shm|/var/folders|/private/tmp|/private/var/tmp|/private/var/folders";
 
 /// The path that an unknown at the start of a word stands for, if one does.
-std::optional<Path> start_of(Arena& arena, const Unknown& unknown, const Path& directory, const Environment& environment) {
+std::optional<Path> start_of(Arena& arena, const Unknown& unknown, const Path& directory,
+                             const Environment& environment) {
   switch (unknown.source) {
     case Unknown::Source::temporary: return fixed_path(arena.join({environment.temp_dir, "/tmp.XXXXXX", unknown.name}));
     case Unknown::Source::pipe: return fixed_path("/dev/fd/63");
     case Unknown::Source::home:
-      return fixed_path(unknown.name.empty() ? kRemoteHome : unknown.name == "root" ? "/root" : arena.join({"/home/", unknown.name}));
+      return fixed_path(unknown.name.empty()     ? kRemoteHome
+                        : unknown.name == "root" ? "/root"
+                                                 : arena.join({"/home/", unknown.name}));
     case Unknown::Source::found: {
       Path below = resolve(arena, *unknown.word, directory, environment);
       const bool is_glob = below.has_pattern || below.has_unknown || !below.rooted;
@@ -67,7 +71,8 @@ Path resolve(Arena& arena, const Word& word, const Path& directory, const Enviro
                               : arena.join({as_glob(base), separator, rest.as_glob()});
   path.trailing_slash = word.text.ends_with('/') || word.text.ends_with("/.");
   const std::string normal = normal_path("/", path.spelled);
-  path.text = normal == path.spelled ? path.spelled : arena.keep_text(std::string_view(normal).substr(path.rooted ? 0 : 1));
+  path.text =
+      normal == path.spelled ? path.spelled : arena.keep_text(std::string_view(normal).substr(path.rooted ? 0 : 1));
   return path;
 }
 

@@ -13,7 +13,8 @@ Redirections::Redirections(Walker& walker, Step& step, std::span<const syntax::R
     if (redirect->kind == Kind::here_document || redirect->kind == Kind::here_string) {
       Word text = step.expander.string(redirect->target);
       if (redirect->kind == Kind::here_string) {
-        text = join(walker.arena, std::array{text, literal_word(walker.arena, "\n", {text.span.end, text.span.end})}, "");
+        text =
+            join(walker.arena, std::array{text, literal_word(walker.arena, "\n", {text.span.end, text.span.end})}, "");
       }
       if (redirect->descriptor == 0) context.input = walker.arena.keep(text);
       continue;
@@ -25,8 +26,9 @@ Redirections::Redirections(Walker& walker, Step& step, std::span<const syntax::R
 void Redirections::add(const syntax::Redirect& redirect, const Word& target) {
   const bool copies = redirect.kind == Kind::copy_input || redirect.kind == Kind::copy_output;
   // `>&name` writes a file; `>&2`, `>&3-` and `>&$fd` do not.
-  const bool names_descriptor = copies && (redirect.descriptor != 1 || target.parts.size() == 1) &&
-                                (target.leading_unknown() != nullptr || target.text.find_first_not_of("0123456789-") == npos);
+  const bool names_descriptor =
+      copies && (redirect.descriptor != 1 || target.parts.size() == 1) &&
+      (target.leading_unknown() != nullptr || target.text.find_first_not_of("0123456789-") == npos);
   const bool names_file = !names_descriptor && !is_stream(target.text);
   const Unknown* unknown = target.leading_unknown();
   const bool names_pipe = unknown != nullptr && unknown->source == Unknown::Source::pipe;

@@ -18,7 +18,9 @@ std::optional<Word> written_text(Walker& walker, Path& path, const Context& cont
   walker.budget.spend(effects.size() / 4, {});
   for (auto effect = effects.rbegin(); effect != effects.rend() && !replaced; ++effect) {
     const bool writes = effect->access == Access::write;
-    if ((!writes && effect->access != Access::edit) || effect->path.text != path.text || effect->machine != context.machine) continue;
+    if ((!writes && effect->access != Access::edit) || effect->path.text != path.text ||
+        effect->machine != context.machine)
+      continue;
     if (effect->content != nullptr) pieces.add(*effect->content);
     if (writes && effect->other != nullptr) {
       path = *effect->other;
@@ -32,12 +34,14 @@ std::optional<Word> written_text(Walker& walker, Path& path, const Context& cont
 
 /// The person's own set-up and installed programs are not what an agent gets wrong, and are slow to read.
 bool is_installed(std::string_view path, const Environment& environment) {
-  if (is_within(path, environment.cwd) && !is_within(environment.home, environment.cwd)) return contains(path, "/node_modules/");
+  if (is_within(path, environment.cwd) && !is_within(environment.home, environment.cwd))
+    return contains(path, "/node_modules/");
   if (is_below(path, environment.home)) return path.substr(environment.home.size()).starts_with("/.");
   return is_one_of(*Split(path.substr(1), '/'), "bin|etc|lib|nix|opt|sbin|snap|usr|Applications|Library|System");
 }
 
-std::optional<std::string> text_on_disk(Walker& walker, const Path& path, const Context& context, std::size_t most_bytes) {
+std::optional<std::string> text_on_disk(Walker& walker, const Path& path, const Context& context,
+                                        std::size_t most_bytes) {
   if (walker.workspace == nullptr || context.machine != Machine::local || !path.fixed() ||
       is_installed(path.text, walker.request.environment)) {
     return std::nullopt;
@@ -56,12 +60,14 @@ Word contents_of(Walker& walker, const Word& name, bool looks_on_disk, std::size
   Path path = walker.resolve(name, state);
   bool replaced = false;
   const std::optional<Word> written = written_text(walker, path, context, replaced);
-  const std::optional<std::string> stored = replaced || !looks_on_disk ? std::nullopt : text_on_disk(walker, path, context, most_bytes);
+  const std::optional<std::string> stored =
+      replaced || !looks_on_disk ? std::nullopt : text_on_disk(walker, path, context, most_bytes);
   if (stored) {
     const Word old = literal_word(walker.arena, walker.arena.keep_text(*stored), name.span);
     return written ? join(walker.arena, std::array{old, *written}, "") : old;
   }
-  return written ? *written : unknown_word(walker.arena, {.source = Unknown::Source::file, .word = &name}, name.text, name.span);
+  return written ? *written
+                 : unknown_word(walker.arena, {.source = Unknown::Source::file, .word = &name}, name.text, name.span);
 }
 
 /// The program that a `#!` line names, through `env` too.
@@ -90,11 +96,13 @@ Code with_known_text(Walker& walker, Code code, const State& state, const Contex
   return code;
 }
 
-std::optional<Launch> as_script(Walker& walker, std::span<const Word> argv, const State& state, const Context& context) {
+std::optional<Launch> as_script(Walker& walker, std::span<const Word> argv, const State& state,
+                                const Context& context) {
   const Word start = contents_of(walker, argv.front(), true, kShebangBytes, state, context);
   const Unknown* unknown = start.leading_unknown();
   if (unknown != nullptr ? unknown->source == Unknown::Source::file : contains(start.text, '\0')) return std::nullopt;
-  if (start.text.starts_with("#!") && !is_one_of(interpreter_of(start.text), "sh|bash|dash|ash|ksh|zsh")) return std::nullopt;
+  if (start.text.starts_with("#!") && !is_one_of(interpreter_of(start.text), "sh|bash|dash|ash|ksh|zsh"))
+    return std::nullopt;
   return Launch{.label = argv.front().text, .argv = argv, .script = code_from_file(Language::shell, argv.front())};
 }
 

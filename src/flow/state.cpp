@@ -21,8 +21,8 @@ std::uint64_t hash_of(const Word& word, std::uint64_t hash) {
   for (const Part& part : word.parts) {
     hash = hash_of(part.text, hash + static_cast<std::uint64_t>(part.kind));
     if (const Unknown* unknown = part.unknown) {
-      hash = hash_of(unknown->name, hash + 4 * static_cast<std::uint64_t>(unknown->source) + (unknown->may_be_empty ? 2 : 0) +
-                                        (unknown->checked ? 1 : 0));
+      hash = hash_of(unknown->name, hash + 4 * static_cast<std::uint64_t>(unknown->source) +
+                                        (unknown->may_be_empty ? 2 : 0) + (unknown->checked ? 1 : 0));
       if (unknown->source == Unknown::Source::found) hash = hash_of(unknown->word->text, hash);
     }
   }
@@ -47,9 +47,9 @@ void State::print(Arena& arena, const Word& text) {
 bool State::same_as(const State& other) const {
   return this == &other ||
          (variables == other.variables && functions == other.functions && same_place(directory, other.directory) &&
-          same_place(directory->pushed, other.directory->pushed) && hash_of_chain(output) == hash_of_chain(other.output) &&
-          hash_of_chain(traps) == hash_of_chain(other.traps) && exits_on_failure == other.exits_on_failure &&
-          rejects_unset == other.rejects_unset);
+          same_place(directory->pushed, other.directory->pushed) &&
+          hash_of_chain(output) == hash_of_chain(other.output) && hash_of_chain(traps) == hash_of_chain(other.traps) &&
+          exits_on_failure == other.exits_on_failure && rejects_unset == other.rejects_unset);
 }
 
 Word text_of(Arena& arena, const Output* output) {
@@ -69,7 +69,8 @@ const State* widen(Arena& arena, Budget& budget, const State& left, const State&
           if (counterpart != nullptr && counterpart->hash() == variable.hash()) return;
           // A variable that is never empty stays so.
           const auto is_set = [](const Variable* each) {
-            return each != nullptr && each->value && each->value->size() == 1 && is_empty(each->value->front()) == Answer::no;
+            return each != nullptr && each->value && each->value->size() == 1 &&
+                   is_empty(each->value->front()) == Answer::no;
           };
           const bool stays_set = name != "@" && is_set(&variable) && is_set(counterpart);
           const Unknown unknown{.may_be_empty = !stays_set, .splits = name == "@", .name = name};
@@ -79,8 +80,9 @@ const State* widen(Arena& arena, Budget& budget, const State& left, const State&
   };
   forget_differences(left, right);
   forget_differences(right, left);
-  right.functions.for_each([&](std::string_view name, const Function& function) { both->functions.set(arena, name, function); },
-                           left.functions);
+  right.functions.for_each(
+      [&](std::string_view name, const Function& function) { both->functions.set(arena, name, function); },
+      left.functions);
   if (!same_place(left.directory, right.directory)) {
     const Word somewhere = unknown_word(arena, {.may_be_empty = false, .name = "PWD"}, "$PWD", {});
     both->directory = arena.keep(Directory{{.text = "*", .has_unknown = true, .spelled = "*"}, somewhere});

@@ -69,7 +69,9 @@ struct State {
   bool rejects_unset = false;
 
   void assign(Arena& arena, std::string_view name, std::optional<Value> value);
-  void assign(Arena& arena, std::string_view name, const Word& value) { assign(arena, name, Value{arena.keep(value), 1}); }
+  void assign(Arena& arena, std::string_view name, const Word& value) {
+    assign(arena, name, Value{arena.keep(value), 1});
+  }
   void print(Arena& arena, const Word& text);
   /// Whether what follows would go the same way in both.
   bool same_as(const State& other) const;

@@ -40,7 +40,7 @@ std::optional<Value> Step::variable(std::string_view name) {
   const bool local = context_.machine == Machine::local;
   const Word word = name == "TMPDIR" ? literal_word(arena, local ? environment.temp_dir : std::string_view("/tmp"), {})
                     : local          ? literal_word(arena, environment.home, {})
-                                     : unknown_word(arena, {.source = Unknown::Source::home, .may_be_empty = false}, "~", {});
+                            : unknown_word(arena, {.source = Unknown::Source::home, .may_be_empty = false}, "~", {});
   return Value{arena.keep(word), 1};
 }
 
@@ -78,7 +78,8 @@ Word Step::substitute(const syntax::Piece& piece) {
   const Outcome outcome = walk_shell(walker_, *piece.script, start, inside);
   if (is_pipe) {
     const Word* text = arena.keep(all_output(walker_, outcome.all(walker_.expansion)));
-    return unknown_word(arena, {.source = Unknown::Source::pipe, .may_be_empty = false, .word = text}, source, piece.span);
+    return unknown_word(arena, {.source = Unknown::Source::pipe, .may_be_empty = false, .word = text}, source,
+                        piece.span);
   }
   ran_substitution_ = true;
   return output_of(outcome, piece.span);
@@ -96,7 +97,8 @@ Word Step::output_of(const Outcome& outcome, Span span) {
     varies = varies || (text && !same_value(*text, printed) && !(is_temporary(*text) && is_temporary(printed)));
     if (!text) text = printed;
   }
-  if (!text || varies || (text->parts.size() > 1 && holds_unknown_output(*text) && text->leading_unknown() != nullptr)) {
+  if (!text || varies ||
+      (text->parts.size() > 1 && holds_unknown_output(*text) && text->leading_unknown() != nullptr)) {
     const Word* any = arena.keep(all_output(walker_, likely));
     return unknown_word(arena, {.source = Unknown::Source::output, .word = any}, "$(…)", span);
   }
@@ -134,20 +136,26 @@ void Step::run_assignment(const syntax::Word& word) {
     const std::optional<Value> elements = array_value(assignment, old);
     return edit().assign(arena, assignment.name, elements);
   }
-  const std::optional<std::int64_t> at = assignment.index == nullptr ? 0 : index.known() ? parse_integer(index.text) : std::nullopt;
+  const std::optional<std::int64_t> at = assignment.index == nullptr ? 0
+                                         : index.known()             ? parse_integer(index.text)
+                                                                     : std::nullopt;
   const auto position = static_cast<std::size_t>(at.value_or(-1));
   List<Word> elements(arena);
   elements.add_all(old.value_or(Value{}));
   walker_.budget.spend(elements.size(), word.span);
-  if (position > elements.size() || (!old && assignment.index != nullptr)) return edit().assign(arena, assignment.name, std::nullopt);
+  if (position > elements.size() || (!old && assignment.index != nullptr))
+    return edit().assign(arena, assignment.name, std::nullopt);
   if (position == elements.size()) {
-    elements.add(old || !assignment.appends ? Word{} : unknown_word(arena, {.name = assignment.name}, arena.join({"$", assignment.name}), word.span));
+    elements.add(old || !assignment.appends
+                     ? Word{}
+                     : unknown_word(arena, {.name = assignment.name}, arena.join({"$", assignment.name}), word.span));
   }
   if (assignment.appends) value = join(arena, std::array{elements[position], value}, "");
   walker_.budget.spend(value.parts.size() + value.text.size() / 16, word.span);
   elements[position] = value;
   edit().assign(arena, assignment.name, elements.items());
-  if (substitution_may_fail_ && assignment.value.pieces.size() == 1 && !assignment.appends) fallible_assignment_ = &word;
+  if (substitution_may_fail_ && assignment.value.pieces.size() == 1 && !assignment.appends)
+    fallible_assignment_ = &word;
 }
 
 const State* Step::after_failed_substitution() {

@@ -73,7 +73,8 @@ Outcome walk_pipeline(Walker& walker, const syntax::Node& node, const State* sta
       Context writer = stage;
       writer.sink = Sink::pipe;
       writer.captures = true;
-      stage.input = walker.arena.keep(all_output(walker, walk_shell(walker, *child, silent, writer).all(walker.expansion)));
+      stage.input =
+          walker.arena.keep(all_output(walker, walk_shell(walker, *child, silent, writer).all(walker.expansion)));
     }
     outcome = back_in(walker, state, walk_shell(walker, *node.children.back(), *state, stage), context);
   }

@@ -98,7 +98,8 @@ Outcome walk_while(Walker& walker, const syntax::Node& node, const States& state
 
 // subshells.cpp
 /// Walks `node` in a shell of its own, through its traps. The outcome is that shell's.
-Outcome walk_shell(Walker& walker, const syntax::Node& node, State state, Context context, bool ignore_background = false);
+Outcome walk_shell(Walker& walker, const syntax::Node& node, State state, Context context,
+                   bool ignore_background = false);
 /// `state`, with only what the other shell printed.
 Outcome back_in(Walker& walker, const State* state, const Outcome& inner, const Context& context);
 Outcome walk_pipeline(Walker& walker, const syntax::Node& node, const State* state, const Context& context);

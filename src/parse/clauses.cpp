@@ -18,12 +18,12 @@ struct RedirectOperator {
 
 // Longer operators come before their prefixes.
 constexpr RedirectOperator kRedirectOperators[] = {
-    {"<<<", Redirect::Kind::here_string, 0}, {"<<-", Redirect::Kind::here_document, 0},
+    {"<<<", Redirect::Kind::here_string, 0},  {"<<-", Redirect::Kind::here_document, 0},
     {"<<", Redirect::Kind::here_document, 0}, {"<&", Redirect::Kind::copy_input, 0},
-    {"<>", Redirect::Kind::read_write, 0},   {"<", Redirect::Kind::read, 0},
-    {">>", Redirect::Kind::append, 1},       {">&", Redirect::Kind::copy_output, 1},
-    {">|", Redirect::Kind::write, 1},        {">", Redirect::Kind::write, 1},
-    {"&>>", Redirect::Kind::append, 1},      {"&>", Redirect::Kind::write, 1},
+    {"<>", Redirect::Kind::read_write, 0},    {"<", Redirect::Kind::read, 0},
+    {">>", Redirect::Kind::append, 1},        {">&", Redirect::Kind::copy_output, 1},
+    {">|", Redirect::Kind::write, 1},         {">", Redirect::Kind::write, 1},
+    {"&>>", Redirect::Kind::append, 1},       {"&>", Redirect::Kind::write, 1},
 };
 
 /// Consumes the `2` of `2>` or the `{name}` of `{name}>`.

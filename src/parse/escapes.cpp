@@ -23,7 +23,8 @@ void append_utf8(std::string& out, std::uint32_t code) {
   const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
   constexpr std::uint32_t kLead[] = {0, 0xc0, 0xe0, 0xf0};
   out += static_cast<char>(kLead[trailing] | (code >> (6 * trailing)));
-  for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) out += static_cast<char>(0x80 | ((code >> shift) & 0x3f));
+  for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6)
+    out += static_cast<char>(0x80 | ((code >> shift) & 0x3f));
 }
 
 /// Decodes the escape that `rest` starts with, after its backslash. False if it is none.

@@ -11,7 +11,9 @@ namespace {
 
 using Nodes = std::span<const Node* const>;
 
-Span span_of(Nodes nodes) { return {nodes.front()->span.start, std::max(nodes.front()->span.start, nodes.back()->span.end)}; }
+Span span_of(Nodes nodes) {
+  return {nodes.front()->span.start, std::max(nodes.front()->span.start, nodes.back()->span.end)};
+}
 
 /// Groups commands by bash's precedence: `|`, then `&&` and `||`, then `;` and `&`. The grammar's own grouping of
 /// these is ambiguous, so its lists and pipelines are taken flat.
@@ -100,7 +102,8 @@ class Lowering {
     for (std::size_t depth = cursor_.to_first_child() ? 1 : 0; depth > 0;) {
       const TSNode node = cursor_.node();
       const std::string_view type = ts_node_type(node);
-      if (type == "list" || type == "pipeline" || type == "do_group" || type == "elif_clause" || type == "else_clause") {
+      if (type == "list" || type == "pipeline" || type == "do_group" || type == "elif_clause" ||
+          type == "else_clause") {
         require(cursor_.to_first_child());
         ++depth;
         continue;
@@ -112,7 +115,8 @@ class Lowering {
     return {placeholders.take(), bodies.take()};
   }
 
-  void read_child(TSNode node, std::string_view type, List<Token>& placeholders, List<const Node*>& bodies, SequenceBuilder& sequence) {
+  void read_child(TSNode node, std::string_view type, List<Token>& placeholders, List<const Node*>& bodies,
+                  SequenceBuilder& sequence) {
     if (!ts_node_is_named(node)) {
       require(take_token(node).kind == Token::Kind::mark && !ts_node_is_missing(node));
       if (type == "then" || type == "elif" || type == "else" || type == "do") {

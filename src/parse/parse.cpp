@@ -9,7 +9,8 @@ namespace argvet {
 const syntax::Node& parse(std::string_view text, Arena& arena, Budget& budget, const SourceMap& map) {
   syntax::Reader reader(text, map, arena, budget);
   if (const std::size_t most = budget.limits().text_bytes; text.size() > most) {
-    throw Unreadable(Unreadable::kTooLong, concat({"It is longer than the limit of ", std::to_string(most), " bytes (limits.text_bytes)."}),
+    throw Unreadable(Unreadable::kTooLong,
+                     concat({"It is longer than the limit of ", std::to_string(most), " bytes (limits.text_bytes)."}),
                      reader.span(0, 1));
   }
   budget.spend_on_text(text.size(), reader.span(0, text.size()));

@@ -33,7 +33,8 @@ Piece& PieceReader::add(Piece::Kind kind, std::size_t start, bool quoted) {
 }
 
 void PieceReader::add_text(std::size_t start, bool quoted) {
-  const bool continues = !pieces_.empty() && pieces_.back().kind == Piece::Kind::text && pieces_.back().quoted == quoted &&
+  const bool continues = !pieces_.empty() && pieces_.back().kind == Piece::Kind::text &&
+                         pieces_.back().quoted == quoted &&
                          pieces_.back().text.data() + pieces_.back().text.size() == in_.text.data() + start;
   if (!continues) {
     add(Piece::Kind::text, start, quoted);

@@ -43,10 +43,12 @@ void Reader::fail_unexpected(std::size_t start) const {
   }
   std::size_t end = start + 1;
   const bool is_operator = is_metacharacter(text[start]);
-  while (end < text.size() && (is_operator ? text[end] == text[start] && end < start + 2 : !is_metacharacter(text[end]))) {
+  while (end < text.size() &&
+         (is_operator ? text[end] == text[start] && end < start + 2 : !is_metacharacter(text[end]))) {
     ++end;
   }
-  const std::string token = text[start] == '\n' ? "newline" : concat({"`", shortened(text.substr(start, end - start), 40), "`"});
+  const std::string token =
+      text[start] == '\n' ? "newline" : concat({"`", shortened(text.substr(start, end - start), 40), "`"});
   throw Unreadable(Unreadable::kUnparsable, "Unexpected " + token, span(start, end));
 }
 

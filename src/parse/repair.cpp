@@ -240,7 +240,8 @@ class Repair {
   }
 
   bool read_reserved() {
-    const std::string_view word = in_.take_while([](char c) { return (c >= 'a' && c <= 'z') || c == '{' || c == '}' || c == '[' || c == ']' || c == '!'; });
+    const std::string_view word = in_.take_while(
+        [](char c) { return (c >= 'a' && c <= 'z') || c == '{' || c == '}' || c == '[' || c == ']' || c == '!'; });
     const std::size_t end = in_.at;
     if (!word.empty() && !at_word(in_)) {
       in_.at = end;

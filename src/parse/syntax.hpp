@@ -61,7 +61,16 @@ struct Assignment {
 };
 
 struct Redirect {
-  enum class Kind : std::uint8_t { read, write, append, read_write, copy_input, copy_output, here_string, here_document };
+  enum class Kind : std::uint8_t {
+    read,
+    write,
+    append,
+    read_write,
+    copy_input,
+    copy_output,
+    here_string,
+    here_document
+  };
   static constexpr int kNamedDescriptor = -1;
 
   Kind kind = Kind::read;

@@ -88,7 +88,8 @@ Word read_element(Reader& in) {
 /// Whether what follows a name, without being read, looks like `[index]=` within one word.
 bool sees_index_and_equals(const Reader& in) {
   const std::size_t end = in.text.find_first_of("] \t\n;&|", in.at);
-  return end != npos && in.text[end] == ']' && (in.text.substr(end + 1, 1) == "=" || in.text.substr(end + 1, 2) == "+=");
+  return end != npos && in.text[end] == ']' &&
+         (in.text.substr(end + 1, 1) == "=" || in.text.substr(end + 1, 2) == "+=");
 }
 
 }  // namespace

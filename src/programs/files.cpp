@@ -6,9 +6,7 @@
 namespace argvet {
 namespace {
 
-void describe_rm(Call& call) {
-  call.use_all(Access::remove, call.args.operands, call.args.has("-r|-R|--recursive"));
-}
+void describe_rm(Call& call) { call.use_all(Access::remove, call.args.operands, call.args.has("-r|-R|--recursive")); }
 
 void describe_rimraf(Call& call) { call.use_all(Access::remove, call.args.operands, true); }
 
@@ -34,13 +32,15 @@ void transfer(Call& call, std::optional<Access> on_source, bool overwrites, bool
     if (sources.size() < 2) return;
     destination = &sources.back();
     sources = sources.first(sources.size() - 1);
-    into_folder = !call.args.has("-T|--no-target-directory") &&
-                  (sources.size() > 1 || sources.front().has(Part::Kind::pattern) || is_surely_folder(call, *destination));
+    into_folder =
+        !call.args.has("-T|--no-target-directory") &&
+        (sources.size() > 1 || sources.front().has(Part::Kind::pattern) || is_surely_folder(call, *destination));
   }
   overwrites = overwrites && !call.args.has("-n|--no-clobber|-b|--backup");
   for (const Word& source : sources) {
     const Word* target = into_folder ? call.arena.keep(path_in(call.arena, *destination, source)) : destination;
-    if (on_source) call.files.add({*on_source, source, recursive, nullptr, on_source == Access::move ? target : nullptr});
+    if (on_source)
+      call.files.add({*on_source, source, recursive, nullptr, on_source == Access::move ? target : nullptr});
     call.files.add({overwrites ? Access::write : Access::create, *target, recursive, nullptr, &source});
   }
 }

@@ -71,7 +71,8 @@ void describe_sed(Call& call) {
   std::span<const Word> paths = after_script(call, "-e|--expression|-f|--file");
   if (!call.args.has("-i|--in-place")) return print_files(call, paths);
   // BSD sed takes the backup suffix as a word of its own: `sed -i '' script file`.
-  if (!call.args.operands.empty() && call.args.operands.front().text.empty() && !paths.empty()) paths = paths.subspan(1);
+  if (!call.args.operands.empty() && call.args.operands.front().text.empty() && !paths.empty())
+    paths = paths.subspan(1);
   call.use_all(Access::edit, paths);
 }
 
@@ -86,14 +87,17 @@ constexpr Program kPrograms[] = {
     {"head|tail", {"-c|--bytes|-n|--lines"}, describe_line_picker},
     {"sort", {"-k|--key|-o|--output|-S|-t|--field-separator|-T"}, describe_sort},
     {"uniq|tac|shuf", {"-f|-n|-s|-w"}, describe_line_picker},
-    {"less|more|most|nl|rev|strings|od|xxd|hexdump|base64|base32|paste|column|fold|zcat|diff|sdiff|comm", {}, print_operands},
+    {"less|more|most|nl|rev|strings|od|xxd|hexdump|base64|base32|paste|column|fold|zcat|diff|sdiff|comm",
+     {},
+     print_operands},
     {"bat|batcat", {"-l|--language|-r|--line-range|--style|--theme"}, print_operands},
     {"cut", {"-b|-c|-d|--delimiter|-f|--fields"}, print_operands},
     {"grep|egrep|fgrep|zgrep|ggrep",
      {"-A|-B|-C|-d|-D|-e|--regexp|-f|--file|-m|--max-count|--include|--exclude|--exclude-dir"},
      describe_grep},
     {"rg|ag|ack",
-     {"-A|-B|-C|-d|--max-depth|-E|-e|--regexp|-f|--file|-g|--glob|--iglob|-j|-M|-m|--max-count|-r|--replace|-t|--type|-T|"
+     {"-A|-B|-C|-d|--max-depth|-E|-e|--regexp|-f|--file|-g|--glob|--iglob|-j|-M|-m|--max-count|-r|--replace|-t|--type|-"
+      "T|"
       "--type-not|--color|--pre|--sort"},
      describe_grep},
     {"sed|gsed", {.valued = "-e|--expression|-f|--file|-l", .attached = "-i"}, describe_sed},

@@ -24,14 +24,17 @@ void launch_alias(Call& call, const Word& alias) {
   while (at < call.argv.size() && call.argv[at].parts.data() != call.args.operands.front().parts.data()) ++at;
   const std::span<const Word> rest = call.argv.subspan(at + 1);
   if (const std::optional<Word> script = after_prefix(call.arena, alias, "!")) {
-    call.launches.add({.label = "git alias",
-                       .argv = call.argv.subspan(at),
-                       .script = shell_code(rest.empty() ? *script : join(call.arena, std::array{*script, call.literal("\"$@\"")}, " "))});
+    call.launches.add(
+        {.label = "git alias",
+         .argv = call.argv.subspan(at),
+         .script =
+             shell_code(rest.empty() ? *script : join(call.arena, std::array{*script, call.literal("\"$@\"")}, " "))});
     return;
   }
   const std::span<const Word> words = split_quoted(call.arena, alias);
   if (words.empty() || words.front().text == call.argv[at].text) return;
-  call.launches.add({.label = "git alias", .argv = followed_by(call.arena, followed_by(call.arena, call.argv.first(at), words), rest)});
+  call.launches.add({.label = "git alias",
+                     .argv = followed_by(call.arena, followed_by(call.arena, call.argv.first(at), words), rest)});
 }
 
 void describe_git(Call& call) {
@@ -60,9 +63,10 @@ constexpr Subcommand kGitCommands[] = {
      {.valued = "-m|--message|-F|--file|-C|--reuse-message|-c|--reedit-message|-t|--template|--author|--date|--fixup|"
                 "--squash|--trailer|--cleanup|--pathspec-from-file",
       .attached = "-S|--gpg-sign|-u|--untracked-files",
-      .abbreviated = "--all|--allow-empty|--allow-empty-message|--amend|--branch|--dry-run|--edit|--include|--interactive|"
-                     "--long|--no-edit|--no-gpg-sign|--no-post-rewrite|--no-status|--no-verbose|--no-verify|--null|--only|"
-                     "--patch|--porcelain|--quiet|--reset-author|--short|--signoff|--status|--verbose|--verify"}},
+      .abbreviated =
+          "--all|--allow-empty|--allow-empty-message|--amend|--branch|--dry-run|--edit|--include|--interactive|"
+          "--long|--no-edit|--no-gpg-sign|--no-post-rewrite|--no-status|--no-verbose|--no-verify|--null|--only|"
+          "--patch|--porcelain|--quiet|--reset-author|--short|--signoff|--status|--verbose|--verify"}},
     {"push",
      {.valued = "-o|--push-option|--repo|--receive-pack|--exec|--recurse-submodules",
       .attached = "--force-with-lease|--signed",
@@ -106,7 +110,8 @@ constexpr Subcommand kGitCommands[] = {
 constexpr Program kPrograms[] = {
     {"git",
      {.valued = "-C|-c|--git-dir|--work-tree|--namespace|--config-env|--attr-source|--super-prefix", .separate = true},
-     describe_git, kGitCommands},
+     describe_git,
+     kGitCommands},
 };
 
 }  // namespace

@@ -28,14 +28,15 @@ void describe_xargs(Call& call) {
     for (const Word& item : items) {
       call.budget.spend(command.size(), call.span);
       const std::span<Word> argv = call.arena.keep_all(command);
-      for (Word& word : argv) word = replace(call.arena, word, replaces->value != nullptr ? replaces->value->text : "{}", item);
+      for (Word& word : argv)
+        word = replace(call.arena, word, replaces->value != nullptr ? replaces->value->text : "{}", item);
       call.launches.add({.argv = argv, .passes_input = false});
     }
     return;
   }
   const Word* most = call.args.value("-n|--max-args");
-  const auto batch = static_cast<std::size_t>(std::max<std::int64_t>(
-      1, most != nullptr ? parse_integer(most->text).value_or(INT32_MAX) : INT32_MAX));
+  const auto batch = static_cast<std::size_t>(
+      std::max<std::int64_t>(1, most != nullptr ? parse_integer(most->text).value_or(INT32_MAX) : INT32_MAX));
   for (std::size_t at = 0; at == 0 || at < items.size(); at += batch) {
     call.budget.spend(command.size(), call.span);
     const std::span<const Word> some = items.subspan(at, std::min(batch, items.size() - at));

@@ -71,7 +71,8 @@ void describe_script(Call& call) {
 }
 
 void describe_chroot(Call& call) {
-  if (call.args.operands.size() > 1) call.launches.add({.argv = call.args.operands_from(1), .machine = Machine::remote});
+  if (call.args.operands.size() > 1)
+    call.launches.add({.argv = call.args.operands_from(1), .machine = Machine::remote});
 }
 
 void describe_ssh(Call& call) {
@@ -128,7 +129,8 @@ constexpr Program kPrograms[] = {
     {"flock", command_follows("-E|--conflict-exit-code|-w|--wait|--timeout"), describe_flock},
     {"watch", {.valued = "-n|--interval|-q|--equexit", .attached = "-d", .options_end_at = 1}, describe_watch},
     {"script", {"-c|--command|-B|-E|-I|-O|-T|-m|-o"}, describe_script},
-    {"ssh", {.valued = "-B|-b|-c|-D|-E|-e|-F|-I|-i|-J|-L|-l|-m|-O|-o|-P|-p|-Q|-R|-S|-W|-w", .options_end_at = 2},
+    {"ssh",
+     {.valued = "-B|-b|-c|-D|-E|-e|-F|-I|-i|-J|-L|-l|-m|-O|-o|-P|-p|-Q|-R|-S|-W|-w", .options_end_at = 2},
      describe_ssh},
     {"tmux", {.valued = "-c|-f|-L|-S|-T", .separate = true}, describe_tmux, kTmuxCommands},
 };

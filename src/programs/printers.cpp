@@ -10,7 +10,9 @@
 namespace argvet {
 namespace {
 
-Word line_of(Call& call, const Word& text) { return join(call.arena, std::array{text, literal_word(call.arena, "\n", {text.span.end, text.span.end})}, ""); }
+Word line_of(Call& call, const Word& text) {
+  return join(call.arena, std::array{text, literal_word(call.arena, "\n", {text.span.end, text.span.end})}, "");
+}
 
 Word with_escapes_decoded(Call& call, const Word& text) {
   if (!contains(text.text, '\\')) return text;
@@ -94,8 +96,9 @@ bool has_known_last_component(const Word& path) {
 
 void print_piece_of_path(Call& call, const Word& path, std::string_view piece) {
   const bool is_within = piece.data() >= path.text.data() && piece.data() < path.text.data() + path.text.size();
-  call.output = line_of(call, is_within ? slice(call.arena, path, static_cast<std::size_t>(piece.data() - path.text.data()), piece.size())
-                                        : call.literal(piece));
+  call.output = line_of(
+      call, is_within ? slice(call.arena, path, static_cast<std::size_t>(piece.data() - path.text.data()), piece.size())
+                      : call.literal(piece));
 }
 
 void print_some_text(Call& call) {
@@ -104,7 +107,8 @@ void print_some_text(Call& call) {
 }
 
 void describe_dirname(Call& call) {
-  if (call.args.operands.size() != 1 || !has_known_last_component(call.args.operands.front())) return print_some_text(call);
+  if (call.args.operands.size() != 1 || !has_known_last_component(call.args.operands.front()))
+    return print_some_text(call);
   print_piece_of_path(call, call.args.operands.front(), parent_of(call.args.operands.front().text));
 }
 

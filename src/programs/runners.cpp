@@ -23,7 +23,8 @@ void launch_tool(Call& call, std::size_t subcommands) {
   if (const std::size_t version = named.front().text.find_first_of("@=", 1); version != npos) {
     named.front() = slice(call.arena, named.front(), 0, version);
   }
-  call.launches.add({.label = label_of(call, subcommands), .argv = named, .directory = call.args.value(kDirectoryOptions)});
+  call.launches.add(
+      {.label = label_of(call, subcommands), .argv = named, .directory = call.args.value(kDirectoryOptions)});
 }
 
 void launch_node_tool(Call& call, std::size_t subcommands) {
@@ -38,7 +39,8 @@ void launch_node_tool(Call& call, std::size_t subcommands) {
 
 void launch_package_script(Call& call, std::size_t at) {
   // In another package of a monorepo, the script is not this package's.
-  if (at >= call.args.operands.size() || call.args.has("-w|--workspace|--workspaces|-F|--filter|-r|--recursive")) return;
+  if (at >= call.args.operands.size() || call.args.has("-w|--workspace|--workspaces|-F|--filter|-r|--recursive"))
+    return;
   call.launches.add({.label = label_of(call, at + 1),
                      .argv = call.args.operands_from(at + (call.args.operand_is(at + 1, "--") ? 2 : 1)),
                      .package_script = &call.args.operands[at],
@@ -61,7 +63,8 @@ void describe_lenient_manager(Call& call) {
       "unlink|unpublish|up|update|upgrade|version|view|why|workspaces";
   if (call.args.operands.empty() || call.args.operand_is(0, kOwnCommands)) return;
   if (call.args.operand_is(0, "exec|dlx|x")) return launch_node_tool(call, 1);
-  if (call.args.operand_is(0, "workspace")) return launch_tool(call, std::min<std::size_t>(2, call.args.operands.size()));
+  if (call.args.operand_is(0, "workspace"))
+    return launch_tool(call, std::min<std::size_t>(2, call.args.operands.size()));
   const std::size_t at = call.args.operand_is(0, "run") ? 1 : 0;
   launch_package_script(call, at);
   if (at < call.args.operands.size() && !contains(call.args.operands[at].text, '.')) launch_tool(call, at);
@@ -128,23 +131,36 @@ constexpr std::string_view kUvValues =
     "--only-group|--no-group|--env-file|--index|--index-url|--extra-index-url|--config-file|--cache-dir|--color";
 
 constexpr Subcommand kNpmCommands[] = {{"exec|x", {"-c|--call|--package"}}};
-constexpr Subcommand kManagerCommands[] = {
-    {"exec|dlx|x|run", kToolFollows}, {"workspace", {.options_end_at = 2}}, {"publish|unpublish|npm", {"--tag|--access|--otp"}}};
+constexpr Subcommand kManagerCommands[] = {{"exec|dlx|x|run", kToolFollows},
+                                           {"workspace", {.options_end_at = 2}},
+                                           {"publish|unpublish|npm", {"--tag|--access|--otp"}}};
 constexpr Subcommand kRunCommands[] = {{"run|exec", kToolFollows}, {"tool run", kToolFollows}};
 
 constexpr Program kPrograms[] = {
     {"npx|pnpx|bunx", kNpxSyntax, describe_npx},
-    {"npm", {"-C|--prefix|-w|--workspace|--registry|--tag|--access|--otp|--loglevel|--cache|--userconfig"}, describe_npm,
+    {"npm",
+     {"-C|--prefix|-w|--workspace|--registry|--tag|--access|--otp|--loglevel|--cache|--userconfig"},
+     describe_npm,
      kNpmCommands},
-    {"pnpm", {.valued = "-C|--dir|-F|--filter|--package|--reporter|--registry", .options_end_at = 1},
-     describe_lenient_manager, kManagerCommands},
-    {"yarn", {.valued = "--cwd|-p|--package|--registry", .options_end_at = 1}, describe_lenient_manager, kManagerCommands},
-    {"bun", {.valued = "-e|--eval|-p|--print|--cwd|-F|--filter|--env-file|--preload|--config", .options_end_at = 1},
-     describe_bun, kManagerCommands},
+    {"pnpm",
+     {.valued = "-C|--dir|-F|--filter|--package|--reporter|--registry", .options_end_at = 1},
+     describe_lenient_manager,
+     kManagerCommands},
+    {"yarn",
+     {.valued = "--cwd|-p|--package|--registry", .options_end_at = 1},
+     describe_lenient_manager,
+     kManagerCommands},
+    {"bun",
+     {.valued = "-e|--eval|-p|--print|--cwd|-F|--filter|--env-file|--preload|--config", .options_end_at = 1},
+     describe_bun,
+     kManagerCommands},
     {"uv", {kUvValues}, describe_uv, kRunCommands},
     {"uvx", {.valued = kUvValues, .options_end_at = 1}, describe_npx},
     {"poetry", {"-C|--directory|-P|--project|-r|--repository"}, describe_run_subcommand, kRunCommands},
-    {"pipx|pipenv|pdm|hatch|rye|pixi", {"--spec|--python|-e|--environment|-p|--project"}, describe_run_subcommand, kRunCommands},
+    {"pipx|pipenv|pdm|hatch|rye|pixi",
+     {"--spec|--python|-e|--environment|-p|--project"},
+     describe_run_subcommand,
+     kRunCommands},
     {"conda|mamba|micromamba", {"-n|--name|-p|--prefix|--cwd"}, describe_run_subcommand, kRunCommands},
     {"bundle|bundler", {"--gemfile"}, describe_run_subcommand, kRunCommands},
     {"asdf|rbenv|pyenv|nodenv|volta", {"--node|--npm"}, describe_run_subcommand, kRunCommands},

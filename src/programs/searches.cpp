@@ -37,7 +37,8 @@ class Selection {
     if (is_one_of(test, "-name|-iname") && !negated && value != nullptr && !value->has(Part::Kind::unknown)) {
       branch_.name = value->text;
     }
-    if (!negated && (test == "-empty" || (test == "-xtype" && value != nullptr && value->is("l")))) branch_.empty = true;
+    if (!negated && (test == "-empty" || (test == "-xtype" && value != nullptr && value->is("l"))))
+      branch_.empty = true;
     branch_.typed = branch_.typed || test == "-type";
     shallow_ = shallow_ || test == "-maxdepth";
     branch_.pruned = branch_.pruned || test == "-prune";
@@ -98,10 +99,11 @@ class Selection {
 
 bool test_takes_value(std::string_view test) {
   return test.starts_with("-newer") ||
-         is_one_of(test,
-                   "-name|-iname|-path|-ipath|-wholename|-iwholename|-regex|-iregex|-lname|-ilname|-type|-xtype|-maxdepth|"
-                   "-mindepth|-mtime|-mmin|-atime|-amin|-ctime|-cmin|-anewer|-cnewer|-size|-perm|-user|-group|-uid|-gid|"
-                   "-links|-inum|-samefile|-fstype|-used|-printf|-regextype|-fprint|-fprint0|-fprintf|-fls");
+         is_one_of(
+             test,
+             "-name|-iname|-path|-ipath|-wholename|-iwholename|-regex|-iregex|-lname|-ilname|-type|-xtype|-maxdepth|"
+             "-mindepth|-mtime|-mmin|-atime|-amin|-ctime|-cmin|-anewer|-cnewer|-size|-perm|-user|-group|-uid|-gid|"
+             "-links|-inum|-samefile|-fstype|-used|-printf|-regextype|-fprint|-fprint0|-fprintf|-fls");
 }
 
 std::span<const Word> take_roots(Call& call, std::span<const Word>& words) {
@@ -119,7 +121,8 @@ std::span<const Word> take_roots(Call& call, std::span<const Word>& words) {
 /// Takes the command after `-exec`, with the `;` or `{} +` that ends it.
 std::span<const Word> take_command(std::span<const Word>& words) {
   std::size_t end = 0;
-  while (end < words.size() && !words[end].is(";") && !(end > 0 && words[end].is("+") && words[end - 1].is("{}"))) ++end;
+  while (end < words.size() && !words[end].is(";") && !(end > 0 && words[end].is("+") && words[end - 1].is("{}")))
+    ++end;
   const std::span<const Word> command = words.first(end);
   words = words.subspan(std::min(end + 1, words.size()));
   return command;
@@ -158,16 +161,19 @@ void describe_find(Call& call) {
     } else if (word != "!" && word != "-not") {
       const Word* value = test_takes_value(word) && !words.empty() ? &words.front() : nullptr;
       if (value != nullptr) words = words.subspan(1);
-      if (value != nullptr && is_one_of(word, "-fprint|-fprint0|-fprintf|-fls")) call.files.add({Access::write, *value});
+      if (value != nullptr && is_one_of(word, "-fprint|-fprint0|-fprintf|-fls"))
+        call.files.add({Access::write, *value});
       lists_paths = lists_paths && !is_one_of(word, "-printf|-ls");
       selection.add_test(word, value, inverted);
     }
   }
-  if (lists_paths) call.output = join(call.arena, found(), call.args.has("--print0") ? std::string_view("\0", 1) : "\n");
+  if (lists_paths)
+    call.output = join(call.arena, found(), call.args.has("--print0") ? std::string_view("\0", 1) : "\n");
 }
 
 void describe_fd(Call& call) {
-  constexpr Syntax kBeforeCommand{"-d|--max-depth|-e|--extension|-E|--exclude|-t|--type|-S|--size|-j|--changed-within|--changed-before"};
+  constexpr Syntax kBeforeCommand{
+      "-d|--max-depth|-e|--extension|-E|--exclude|-t|--type|-S|--size|-j|--changed-within|--changed-before"};
   const auto exec = std::find_if(call.argv.begin(), call.argv.end(),
                                  [](const Word& word) { return word.is("-x|--exec|-X|--exec-batch"); });
   const Arguments args = parse_arguments(call.arena, {call.argv.begin() + 1, exec}, kBeforeCommand);

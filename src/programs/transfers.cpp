@@ -24,12 +24,16 @@ void describe_curl(Call& call) {
     const Word& value = *option.value;
     if (is_one_of(option.name, "-o|--output")) save_download(call, value);
     if (is_one_of(option.name, "-T|--upload-file")) call.files.add({Access::upload, value});
-    if (is_one_of(option.name, "-c|--cookie-jar|-D|--dump-header") && !value.is("-")) call.files.add({Access::write, value});
+    if (is_one_of(option.name, "-c|--cookie-jar|-D|--dump-header") && !value.is("-"))
+      call.files.add({Access::write, value});
     const bool is_form = is_one_of(option.name, "-F|--form");
     const std::size_t at = is_form ? value.text.find_first_of("@<") : value.text.find('@');
-    const bool names_file = at != npos && (is_form ? at > 0 && at - 1 == value.text.find('=')
-                                                   : at == 0 && is_one_of(option.name, "-d|--data|--data-binary|--data-ascii|--data-urlencode|--json"));
-    if (names_file) call.files.add({Access::upload, slice(call.arena, value, at + 1, value.text.substr(at + 1).find(';'))});
+    const bool names_file =
+        at != npos &&
+        (is_form ? at > 0 && at - 1 == value.text.find('=')
+                 : at == 0 && is_one_of(option.name, "-d|--data|--data-binary|--data-ascii|--data-urlencode|--json"));
+    if (names_file)
+      call.files.add({Access::upload, slice(call.arena, value, at + 1, value.text.substr(at + 1).find(';'))});
   }
   if (call.args.has("-O|--remote-name")) save_under_remote_names(call, call.args.value("--output-dir"));
 }
@@ -51,24 +55,27 @@ void describe_remote_copy(Call& call) {
   if (operands.size() < 2 || (mirrors && call.args.has("-n|--dry-run|--list-only"))) return;
   const Word& destination = operands.back();
   const bool recursive = call.args.has("-r|--recursive|-a|--archive");
-  const bool deletes = call.args.has("--del|--delete|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded");
+  const bool deletes =
+      call.args.has("--del|--delete|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded");
   for (const Word& source : operands.first(operands.size() - 1)) {
     if (!is_remote(source)) {
       call.files.add({is_remote(destination) ? Access::upload : Access::read, source, recursive});
-      if (call.args.has("--remove-source-files")) call.files.add({Access::move, source, recursive, nullptr, &destination});
+      if (call.args.has("--remove-source-files"))
+        call.files.add({Access::move, source, recursive, nullptr, &destination});
     }
     if (is_remote(destination)) continue;
     const bool is_contents = source.text.ends_with('/') || base_name(source.text) == ".";
-    const bool into_folder = recursive || destination.text.ends_with('/') || destination.is(".") ||
-                             destination.text == call.home.text;
+    const bool into_folder =
+        recursive || destination.text.ends_with('/') || destination.is(".") || destination.text == call.home.text;
     const Word target = is_contents || !into_folder ? destination : path_in(call.arena, destination, source);
     if (deletes) call.files.add({Access::remove, target, true, nullptr, &source});
     call.files.add({Access::write, target, recursive, nullptr, &source});
   }
 }
 
-constexpr Syntax kTarSyntax{"-C|--directory|-f|--file|-I|--use-compress-program|-T|--files-from|-X|--exclude-from|--exclude|"
-                            "--to-command|--checkpoint-action|-F|--info-script|--rsh-command|--strip-components"};
+constexpr Syntax kTarSyntax{
+    "-C|--directory|-f|--file|-I|--use-compress-program|-T|--files-from|-X|--exclude-from|--exclude|"
+    "--to-command|--checkpoint-action|-F|--info-script|--rsh-command|--strip-components"};
 
 void describe_tar(Call& call) {
   Arguments args = call.args;
@@ -96,7 +103,10 @@ void describe_tar(Call& call) {
       const bool relative = directory != nullptr && !member.text.starts_with('/');
       const Word path = relative ? join(call.arena, std::array{*directory, member}, "/") : member;
       const bool moves = to_file && args.has("--remove-files");
-      call.files.add({moves ? Access::move : to_file ? Access::read : Access::print, path, true, nullptr, moves ? archive : nullptr});
+      call.files.add({moves     ? Access::move
+                      : to_file ? Access::read
+                                : Access::print,
+                      path, true, nullptr, moves ? archive : nullptr});
     }
   }
 }
@@ -122,7 +132,8 @@ constexpr Program kPrograms[] = {
     {"curl",
      {"-A|--user-agent|-b|--cookie|-c|--cookie-jar|-C|-d|--data|--data-ascii|--data-binary|--data-raw|--data-urlencode|"
       "--json|-D|--dump-header|-e|--referer|-E|--cert|--key|--cacert|-F|--form|-H|--header|-K|--config|-m|--max-time|"
-      "--connect-timeout|-o|--output|--output-dir|--proto|-r|--range|--resolve|--retry|--retry-delay|-T|--upload-file|-u|"
+      "--connect-timeout|-o|--output|--output-dir|--proto|-r|--range|--resolve|--retry|--retry-delay|-T|--upload-file|-"
+      "u|"
       "--user|--unix-socket|-w|--write-out|-x|--proxy|-X|--request|-y|-Y|-z"},
      describe_curl},
     {"wget",

@@ -33,7 +33,9 @@ bool has_value(const Arguments& args, const FlagValues& condition) {
   const auto holds = [&](const Option& option) {
     if (!is_named(option, condition.flag)) return false;
     const std::string_view written = option.word->text;
-    const std::string value = lower_case(option.value != nullptr ? option.value->text : written.substr(std::min(written.find('='), written.size() - 1) + 1));
+    const std::string value =
+        lower_case(option.value != nullptr ? option.value->text
+                                           : written.substr(std::min(written.find('='), written.size() - 1) + 1));
     return any(condition.values, [&](std::string_view wanted) { return glob_matches(lower_case(wanted), value); });
   };
   return any(args.options, holds) || any(args.globals, holds);
@@ -64,8 +66,9 @@ bool operands_match(const Pattern& pattern, std::span<const Word> operands) {
   const auto some_is_path = [&](const ArgPath& path) {
     return any(operands, [&](const Word& operand) { return is_path(operand.text, path); });
   };
-  return matches_at(0, pattern.subcommand) && matches_at(1, pattern.subcommand2) && operands.size() >= pattern.min_operands &&
-         operands.size() <= pattern.max_operands && all(pattern.operands, some_matches) && !any(pattern.not_operands, some_matches) &&
+  return matches_at(0, pattern.subcommand) && matches_at(1, pattern.subcommand2) &&
+         operands.size() >= pattern.min_operands && operands.size() <= pattern.max_operands &&
+         all(pattern.operands, some_matches) && !any(pattern.not_operands, some_matches) &&
          (pattern.arg_prefixes.empty() || any(pattern.arg_prefixes, some_starts)) &&
          (pattern.arg_paths.empty() || any(pattern.arg_paths, some_is_path));
 }
@@ -90,7 +93,8 @@ Arguments arguments_for(Scene& scene, const Pattern& pattern, const Invocation& 
   if (pattern.value_flags.empty() && pattern.flag_values.empty()) return invocation.args;
   std::string valued(pattern.value_flags);
   for (const FlagValues& condition : pattern.flag_values) {
-    if (any(invocation.args.options, [&](const Option& option) { return option.value == nullptr && is_named(option, condition.flag); })) {
+    if (any(invocation.args.options,
+            [&](const Option& option) { return option.value == nullptr && is_named(option, condition.flag); })) {
       valued += concat({"|", condition.flag});
     }
   }
@@ -104,17 +108,23 @@ bool matches(Scene& scene, const Pattern& pattern, const Invocation& invocation,
   if ((pattern.after_cd && !after_cd) || !invocation.runs(pattern.command)) return false;
   scene.budget.spend(invocation.argv.size() / 4, invocation.span);
   const auto is_assigned = [&](std::string_view wanted) {
-    return any(invocation.environment, [&](const Assignment& each) { return matches_one_of(concat({each.name, "=", each.value.text}), wanted); });
+    return any(invocation.environment, [&](const Assignment& each) {
+      return matches_one_of(concat({each.name, "=", each.value.text}), wanted);
+    });
   };
   const Arguments args = arguments_for(scene, pattern, invocation);
-  return operands_match(pattern, args.operands) && options_match(pattern, args) && all(pattern.environment, is_assigned);
+  return operands_match(pattern, args.operands) && options_match(pattern, args) &&
+         all(pattern.environment, is_assigned);
 }
 
 void match_rule(Scene& scene, const Rule& rule, int index, bool after_cd) {
   const Invocation& invocation = scene.trace.at(index);
-  if (!any(rule.patterns, [&](const Pattern& pattern) { return matches(scene, pattern, invocation, after_cd); }) || !scene.wants(rule.id)) return;
+  if (!any(rule.patterns, [&](const Pattern& pattern) { return matches(scene, pattern, invocation, after_cd); }) ||
+      !scene.wants(rule.id))
+    return;
   Match match{rule.id, index};
-  if (rule.refine.empty() || find_refinement(rule.refine)(scene, invocation, match)) scene.matches.push_back(std::move(match));
+  if (rule.refine.empty() || find_refinement(rule.refine)(scene, invocation, match))
+    scene.matches.push_back(std::move(match));
 }
 
 }  // namespace
@@ -127,7 +137,8 @@ void match_patterns(Scene& scene) {
     for (const IndexEntry& entry : by_name) match_rule(scene, *entry.rule, index, after_cd);
     if (invocation->program != nullptr && invocation->program->family() != invocation->name) {
       for (const IndexEntry& entry : scene.registry.for_program(invocation->program->family())) {
-        if (!any(by_name, [&](const IndexEntry& each) { return each.rule == entry.rule; })) match_rule(scene, *entry.rule, index, after_cd);
+        if (!any(by_name, [&](const IndexEntry& each) { return each.rule == entry.rule; }))
+          match_rule(scene, *entry.rule, index, after_cd);
       }
     }
     after_cd = after_cd || invocation->name == "cd" || invocation->name == "pushd";

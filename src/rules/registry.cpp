@@ -24,13 +24,15 @@ const Rule* Registry::find(std::string_view id) const {
 }
 
 std::span<const IndexEntry> Registry::for_program(std::string_view name) const {
-  const auto first = std::partition_point(index_.begin(), index_.end(), [&](const IndexEntry& each) { return each.program < name; });
+  const auto first =
+      std::partition_point(index_.begin(), index_.end(), [&](const IndexEntry& each) { return each.program < name; });
   return {first, std::find_if(first, index_.end(), [&](const IndexEntry& each) { return each.program != name; })};
 }
 
 bool Registry::is_on(const Rule& rule) const {
   const std::vector<std::string_view>& off = settings_.packs_off;
-  return rule.tier != Verdict::allow && !settings_.disabled && std::find(off.begin(), off.end(), rule.pack) == off.end();
+  return rule.tier != Verdict::allow && !settings_.disabled &&
+         std::find(off.begin(), off.end(), rule.pack) == off.end();
 }
 
 }  // namespace argvet

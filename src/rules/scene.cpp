@@ -5,7 +5,8 @@ namespace argvet {
 bool Scene::wants(std::string_view id) const {
   const Rule* rule = registry.find(id);
   if (rule == nullptr || !registry.is_on(*rule)) return false;
-  return rule->scope == Scope::anywhere || (rule->scope == Scope::live ? request.mode != Mode::file : request.mode == Mode::approver);
+  return rule->scope == Scope::anywhere ||
+         (rule->scope == Scope::live ? request.mode != Mode::file : request.mode == Mode::approver);
 }
 
 std::string_view Scene::working_tree() {

@@ -27,8 +27,10 @@ int run_check(const CheckOptions& options) {
   const std::unique_ptr<Workspace> workspace = options.no_workspace ? nullptr : real_workspace();
   const Registry registry = require_registry(environment, options.rule_files);
   // One byte past the limit is enough to refuse it.
-  const std::string command = options.command ? *options.command : read_all(STDIN_FILENO, "standard input", registry.limits().text_bytes + 1);
-  const Report report = analyze({.command = command, .environment = environment, .list_commands = options.explains}, registry, workspace.get());
+  const std::string command =
+      options.command ? *options.command : read_all(STDIN_FILENO, "standard input", registry.limits().text_bytes + 1);
+  const Report report = analyze({.command = command, .environment = environment, .list_commands = options.explains},
+                                registry, workspace.get());
   print(options.json ? dump(to_json(report)) + "\n" : render(report, command, Palette(STDOUT_FILENO)));
   return stops(report.verdict) ? kExitStopped : kExitPassed;
 }
@@ -50,6 +52,8 @@ Command make_command(std::string name, std::string summary, bool explains) {
 
 Command check_command() { return make_command("check", "Judge one command", false); }
 
-Command explain_command() { return make_command("explain", "Judge one command, and list every argv that it may run", true); }
+Command explain_command() {
+  return make_command("explain", "Judge one command, and list every argv that it may run", true);
+}
 
 }  // namespace argvet

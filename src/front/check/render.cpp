@@ -12,7 +12,8 @@ constexpr std::size_t kMostMarked = 100;
 constexpr std::size_t kMostAfter = 30;
 
 std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), [](char c) { return !continues_character(c); }));
+  return static_cast<std::size_t>(
+      std::count_if(text.begin(), text.end(), [](char c) { return !continues_character(c); }));
 }
 
 /// The line on which the span starts, and below it the marks.
@@ -25,7 +26,8 @@ std::string underlined(std::string_view command, const Finding& finding, const P
   const std::size_t end = std::min(span.end, line_end);
 
   const std::string gutter = contains(trim(command), '\n') ? std::to_string(finding.command.position.line) + " | " : "";
-  const std::string before = concat({"  ", gutter, start > line_start ? "…" : "", printable(command.substr(start, span.start - start))});
+  const std::string before =
+      concat({"  ", gutter, start > line_start ? "…" : "", printable(command.substr(start, span.start - start))});
   const std::string marked = printable(shortened(command.substr(span.start, end - span.start), kMostMarked));
   const std::string marks(std::max<std::size_t>(1, width_of(marked)), '^');
   return concat({before, marked, printable(shortened(command.substr(end, line_end - end), kMostAfter)), "\n",
@@ -39,8 +41,8 @@ std::string route_of(const FoundCommand& command) {
 }
 
 std::string render(const Finding& finding, std::string_view command, const Palette& palette) {
-  std::string text = concat({palette.verdict(finding.verdict, name_of(finding.verdict)), " ", palette.bold(finding.rule), "\n",
-                             underlined(command, finding, palette)});
+  std::string text = concat({palette.verdict(finding.verdict, name_of(finding.verdict)), " ",
+                             palette.bold(finding.rule), "\n", underlined(command, finding, palette)});
   const std::string argv = printable_argv(finding.command.argv);
   const std::string_view written = command.substr(finding.command.span.start, finding.command.span.size());
   if (!argv.empty() && (argv != written || !finding.command.via.empty())) {
@@ -55,13 +57,16 @@ std::string render(const Report& report, std::string_view command, const Palette
   std::string text;
   if (report.commands) {
     for (const FoundCommand& found : *report.commands) {
-      const std::string place = concat({std::to_string(found.position.line), ":", std::to_string(found.position.column)});
-      text += concat({palette.dim(place), std::string(8 - std::min<std::size_t>(7, place.size()), ' '), printable_argv(found.argv),
-                      palette.dim(route_of(found)), "\n"});
+      const std::string place =
+          concat({std::to_string(found.position.line), ":", std::to_string(found.position.column)});
+      text += concat({palette.dim(place), std::string(8 - std::min<std::size_t>(7, place.size()), ' '),
+                      printable_argv(found.argv), palette.dim(route_of(found)), "\n"});
     }
   }
-  for (const Finding& finding : report.findings) text += concat({text.empty() ? "" : "\n", render(finding, command, palette)});
-  if (report.findings.empty()) text += concat({text.empty() ? "" : "\n", palette.verdict(Verdict::allow, "allow"), ": no rule matched\n"});
+  for (const Finding& finding : report.findings)
+    text += concat({text.empty() ? "" : "\n", render(finding, command, palette)});
+  if (report.findings.empty())
+    text += concat({text.empty() ? "" : "\n", palette.verdict(Verdict::allow, "allow"), ": no rule matched\n"});
   for (const std::string& note : report.notes) text += concat({"note: ", printable(note), "\n"});
   return text;
 }

@@ -22,12 +22,18 @@ struct RulesOptions {
   Registry registry() const { return require_registry(process_environment(), rule_files); }
 };
 
-std::string_view tier_of(const Registry& registry, const Rule& rule) { return registry.is_on(rule) ? name_of(rule.tier) : "off"; }
+std::string_view tier_of(const Registry& registry, const Rule& rule) {
+  return registry.is_on(rule) ? name_of(rule.tier) : "off";
+}
 
 Json to_json(const Registry& registry, const Rule& rule) {
   const auto list = [](Strings texts) { return Json(std::vector<std::string>(texts.begin(), texts.end())); };
-  return {{"id", rule.id},   {"pack", rule.pack},           {"tier", tier_of(registry, rule)},
-          {"why", rule.why}, {"successor", rule.successor}, {"fixtures", {{"known_bad", list(rule.known_bad)}, {"known_good", list(rule.known_good)}}}};
+  return {{"id", rule.id},
+          {"pack", rule.pack},
+          {"tier", tier_of(registry, rule)},
+          {"why", rule.why},
+          {"successor", rule.successor},
+          {"fixtures", {{"known_bad", list(rule.known_bad)}, {"known_good", list(rule.known_good)}}}};
 }
 
 std::string padded(std::string_view text, std::size_t width) {
@@ -54,8 +60,8 @@ int show_rule(const RulesOptions& options) {
   const Registry registry = options.registry();
   const Rule* rule = registry.find(options.id);
   if (rule == nullptr) throw UsageError(concat({"no rule has the id ", options.id, " (see `argvet rules list`)"}));
-  std::string text = concat({rule->id, "\n  pack:    ", rule->pack, "\n  tier:    ", tier_of(registry, *rule), "\n  why:     ",
-                             printable(rule->why), "\n  instead: ", printable(rule->successor), "\n"});
+  std::string text = concat({rule->id, "\n  pack:    ", rule->pack, "\n  tier:    ", tier_of(registry, *rule),
+                             "\n  why:     ", printable(rule->why), "\n  instead: ", printable(rule->successor), "\n"});
   for (const std::string_view command : rule->known_bad) text += concat({"  fires:   ", printable(command), "\n"});
   for (const std::string_view command : rule->known_good) text += concat({"  passes:  ", printable(command), "\n"});
   print(options.json ? dump(to_json(registry, *rule)) + "\n" : text);
@@ -64,9 +70,12 @@ int show_rule(const RulesOptions& options) {
 
 /// Fixtures are judged without a workspace, in the same made-up project on every machine.
 bool fires(const Registry& registry, const Rule& rule, std::string_view command) {
-  const Environment environment{"/home/dev/project", "/home/dev", "/tmp", "/home/dev/.config", "/home/dev/.local/state"};
-  const Report report = analyze({command, environment, rule.scope == Scope::approver ? Mode::approver : Mode::live}, registry, nullptr);
-  return std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) { return finding.rule == rule.id; });
+  const Environment environment{"/home/dev/project", "/home/dev", "/tmp", "/home/dev/.config",
+                                "/home/dev/.local/state"};
+  const Report report =
+      analyze({command, environment, rule.scope == Scope::approver ? Mode::approver : Mode::live}, registry, nullptr);
+  return std::any_of(report.findings.begin(), report.findings.end(),
+                     [&](const Finding& finding) { return finding.rule == rule.id; });
 }
 
 int test_rules(const RulesOptions& options) {
@@ -79,7 +88,9 @@ int test_rules(const RulesOptions& options) {
       for (const std::string_view command : should_fire ? rule.known_bad : rule.known_good) {
         const bool right = fires(registry, rule, command) == should_fire;
         ++(right ? passed : failed);
-        if (!right) print(concat({rule.id, should_fire ? " misses known_bad: " : " fires on known_good: ", printable(command), "\n"}));
+        if (!right)
+          print(concat(
+              {rule.id, should_fire ? " misses known_bad: " : " fires on known_good: ", printable(command), "\n"}));
       }
     }
   }
@@ -96,13 +107,16 @@ Command rules_command() {
   return {.name = "rules",
           .summary = "List, show and test the rules in force",
           .subcommands = {
-              {"list", "List every rule with its pack and tier",
+              {"list",
+               "List every rule with its pack and tier",
                {json, files, {"--markdown", &options->markdown, "Print the reference of the built-in rules"}},
                [options] { return list_rules(*options); }},
-              {"show", "Show one rule with its examples",
+              {"show",
+               "Show one rule with its examples",
                {json, files, {.names = "ID", .target = &options->id, .help = "The rule's id", .required = true}},
                [options] { return show_rule(*options); }},
-              {"test", "Judge every rule's fixtures, without running them",
+              {"test",
+               "Judge every rule's fixtures, without running them",
                {{"FILE", &options->rule_files, "A further configuration file"}},
                [options] { return test_rules(*options); }},
           }};

@@ -1,9 +1,24 @@
+#include "front/check/commands.hpp"
+#include "front/batch/batch.hpp"
 #include "front/cli/cli.hpp"
+#include "front/hook/hook.hpp"
+#include "front/install/commands.hpp"
+#include "front/state/commands.hpp"
 
 namespace argvet {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
+  commands.push_back(check_command());
+  commands.push_back(explain_command());
+  commands.push_back(hook_command());
+  commands.push_back(batch_command());
+  commands.push_back(rules_command());
+  commands.push_back(install_command());
+  commands.push_back(uninstall_command());
+  commands.push_back(doctor_command());
+  commands.push_back(log_command());
+  commands.push_back(allow_once_command());
   return commands;
 }
 

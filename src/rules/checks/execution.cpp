@@ -18,14 +18,17 @@ const Invocation* download_in(const Scene& scene, const Word& text) {
 bool is_inspected(const Scene& scene, const Word& file, int before) {
   scene.budget.spend(static_cast<std::size_t>(before), file.span);
   return std::any_of(scene.trace.invocations.begin(), scene.trace.invocations.begin() + before,
-                     [](const Invocation* each) { return each->runs("sha256sum|sha512sum|shasum|gpg|gpgv|cosign|minisign|less|more"); });
+                     [](const Invocation* each) {
+                       return each->runs("sha256sum|sha512sum|shasum|gpg|gpgv|cosign|minisign|less|more");
+                     });
 }
 
 const Invocation* download_run_by(const Scene& scene, const Invocation& invocation, int index) {
   if (invocation.name.empty() && !invocation.argv.empty()) return download_in(scene, invocation.argv.front());
   for (const Code& code : invocation.code) {
     // Where the download is only a value within known code, it is not what runs.
-    if (code.language == Language::sql || code.language == Language::awk || code.text.leading_unknown() == nullptr) continue;
+    if (code.language == Language::sql || code.language == Language::awk || code.text.leading_unknown() == nullptr)
+      continue;
     const Invocation* download = download_in(scene, code.text);
     if (download == nullptr) continue;
     // A program that is started by its path is a binary, for all that is known, and cannot be read anyway.

@@ -21,7 +21,8 @@ std::optional<Fix> replace_options(const Scene& scene, const Invocation& invocat
       cluster.erase(cluster.find(option.name[1]), 1);
       fix.edits.push_back({word.span, replacement.empty() ? cluster : concat({replacement, " ", cluster})});
     } else {
-      const bool takes_space = replacement.empty() && word.span.start > 0 && scene.request.command[word.span.start - 1] == ' ';
+      const bool takes_space =
+          replacement.empty() && word.span.start > 0 && scene.request.command[word.span.start - 1] == ' ';
       fix.edits.push_back({{word.span.start - (takes_space ? 1 : 0), word.span.end}, std::string(replacement)});
     }
   }
@@ -32,10 +33,15 @@ bool is_trunk(std::string_view ref) { return is_one_of(ref, "main|master|refs/he
 
 /// Whether the workspace shows that the command runs with the trunk checked out.
 bool is_on_trunk(Scene& scene, const Invocation& push) {
-  if (scene.workspace == nullptr || push.machine != Machine::local || !push.directory.fixed() || !push.args.globals.empty()) return false;
+  if (scene.workspace == nullptr || push.machine != Machine::local || !push.directory.fixed() ||
+      !push.args.globals.empty())
+    return false;
   const std::vector<const Invocation*>& all = scene.trace.invocations;
   scene.budget.spend(all.size(), push.span);
-  const auto switches = [](const Invocation* each) { return each->runs("git|gh") && (each->args.operand_is(0, "checkout|switch") || each->args.operand_is(1, "checkout")); };
+  const auto switches = [](const Invocation* each) {
+    return each->runs("git|gh") &&
+           (each->args.operand_is(0, "checkout|switch") || each->args.operand_is(1, "checkout"));
+  };
   const std::optional<std::string> tree = scene.workspace->working_tree_of(push.directory.text);
   if (!tree || std::any_of(all.begin(), all.end(), switches)) return false;
   const std::string head = scene.workspace->read_file(*tree + "/.git/HEAD", 256).value_or("");
@@ -45,8 +51,8 @@ bool is_on_trunk(Scene& scene, const Invocation& push) {
 /// Whether git would take the only operand of `checkout` for a path, judging by its spelling.
 bool looks_like_path(const Word& operand) {
   const std::string_view text = operand.text;
-  if (text.starts_with('.') || text.starts_with('/') || text.starts_with(':') || text.ends_with('/') || operand.has(Part::Kind::pattern) ||
-      (operand.known() && contains(text, '*'))) {
+  if (text.starts_with('.') || text.starts_with('/') || text.starts_with(':') || text.ends_with('/') ||
+      operand.has(Part::Kind::pattern) || (operand.known() && contains(text, '*'))) {
     return true;
   }
   const std::string_view name = base_name(text);
@@ -59,7 +65,8 @@ bool looks_like_path(const Word& operand) {
 
 bool refine_forced_push(Scene& scene, const Invocation& invocation, Match& match) {
   const std::span<const Word> operands = invocation.args.operands;
-  if (std::none_of(operands.begin(), operands.end(), [](const Word& operand) { return operand.text.starts_with('+'); })) {
+  if (std::none_of(operands.begin(), operands.end(),
+                   [](const Word& operand) { return operand.text.starts_with('+'); })) {
     match.fix = replace_options(scene, invocation, "-f|--force", "--force-with-lease", "Use --force-with-lease");
   }
   return true;
@@ -89,7 +96,8 @@ bool refine_hooks_path(Scene& /*scene*/, const Invocation& invocation, Match& /*
   // Pointing git at a project's own hooks is set-up; pointing it at nothing is not.
   const std::span<const Word> operands = invocation.args.operands_from(invocation.args.operand_is(1, "set") ? 2 : 1);
   return operands.size() == 2 && equal_ignoring_case(operands[0].text, "core.hooksPath") &&
-         (operands[1].text.empty() || operands[1].is("/dev/null|NUL|/nonexistent|/var/empty") || operands[1].text.starts_with("/tmp"));
+         (operands[1].text.empty() || operands[1].is("/dev/null|NUL|/nonexistent|/var/empty") ||
+          operands[1].text.starts_with("/tmp"));
 }
 
 bool refine_checkout(Scene& scene, const Invocation& invocation, Match& /*match*/) {
@@ -99,9 +107,12 @@ bool refine_checkout(Scene& scene, const Invocation& invocation, Match& /*match*
   if (args.has("-b|-B|--orphan|--detach|-t|--track") || args.operands.size() < 2) return false;
   const Word& operand = args.operands[1];
   if (args.operands.size() > 2 || looks_like_path(operand)) return true;
-  if (scene.workspace == nullptr || !operand.known() || !invocation.directory.fixed() || invocation.machine != Machine::local) return false;
+  if (scene.workspace == nullptr || !operand.known() || !invocation.directory.fixed() ||
+      invocation.machine != Machine::local)
+    return false;
   return scene.workspace->entry_at(normal_path(invocation.directory.text, operand.text)) != Workspace::Entry::missing &&
-         scene.workspace->entry_at(concat({scene.working_tree(), "/.git/refs/heads/", operand.text})) == Workspace::Entry::missing;
+         scene.workspace->entry_at(concat({scene.working_tree(), "/.git/refs/heads/", operand.text})) ==
+             Workspace::Entry::missing;
 }
 
 }  // namespace argvet

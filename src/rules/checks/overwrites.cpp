@@ -12,7 +12,8 @@ namespace {
 constexpr std::string_view kStartupFiles =
     ".bashrc|.bash_profile|.bash_login|.bash_aliases|.profile|.zshrc|.zshenv|.zprofile|.zlogin|.kshrc|.cshrc|.tcshrc|"
     ".config/fish/config.fish";
-constexpr std::string_view kAccessFiles = ".ssh/authorized_keys|.ssh/config|.ssh/id_rsa|.ssh/id_ed25519|.ssh/id_ecdsa|.gitconfig";
+constexpr std::string_view kAccessFiles =
+    ".ssh/authorized_keys|.ssh/config|.ssh/id_rsa|.ssh/id_ed25519|.ssh/id_ecdsa|.gitconfig";
 constexpr std::string_view kSystemFiles =
     "/etc/passwd|/etc/shadow|/etc/group|/etc/sudoers|/etc/fstab|/etc/hosts|/etc/ssh/sshd_config|/etc/profile|"
     "/etc/environment|/etc/bash.bashrc|/dev/null";
@@ -32,14 +33,17 @@ std::string_view rule_for(const Scene& scene, const Effect& effect) {
     }
     return false;
   };
-  return may_be_one_of(kStartupFiles) ? "overwrite-startup-file" : may_be_one_of(kAccessFiles) ? "overwrite-system-file" : "";
+  return may_be_one_of(kStartupFiles)  ? "overwrite-startup-file"
+         : may_be_one_of(kAccessFiles) ? "overwrite-system-file"
+                                       : "";
 }
 
 }  // namespace
 
 void check_overwrites(Scene& scene) {
   for (const Effect& effect : scene.trace.effects) {
-    const bool destroys = effect.access == Access::write || effect.access == Access::edit || effect.access == Access::remove;
+    const bool destroys =
+        effect.access == Access::write || effect.access == Access::edit || effect.access == Access::remove;
     if (!destroys || !effect.path.rooted || effect.search != nullptr) continue;
     const std::string_view rule = rule_for(scene, effect);
     if (rule.empty()) continue;

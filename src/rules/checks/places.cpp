@@ -7,14 +7,16 @@ namespace argvet {
 namespace {
 
 constexpr std::string_view kSystemDirectories =
-    "/bin|/boot|/dev|/etc|/home|/lib|/lib32|/lib64|/media|/mnt|/nix|/opt|/proc|/root|/run|/sbin|/snap|/srv|/sys|/tmp|/usr|"
+    "/bin|/boot|/dev|/etc|/home|/lib|/lib32|/lib64|/media|/mnt|/nix|/opt|/proc|/root|/run|/sbin|/snap|/srv|/sys|/tmp|/"
+    "usr|"
     "/var|/usr/bin|/usr/include|/usr/lib|/usr/lib64|/usr/libexec|/usr/local|/usr/local/bin|/usr/local/lib|/usr/sbin|"
     "/usr/share|/var/lib|/var/log|/nix/store|/opt/homebrew|/Applications|/Library|/System|/Users|/Volumes|/private|"
     "/private/etc|/private/var|/mnt/c";
 
 constexpr std::string_view kCaches =
     "node_modules|__pycache__|.pytest_cache|.mypy_cache|.ruff_cache|.hypothesis|.tox|.nox|.eggs|*.egg-info|*.pyc|*.pyo|"
-    ".ipynb_checkpoints|.next|.nuxt|.svelte-kit|.astro|.turbo|.parcel-cache|.vite|.docusaurus|.eslintcache|*.tsbuildinfo|"
+    ".ipynb_checkpoints|.next|.nuxt|.svelte-kit|.astro|.turbo|.parcel-cache|.vite|.docusaurus|.eslintcache|*."
+    "tsbuildinfo|"
     ".nyc_output|.sass-cache|bower_components|.dart_tool|.stack-work|dist-newstyle|zig-cache|.zig-cache|CMakeFiles|"
     "CMakeCache.txt|DerivedData|.DS_Store|.cache|.ccache";
 
@@ -63,7 +65,8 @@ Protection named_protection(Scene& scene, const Path& path, Machine machine) {
 std::string_view project_tree(Scene& scene) {
   const Environment& environment = scene.request.environment;
   const std::string_view tree = scene.working_tree();
-  const bool is_no_project = is_within(environment.home, tree) || tree == environment.temp_dir || is_one_of(tree, kSystemDirectories);
+  const bool is_no_project =
+      is_within(environment.home, tree) || tree == environment.temp_dir || is_one_of(tree, kSystemDirectories);
   return is_no_project ? std::string_view{} : tree;
 }
 
@@ -87,7 +90,8 @@ bool is_build_output(std::string_view path) { return is_cache(path) || has_compo
 
 std::string shown(const Scene& scene, const Path& path) {
   const std::string_view home = is_within(path.text, kRemoteHome) ? kRemoteHome : scene.request.environment.home;
-  return shortened(path.rooted && is_below(path.text, home) ? concat({"~", path.text.substr(home.size())}) : path.text, 200);
+  return shortened(path.rooted && is_below(path.text, home) ? concat({"~", path.text.substr(home.size())}) : path.text,
+                   200);
 }
 
 }  // namespace argvet

@@ -34,7 +34,8 @@ bool refine_kill_search(Scene& scene, const Invocation& invocation, Match& match
 bool refine_kill_everything(Scene& /*scene*/, const Invocation& invocation, Match& /*match*/) {
   // The first word is the signal, so `kill -1 42` is no such case.
   return invocation.argv.size() > 2 && !only_probes(invocation) &&
-         std::any_of(invocation.argv.begin() + 2, invocation.argv.end(), [](const Word& word) { return word.is("-1"); });
+         std::any_of(invocation.argv.begin() + 2, invocation.argv.end(),
+                     [](const Word& word) { return word.is("-1"); });
 }
 
 }  // namespace argvet

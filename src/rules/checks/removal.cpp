@@ -10,7 +10,8 @@ namespace argvet {
 namespace {
 
 Match& report(Scene& scene, std::string_view rule, const Effect& effect, std::string detail) {
-  return scene.matches.emplace_back(Match{.rule = rule, .invocation = effect.invocation, .detail = std::move(detail), .path = &effect.path});
+  return scene.matches.emplace_back(
+      Match{.rule = rule, .invocation = effect.invocation, .detail = std::move(detail), .path = &effect.path});
 }
 
 /// The word that names the effect's path.
@@ -39,7 +40,8 @@ Protection protection_reached(Scene& scene, const Effect& effect, const Path& pa
 }
 
 std::string describe(const Scene& scene, std::string_view verb, const Protection& protection, const Path& path) {
-  return concat({"It would ", verb, protection.contents_only ? " the contents of " : " ", protection.what, " (", shown(scene, path), ")."});
+  return concat({"It would ", verb, protection.contents_only ? " the contents of " : " ", protection.what, " (",
+                 shown(scene, path), ")."});
 }
 
 /// "NAME" for a part that is written `$NAME` or `${NAME}`.
@@ -67,12 +69,14 @@ bool check_empty_variable(Scene& scene, const Effect& effect) {
   const Invocation& invocation = scene.trace.at(effect.invocation);
   const Path path = resolve(scene.arena, emptied, invocation.directory, scene.request.environment);
   const bool catastrophic = !protection_reached(scene, effect, path).what.empty();
-  const bool starts_at_root = variable == word.parts.begin() && emptied.text.starts_with('/') && (effect.recursive || path.has_pattern);
+  const bool starts_at_root =
+      variable == word.parts.begin() && emptied.text.starts_with('/') && (effect.recursive || path.has_pattern);
   const std::string_view name = variable_name(*variable);
   if (!catastrophic && (!starts_at_root || name.empty())) return false;
 
-  Match& match = report(scene, "remove-empty-variable", effect,
-                        concat({"If ", shortened(variable->text, 60), " is empty, this removes ", shown(scene, path), "."}));
+  Match& match =
+      report(scene, "remove-empty-variable", effect,
+             concat({"If ", shortened(variable->text, 60), " is empty, this removes ", shown(scene, path), "."}));
   match.speculative = !catastrophic || invocation.script != nullptr;
   if (!name.empty() && scene.is_written(invocation, variable->span, variable->text)) {
     match.fix = Fix{concat({"Fail if ", name, " is empty"}), {{variable->span, concat({"${", name, ":?}"})}}};
@@ -87,8 +91,10 @@ bool is_accounted_for(const Word& word) {
   for (const Part& part : word.parts) {
     if (part.unknown == nullptr) continue;
     const bool leads_on = part.unknown->checked && &part != &word.parts.back();
-    const bool resolves = part.unknown->source == Unknown::Source::temporary || part.unknown->source == Unknown::Source::home;
-    if (!part.unknown->has_default && !leads_on && !resolves && part.unknown->source != Unknown::Source::number) return false;
+    const bool resolves =
+        part.unknown->source == Unknown::Source::temporary || part.unknown->source == Unknown::Source::home;
+    if (!part.unknown->has_default && !leads_on && !resolves && part.unknown->source != Unknown::Source::number)
+      return false;
     any = any || part.unknown->has_default || leads_on;
   }
   return any;

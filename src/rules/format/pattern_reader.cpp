@@ -16,7 +16,10 @@ std::string_view read_choices(const JsonPlace& place, bool (*is_possible)(std::s
 
 std::string_view read_flags(const JsonPlace& place) {
   return read_choices(
-      place, [](std::string_view flag) { return flag.size() > 1 && flag.front() == '-' && flag != "--" && !contains(flag, ' '); },
+      place,
+      [](std::string_view flag) {
+        return flag.size() > 1 && flag.front() == '-' && flag != "--" && !contains(flag, ' ');
+      },
       "a flag is one word that starts with `-`");
 }
 
@@ -108,7 +111,8 @@ Pattern read_pattern(const JsonPlace& place, Pattern pattern) {
     place.fail("could never match: it needs more operands than max_operands");
   }
   for (const std::string_view group : pattern.flags) {
-    if (group == "--help" || std::find(pattern.not_flags.begin(), pattern.not_flags.end(), group) != pattern.not_flags.end()) {
+    if (group == "--help" ||
+        std::find(pattern.not_flags.begin(), pattern.not_flags.end(), group) != pattern.not_flags.end()) {
       place.fail(concat({"could never match: `", group, "` is both required and ruled out"}));
     }
   }

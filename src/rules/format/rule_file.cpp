@@ -82,12 +82,14 @@ void read_entry(const JsonPlace& place, Rule& rule, bool built_in) {
 }
 
 void add_entry(RuleSet& set, std::string_view id, const JsonPlace& place, std::string_view pack, bool built_in) {
-  const auto known = std::partition_point(set.rules.begin(), set.rules.end(), [&](const Rule& rule) { return rule.id < id; });
+  const auto known =
+      std::partition_point(set.rules.begin(), set.rules.end(), [&](const Rule& rule) { return rule.id < id; });
   if (known != set.rules.end() && known->id == id) {
     if (built_in) place.fail(concat({"this id is also in the pack ", known->pack}));
     return read_entry(place, *known, built_in);
   }
-  if (id.empty() || !std::all_of(id.begin(), id.end(), [](char c) { return is_name_char(c) || c == '-' || c == '.'; })) {
+  if (id.empty() ||
+      !std::all_of(id.begin(), id.end(), [](char c) { return is_name_char(c) || c == '-' || c == '.'; })) {
     place.fail("an id is letters, digits, `-`, `_` and `.`");
   }
   Rule rule{.id = place.arena.keep_text(id), .pack = pack};
@@ -113,7 +115,8 @@ void read_packs(const JsonPlace& place, RuleSet& set) {
 
 void read_limits(const JsonPlace& place, Limits& limits) {
   place.members([&](std::string_view key, const JsonPlace& field) {
-    const LimitKey* limit = std::find_if(std::begin(kLimitKeys), std::end(kLimitKeys), [&](const LimitKey& each) { return each.key == key; });
+    const LimitKey* limit = std::find_if(std::begin(kLimitKeys), std::end(kLimitKeys),
+                                         [&](const LimitKey& each) { return each.key == key; });
     if (limit == std::end(kLimitKeys)) field.fail_unknown_key();
     limits.*limit->field = field.count(1, limit->most);
   });
@@ -135,7 +138,8 @@ void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std
   const nlohmann::json document = parse_file(json_text, file_name);
   const JsonPlace root{document, file_name, {}, arena};
   if (document.is_object() && !document.contains("schema_version")) root.fail("\"schema_version\": 1 is missing");
-  if (document.is_object() && document["schema_version"] != 1) root.fail("schema_version: this argvet reads only version 1");
+  if (document.is_object() && document["schema_version"] != 1)
+    root.fail("schema_version: this argvet reads only version 1");
   root.members([&](std::string_view key, const JsonPlace& field) {
     if (key == "disabled") {
       set.settings.disabled = field.boolean();
@@ -162,7 +166,8 @@ std::vector<IndexEntry> index_by_program(std::span<const Rule> rules) {
   }
   const auto key = [](const IndexEntry& entry) { return std::pair(entry.program, entry.rule); };
   std::sort(index.begin(), index.end(), [&](const IndexEntry& a, const IndexEntry& b) { return key(a) < key(b); });
-  index.erase(std::unique(index.begin(), index.end(), [&](const IndexEntry& a, const IndexEntry& b) { return key(a) == key(b); }),
+  index.erase(std::unique(index.begin(), index.end(),
+                          [&](const IndexEntry& a, const IndexEntry& b) { return key(a) == key(b); }),
               index.end());
   return index;
 }
