@@ -17,6 +17,7 @@ constexpr std::array kTables{
     file_programs,
     filter_programs,
     transfer_programs,
+    writer_programs,
     printer_programs,
     git_programs,
 };

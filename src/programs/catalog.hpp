@@ -15,6 +15,7 @@ std::span<const Program> search_programs();
 std::span<const Program> file_programs();
 std::span<const Program> filter_programs();
 std::span<const Program> transfer_programs();
+std::span<const Program> writer_programs();
 std::span<const Program> printer_programs();
 std::span<const Program> git_programs();
 

@@ -2,6 +2,7 @@
 
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/text_scripts.hpp"
 
 // Programs that print files or standard input, whole or in part.
 namespace argvet {
@@ -46,6 +47,13 @@ void describe_line_picker(Call& call) {
   if (call.args.operands.empty()) pass_found_paths(call);
 }
 
+/// A second operand is the output.
+void describe_converter(Call& call) {
+  if (call.args.operands.size() != 2) return describe_line_picker(call);
+  call.files.add({Access::read, call.args.operands.front()});
+  if (!call.args.operand_is(1, "-")) call.files.add({Access::write, call.args.operands.back()});
+}
+
 void describe_sort(Call& call) {
   call.use_values(Access::write, "-o|--output");
   describe_line_picker(call);
@@ -68,6 +76,7 @@ void describe_grep(Call& call) {
 }
 
 void describe_sed(Call& call) {
+  describe_sed_script(sed_script(call.arena, call.args, call.input), call);
   std::span<const Word> paths = after_script(call, "-e|--expression|-f|--file");
   if (!call.args.has("-i|--in-place")) return print_files(call, paths);
   // BSD sed takes the backup suffix as a word of its own: `sed -i '' script file`.
@@ -86,8 +95,10 @@ constexpr Program kPrograms[] = {
     {"cat", {}, describe_cat},
     {"head|tail", {"-c|--bytes|-n|--lines"}, describe_line_picker},
     {"sort", {"-k|--key|-o|--output|-S|-t|--field-separator|-T"}, describe_sort},
-    {"uniq|tac|shuf", {"-f|-n|-s|-w"}, describe_line_picker},
-    {"less|more|most|nl|rev|strings|od|xxd|hexdump|base64|base32|paste|column|fold|zcat|diff|sdiff|comm",
+    {"uniq", {"-f|-s|-w"}, describe_converter},
+    {"xxd", {"-c|-g|-l|-n|-o|-s"}, describe_converter},
+    {"tac|shuf", {"-n|-o|--output|-s"}, describe_sort},
+    {"less|more|most|nl|rev|strings|od|hexdump|base64|base32|paste|column|fold|zcat|diff|sdiff|comm",
      {},
      print_operands},
     {"bat|batcat", {"-l|--language|-r|--line-range|--style|--theme"}, print_operands},

@@ -37,9 +37,28 @@ void launch_alias(Call& call, const Word& alias) {
                      .argv = followed_by(call.arena, followed_by(call.arena, call.argv.first(at), words), rest)});
 }
 
+/// The files that git writes because an argument names them. What it does to tracked files is for the rules on git.
+void describe_git_output(Call& call) {
+  const Arguments& args = call.args;
+  const auto use = [&](Access access, Word path) {
+    for (auto option = args.globals.rbegin(); option != args.globals.rend(); ++option) {
+      if (option->name != "-C" || option->value == nullptr || !path.known() || path.text.starts_with('/')) continue;
+      path = join(call.arena, std::array{*option->value, path}, "/");
+    }
+    call.files.add({access, path});
+  };
+  if (const Word* path = args.value(args.operand_is(0, "archive") ? "-o|--output" : "--output"))
+    use(Access::write, *path);
+  if (args.operand_is(0, "clone") && args.operands.size() > 2) use(Access::create, args.operands.back());
+  if (args.operand_is(0, "rm|mv") && !args.has("--cached|-n|--dry-run")) {
+    for (const Word& path : args.operands_from(1)) use(Access::edit, path);
+  }
+}
+
 void describe_git(Call& call) {
   const Arguments& args = call.args;
   if (args.operands.empty()) return;
+  describe_git_output(call);
   if (const auto alias = args.globals.empty() ? std::nullopt : alias_of(call, args.operands.front())) {
     launch_alias(call, *alias);
   } else if (args.operand_is(0, "submodule") && args.operand_is(1, "foreach")) {
@@ -101,7 +120,14 @@ constexpr Subcommand kGitCommands[] = {
       .abbreviated = "--no-ff|--no-verbose|--no-verify|--verbose|--verify"}},
     {"reflog", {.valued = "--expire|--expire-unreachable", .abbreviated = "--all|--dry-run|--rewrite|--verbose"}},
     {"gc", {.attached = "--prune", .abbreviated = "--aggressive|--auto|--force|--quiet"}},
-    {"config", {"-f|--file|--blob|--type|--default|--comment"}},
+    {"config",
+     {.valued = "-f|--file|--blob|--type|--default|--comment|--value",
+      .abbreviated = "--add|--edit|--get|--get-all|--get-regexp|--global|--list|--local|--remove-section|"
+                     "--rename-section|--replace-all|--system|--unset|--unset-all|--worktree"}},
+    {"clone",
+     {"-b|--branch|-c|--config|-j|--jobs|-o|--origin|-u|--upload-pack|--depth|--filter|--reference|--template"}},
+    {"archive", {"-o|--output|--format|--prefix|--remote|--exec"}},
+    {"diff|log|show", {"--output"}},
     {"tag|notes|update-ref", {"-m|--message|-F|--file|-u"}},
     {"submodule foreach", {.options_end_at = 1}},
     {"bisect run", {.options_end_at = 1}},

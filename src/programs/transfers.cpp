@@ -74,8 +74,26 @@ void describe_remote_copy(Call& call) {
 }
 
 constexpr Syntax kTarSyntax{
-    "-C|--directory|-f|--file|-I|--use-compress-program|-T|--files-from|-X|--exclude-from|--exclude|"
-    "--to-command|--checkpoint-action|-F|--info-script|--rsh-command|--strip-components"};
+    .valued =
+        "-C|--directory|-f|--file|-I|--use-compress-program|-T|--files-from|-X|--exclude-from|--exclude|"
+        "--to-command|--checkpoint-action|-F|--info-script|--new-volume-script|--rsh-command|--rmt-command|"
+        "--strip-components",
+    .abbreviated = "--append|--checkpoint|--create|--extract|--get|--list|--remove-files|--to-stdout|--update"};
+/// The options whose value is a command.
+constexpr std::string_view kTarHelpers =
+    "-I|--use-compress-program|--to-command|-F|--info-script|--new-volume-script|--rsh-command|--rmt-command";
+
+void launch_tar_helpers(Call& call, const Arguments& args) {
+  for (const Option& option : args.options) {
+    if (option.value == nullptr) continue;
+    std::optional<Word> command;
+    if (is_one_of(option.name, kTarHelpers)) command = *option.value;
+    if (option.name == "--checkpoint-action") {
+      command = option.value->known() ? after_prefix(call.arena, *option.value, "exec=") : *option.value;
+    }
+    if (command) call.launches.add({.script = shell_code(*command), .passes_input = false});
+  }
+}
 
 void describe_tar(Call& call) {
   Arguments args = call.args;
@@ -92,6 +110,7 @@ void describe_tar(Call& call) {
     words.add_all(rest);
     args = parse_arguments(call.arena, words.items(), kTarSyntax);
   }
+  launch_tar_helpers(call, args);
   const Word* archive = args.value("-f|--file");
   const Word* directory = args.value("-C|--directory");
   if (args.has("-x|--extract|--get") && !args.has("-O|--to-stdout")) {
