@@ -3,6 +3,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
+#include "front/approve/approval.hpp"
 #include "front/batch/input/json_line.hpp"
 #include "front/batch/result_line.hpp"
 #include "workspace/real_workspace.hpp"
@@ -35,8 +36,8 @@ void judge_one(const Judge& judge, Environment& scratch, Judged& item) {
   if (!record.cwd.empty()) scratch.cwd = normal_path(scratch.cwd, record.cwd);
   const bool as_approver = judge.as_approver || (label != nullptr && label->for_approver);
   const auto workspace = judge.use_workspace ? real_workspace() : nullptr;
-  item.report =
-      analyze({record.command, scratch, as_approver ? Mode::approver : Mode::live}, judge.registry, workspace.get());
+  item.report = as_approver ? decide_approval(record.command, scratch, judge.registry, workspace.get()).report
+                            : analyze({record.command, scratch}, judge.registry, workspace.get());
   if (label != nullptr) item.grade = grade(item.report, *label, record.rule);
   if (judge.baseline != nullptr) item.before = judge.baseline->find(record);
 }

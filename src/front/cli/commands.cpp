@@ -1,4 +1,5 @@
 #include "front/check/commands.hpp"
+#include "front/approve/approve_command.hpp"
 #include "front/batch/batch.hpp"
 #include "front/cli/cli.hpp"
 #include "front/hook/hook.hpp"
@@ -12,6 +13,7 @@ std::vector<Command> all_commands() {
   commands.push_back(check_command());
   commands.push_back(explain_command());
   commands.push_back(hook_command());
+  commands.push_back(approve_command());
   commands.push_back(batch_command());
   commands.push_back(rules_command());
   commands.push_back(install_command());

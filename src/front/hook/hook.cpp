@@ -49,6 +49,7 @@ int run_hook(const Host* named) {
   switch (payload.event) {
     case Payload::Event::before_tool: return answer(payload, payload.host->deny, before_tool);
     case Payload::Event::after_tool: return answer(payload, {}, after_tool);
+    case Payload::Event::permission_request: return answer(payload, kRefusePermission, permission_request);
     case Payload::Event::other: break;
   }
   return kExitPassed;

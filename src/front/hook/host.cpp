@@ -18,7 +18,7 @@ constexpr Form kDecisionDeny{R"({"decision":"deny","reason":@})"};
 constexpr Form kStandardError{.on_standard_error = true};
 
 constexpr Host kHosts[] = {
-    {.name = "claude", .deny = kClaudeDeny, .ask = kClaudeAsk, .warn = kClaudeWarn},
+    {.name = "claude", .deny = kClaudeDeny, .ask = kClaudeAsk, .warn = kClaudeWarn, .takes_rewritten_command = true},
     {.name = "codex", .deny = kClaudeDeny, .warn = kClaudeWarn},
     {.name = "gemini", .deny = kDecisionDeny, .warn = kSystemMessage, .warn_after = kContextAfter},
     {.name = "copilot",

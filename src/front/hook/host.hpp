@@ -32,6 +32,8 @@ struct Host {
   Form warn;
   /// For a host that takes a note for the model only once the command has run.
   Form warn_after;
+  /// Whether its answer to a permission request can put another command in the place of the one asked for.
+  bool takes_rewritten_command = false;
 };
 
 /// Every host that `--host` can name.

@@ -3,7 +3,6 @@
 #include <system_error>
 
 #include "base/budget.hpp"
-#include "base/glob.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/common/configuration.hpp"
@@ -14,9 +13,6 @@
 
 namespace argvet {
 namespace {
-
-/// The rules that report no hazard, but that a check could not be made.
-constexpr std::string_view kFailedCheckRules = "command-*|*-failed|*-unread|*-unreadable|*-unchecked";
 
 void add_line(std::string& text, std::string_view line) {
   if (!line.empty()) text += concat({text.empty() ? "" : "\n", line});
@@ -48,14 +44,6 @@ Report judge(const Payload& payload, const Environment& environment, const Confi
     request.conversation_start = [&] { return workspace->birth_of(payload.transcript); };
   }
   return analyze(request, configuration.registry, workspace.get());
-}
-
-void add_findings(LogRecord& record, const Report& report) {
-  record.verdict = std::max(report.verdict, Verdict::warn);
-  for (const Finding& finding : report.findings) {
-    record.findings.push_back({finding.rule, finding.verdict, finding.why});
-    if (matches_one_of(finding.rule, kFailedCheckRules)) record.failures.push_back({finding.rule, ""});
-  }
 }
 
 Reply warning(const Payload& payload, const Environment& environment, const std::string& text) {

@@ -20,6 +20,13 @@ Outcome before_tool(const Payload& payload, const Environment& environment);
 /// Passes on the warning that `before_tool` had no way to give the model.
 Outcome after_tool(const Payload& payload, const Environment& environment);
 
+/// Answers in place of a person, as the approver.
+Outcome permission_request(const Payload& payload, const Environment& environment);
+
+/// The same in every host that has the event.
+inline constexpr Form kRefusePermission{
+    R"({"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":@}}})"};
+
 /// Who ran what and where, with no verdict yet.
 LogRecord record_of(const Payload& payload, const Environment& environment);
 

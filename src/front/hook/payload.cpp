@@ -37,6 +37,7 @@ void choose_host(Payload& payload, const Fields& fields, const Host* named) {
 
 Payload::Event event_named(std::string_view name) {
   if (name.empty() || is_one_of(name, kBeforeEvents)) return Payload::Event::before_tool;
+  if (name == "PermissionRequest") return Payload::Event::permission_request;
   return is_one_of(name, kAfterEvents) ? Payload::Event::after_tool : Payload::Event::other;
 }
 
@@ -53,6 +54,13 @@ std::optional<std::string> command_in(const Fields& fields) {
   const Fields arguments(fields.first_of("toolArgs"));
   const std::string* command = arguments.find("command");
   return command != nullptr ? std::optional(*command) : std::nullopt;
+}
+
+void read_permission_fields(Payload& payload, const Fields& fields) {
+  payload.tool_name = fields.first_of("tool_name");
+  if (const std::string* description = fields.find("tool_input.description")) payload.description = *description;
+  const std::string* unsandboxed = fields.find("tool_input.dangerouslyDisableSandbox");
+  payload.leaves_sandbox = unsandboxed != nullptr && *unsandboxed != "false";
 }
 
 std::string directory_in(const Fields& fields) {
@@ -81,6 +89,7 @@ Payload read_payload(std::string_view text, const Host* named) {
     return payload;
   }
   payload.command = command_in(fields);
+  if (payload.event == Payload::Event::permission_request) read_permission_fields(payload, fields);
   // A monitor can also watch a socket.
   if (!payload.command && equal_ignoring_case(tool, "monitor")) payload.tool = Payload::Tool::other;
   if (!payload.command && payload.tool == Payload::Tool::shell) payload.fault = "holds no command";

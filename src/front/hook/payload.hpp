@@ -15,7 +15,7 @@ inline constexpr std::size_t kMostPayloadBytes = 8 << 20;
 
 /// What a host tells the hook, in the same terms for all hosts.
 struct Payload {
-  enum class Event : std::uint8_t { before_tool, after_tool, other };
+  enum class Event : std::uint8_t { before_tool, after_tool, permission_request, other };
   enum class Tool : std::uint8_t { shell, powershell, other };
 
   const Host* host = &bare_host();
@@ -25,6 +25,10 @@ struct Payload {
   std::string event_name;
   Tool tool = Tool::shell;
   std::optional<std::string> command;
+  /// These three are read only for a permission request.
+  std::string tool_name;
+  std::optional<std::string> description;
+  bool leaves_sandbox = false;
   /// With the call's own working directory folded in. It may be relative or empty.
   std::string cwd;
   std::string transcript;

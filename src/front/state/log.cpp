@@ -6,6 +6,7 @@
 
 #include <system_error>
 
+#include "base/glob.hpp"
 #include "base/text.hpp"
 #include "front/common/files.hpp"
 #include "front/common/io.hpp"
@@ -17,6 +18,9 @@
 
 namespace argvet {
 namespace {
+
+/// The rules that report no hazard, but that a check could not be made.
+constexpr std::string_view kFailedCheckRules = "command-*|*-failed|*-unread|*-unreadable|*-unchecked";
 
 constexpr int kSchema = 1;
 constexpr const char* kCurrent = "log.jsonl";
@@ -100,6 +104,14 @@ std::string log_line(const LogRecord& record) {
   if (record.truncated) line["truncated"] = true;
   if (record.allowed_once) line["allowed_once"] = true;
   return dump(line) + '\n';
+}
+
+void add_findings(LogRecord& record, const Report& report) {
+  record.verdict = std::max(report.verdict, Verdict::warn);
+  for (const Finding& finding : report.findings) {
+    record.findings.push_back({finding.rule, finding.verdict, finding.why});
+    if (matches_one_of(finding.rule, kFailedCheckRules)) record.failures.push_back({finding.rule, ""});
+  }
 }
 
 void append_to_log(const Environment& environment, const LogRecord& record) {

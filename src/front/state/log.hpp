@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/request.hpp"
-#include "rules/rule.hpp"
+#include "engine/report.hpp"
 
 // The record of every warning, question, refusal and failed check. docs/log.md describes the file.
 namespace argvet {
@@ -41,6 +41,9 @@ struct LogRecord {
   /// It went through, whatever the verdict.
   bool allowed_once = false;
 };
+
+/// Takes over the report's verdict, at least `warn`, its findings and its failed checks.
+void add_findings(LogRecord& record, const Report& report);
 
 /// Adds one whole line or none, with credentials redacted. A log that cannot be written is no reason to fail.
 void append_to_log(const Environment& environment, const LogRecord& record);

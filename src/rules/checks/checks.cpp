@@ -15,6 +15,12 @@ constexpr Check kChecks[] = {
     check_removals,
     check_overwrites,
     check_execution,
+    check_ports,
+    check_inline_code,
+    check_evaluation,
+    check_programs,
+    check_targets,
+    check_git_settings,
 };
 
 constexpr NamedRefinement kRefinements[] = {

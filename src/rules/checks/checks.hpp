@@ -17,6 +17,12 @@ Refinement find_refinement(std::string_view name);
 void check_removals(Scene& scene);
 void check_overwrites(Scene& scene);
 void check_execution(Scene& scene);
+void check_ports(Scene& scene);
+void check_inline_code(Scene& scene);
+void check_evaluation(Scene& scene);
+void check_programs(Scene& scene);
+void check_targets(Scene& scene);
+void check_git_settings(Scene& scene);
 
 bool refine_forced_push(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_push_to_trunk(Scene& scene, const Invocation& invocation, Match& match);

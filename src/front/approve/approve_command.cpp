@@ -1,0 +1,61 @@
+#include "front/approve/approve_command.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <memory>
+#include <system_error>
+
+#include "base/text.hpp"
+#include "front/approve/server.hpp"
+#include "front/common/configuration.hpp"
+#include "front/common/io.hpp"
+#include "front/state/log.hpp"
+#include "workspace/real_workspace.hpp"
+
+namespace argvet {
+namespace {
+
+struct Options {
+  std::string directory;
+  std::vector<std::string> rule_files;
+};
+
+int serve(const Options& options) {
+  const Environment environment = process_environment(options.directory);
+  if (options.directory.empty() || real_workspace()->entry_at(environment.cwd) != Workspace::Entry::directory) {
+    throw UsageError(concat({"--dir: \"", options.directory, "\" is not a directory"}));
+  }
+  ApproveServer server(environment, options.rule_files);
+  server.on_refusal = [&](std::string_view command, const Report& report) {
+    LogRecord record{.host = "approve", .command = std::string(command), .cwd = environment.cwd};
+    add_findings(record, report);
+    append_to_log(environment, record);
+  };
+  std::string buffer(1 << 16, '\0');
+  for (;;) {
+    const ssize_t got = read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (got == 0) break;
+    if (got > 0) print(server.receive({buffer.data(), static_cast<std::size_t>(got)}));
+    if (got < 0 && errno != EINTR) throw std::system_error(errno, std::generic_category(), "standard input");
+  }
+  print(server.finish());
+  return kExitPassed;
+}
+
+}  // namespace
+
+Command approve_command() {
+  const auto options = std::make_shared<Options>();
+  return {.name = "approve",
+          .summary = "Answer a headless agent's permission prompts, as an MCP server on standard input and output",
+          .options = {{.names = "--dir",
+                       .target = &options->directory,
+                       .help = "The directory in which approved commands run",
+                       .value_name = "DIR",
+                       .required = true},
+                      {"--rules", &options->rule_files, "A further configuration file", "FILE"}},
+          .run = [options] { return serve(*options); }};
+}
+
+}  // namespace argvet

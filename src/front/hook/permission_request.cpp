@@ -1,0 +1,22 @@
+#include "front/approve/permission.hpp"
+#include "front/common/reason.hpp"
+#include "front/hook/outcome.hpp"
+
+namespace argvet {
+
+Outcome permission_request(const Payload& payload, const Environment& environment) {
+  const ToolCall call{payload.tool_name, payload.command, payload.description, payload.leaves_sandbox};
+  Approval approval = payload.too_long ? refusal(Unreadable::kTooLong) : decide_call(call, environment);
+  if (approval.approved() && (!payload.host->takes_rewritten_command || !payload.lender.empty())) {
+    approval = refusal("host-cannot-rewrite");
+  }
+  if (approval.approved()) {
+    const Json output = {{"hookEventName", "PermissionRequest"}, {"decision", permission_answer(call, approval)}};
+    return {{.out = dump({{"hookSpecificOutput", output}}) + '\n'}};
+  }
+  LogRecord record = record_of(payload, environment);
+  add_findings(record, approval.report);
+  return {kRefusePermission.with(reason_for(approval.report)), record};
+}
+
+}  // namespace argvet

@@ -1,0 +1,45 @@
+#include <vector>
+
+#include "rules/checks/approver/arithmetic.hpp"
+#include "rules/checks/checks.hpp"
+
+namespace argvet {
+namespace {
+
+constexpr std::string_view kRule = "arithmetic-operand-unfixed";
+
+/// What only the walk can show: a builtin behind quotes or a launcher, and a shell string put together from pieces.
+std::optional<std::string_view> evaluated_by(const Invocation& invocation, Budget& budget) {
+  for (const Code& code : invocation.code) {
+    if (code.language != Language::shell || code.form == Code::Form::file) continue;
+    budget.spend_on_text(code.text.text.size(), invocation.span);
+    if (const auto found = scan_arithmetic(code.text.text, budget)) return found->detail;
+  }
+  if (invocation.calls_function || !may_evaluate_operands(invocation.name)) return std::nullopt;
+  std::vector<WrittenWord> words;
+  for (const Word& word : invocation.argv.subspan(1)) {
+    words.push_back({word.has(Part::Kind::unknown) ? word.known_prefix() : word.text, !word.has(Part::Kind::unknown)});
+  }
+  return evaluated_operand(invocation.name, words);
+}
+
+}  // namespace
+
+void check_evaluation(Scene& scene) {
+  if (!scene.wants(kRule)) return;
+  const std::string_view command = scene.request.command;
+  if (const std::optional<UnfixedArithmetic> found = scan_arithmetic(command, scene.budget)) {
+    const std::string part = shortened(command.substr(found->span.start, found->span.size()), 60);
+    scene.matches.push_back({kRule, -1, concat({"At `", part, "`: ", found->detail}), found->span});
+    return;
+  }
+  for (int index = 0; index < static_cast<int>(scene.trace.invocations.size()); ++index) {
+    const Invocation& invocation = scene.trace.at(index);
+    if (invocation.script != nullptr) continue;
+    if (const auto detail = evaluated_by(invocation, scene.budget)) {
+      scene.matches.push_back({kRule, index, std::string(*detail)});
+    }
+  }
+}
+
+}  // namespace argvet

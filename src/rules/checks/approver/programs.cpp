@@ -1,0 +1,61 @@
+#include <algorithm>
+
+#include "programs/text_scripts.hpp"
+#include "rules/checks/approver/tame.hpp"
+#include "rules/checks/checks.hpp"
+
+namespace argvet {
+namespace {
+
+constexpr std::string_view kUnfixed = "program-unfixed";
+constexpr std::string_view kInlineCode = "inline-code-unjudged";
+
+/// A variable may give the folder, as in `$HOME/bin/tool`, if its value is known; never the name.
+bool has_written_name(const Word& program, std::string_view command) {
+  if (!program.known()) return false;
+  std::string_view source = command.substr(std::min(program.span.start, command.size()), program.span.size());
+  source.remove_prefix(source.rfind('/') + 1);
+  return source.starts_with("$'") || source.find_first_of("$`") == npos;
+}
+
+bool is_fixed(const Word& text) { return !text.has(Part::Kind::pattern) && has_only_tame_unknowns(text); }
+
+bool is_unread_shell_code(const Code& code) {
+  if (code.language != Language::shell) return false;
+  return !is_fixed(code.form == Code::Form::file && code.path != nullptr ? *code.path : code.text);
+}
+
+bool is_inline_code(const Code& code) {
+  if (code.language == Language::shell || code.language == Language::sql) return false;
+  if (code.path != nullptr && code.form != Code::Form::argument) return false;
+  // An awk program is read for what it runs and writes.
+  return code.language == Language::awk ? !is_fixed(code.text) : !code.text.text.empty();
+}
+
+bool runs_inline_code(const Invocation& invocation, Arena& arena) {
+  const bool runs_commands = std::ranges::count(invocation.code, Language::shell, &Code::language) > 0;
+  const bool is_awk = std::ranges::count(invocation.code, Language::awk, &Code::language) > 0;
+  if (runs_commands && (is_awk || invocation.runs("sed|tar"))) return true;
+  if (invocation.runs("sed") && !is_fixed(sed_script(arena, invocation.args, invocation.input))) return true;
+  return std::ranges::any_of(invocation.code, is_inline_code);
+}
+
+}  // namespace
+
+void check_programs(Scene& scene) {
+  if (!scene.wants(kUnfixed) && !scene.wants(kInlineCode)) return;
+  for (int index = 0; index < static_cast<int>(scene.trace.invocations.size()); ++index) {
+    const Invocation& invocation = scene.trace.at(index);
+    if (invocation.argv.empty() || invocation.script != nullptr) continue;
+    if (!has_written_name(invocation.argv.front(), scene.request.command)) {
+      scene.matches.push_back(
+          {kUnfixed, index, "The program's name is not written out.", invocation.argv.front().span});
+    } else if (runs_inline_code(invocation, scene.arena)) {
+      scene.matches.push_back({kInlineCode, index});
+    } else if (std::ranges::any_of(invocation.code, is_unread_shell_code)) {
+      scene.matches.push_back({kUnfixed, index, "The shell code that it runs is not written out."});
+    }
+  }
+}
+
+}  // namespace argvet
