@@ -4,6 +4,8 @@
 #include "front/cli/cli.hpp"
 #include "front/hook/hook.hpp"
 #include "front/install/commands.hpp"
+#include "front/lsp/lsp.hpp"
+#include "front/scan/scan.hpp"
 #include "front/state/commands.hpp"
 
 namespace argvet {
@@ -15,6 +17,8 @@ std::vector<Command> all_commands() {
   commands.push_back(hook_command());
   commands.push_back(approve_command());
   commands.push_back(batch_command());
+  commands.push_back(scan_command());
+  commands.push_back(lsp_command());
   commands.push_back(rules_command());
   commands.push_back(install_command());
   commands.push_back(uninstall_command());

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+namespace argvet {
+
+enum class FileKind {
+  other,
+  /// Bash or POSIX shell.
+  script,
+  /// zsh, ksh or Bats: read as bash as far as that goes, and what does not parse is no error.
+  dialect,
+  markdown,
+};
+
+/// By its shebang, or else its name. `head` is the start of the file.
+FileKind kind_of_file(std::string_view path, std::string_view head);
+
+/// By an extension, a fence's language or an editor's name for it.
+FileKind kind_of_language(std::string_view name);
+
+}  // namespace argvet

@@ -1,0 +1,52 @@
+#include "front/scan/findings.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "front/common/encoding.hpp"
+#include "front/scan/directives.hpp"
+#include "front/scan/recovery.hpp"
+#include "front/scan/snippet.hpp"
+
+namespace argvet {
+namespace {
+
+void add_findings(std::vector<Finding>& findings, const Snippet& snippet, const Environment& environment,
+                  const Registry& registry) {
+  const Directives directives(snippet);
+  for (Finding& finding : analyze_script(snippet.text, environment, registry)) {
+    if (directives.ignore(finding) || (finding.rule == Unreadable::kUnparsable && !snippet.strict)) continue;
+    finding.command.span = snippet.origin_of(finding.command.span);
+    if (finding.fix) {
+      for (Edit& edit : finding.fix->edits) edit.span = snippet.origin_of(edit.span);
+    }
+    findings.push_back(std::move(finding));
+  }
+}
+
+auto place_and_rule(const Finding& finding) {
+  return std::tie(finding.command.span.start, finding.command.span.end, finding.rule);
+}
+
+}  // namespace
+
+std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, const Environment& environment,
+                                      const Registry& registry) {
+  std::vector<Finding> findings;
+  for (const Snippet& snippet : snippets_in(file, kind)) add_findings(findings, snippet, environment, registry);
+
+  // Each round of a loop and each call of a function may report the same place; the strictest stays.
+  std::ranges::stable_sort(findings, std::greater(), &Finding::verdict);
+  std::ranges::stable_sort(findings, std::less(), place_and_rule);
+  const auto repeats = std::ranges::unique(findings, std::equal_to(), place_and_rule);
+  findings.erase(repeats.begin(), repeats.end());
+
+  const std::string_view text = without_byte_order_mark(file);
+  const LineIndex lines(text);
+  for (Finding& finding : findings) {
+    finding.command.position = lines.position_of(finding.command.span.start - (file.size() - text.size()));
+  }
+  return findings;
+}
+
+}  // namespace argvet

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/request.hpp"
+#include "engine/report.hpp"
+#include "rules/registry.hpp"
+
+// The engine refuses a command that it cannot read whole. In a file, the rest should still be judged.
+namespace argvet {
+
+/// A copy of the same length in which what does not parse is blank.
+std::string without_syntax_errors(std::string_view script);
+
+/// The findings in all of a script that can be read, and its first syntax error. Their positions are not set.
+std::vector<Finding> analyze_script(std::string_view script, const Environment& environment, const Registry& registry);
+
+}  // namespace argvet

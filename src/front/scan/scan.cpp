@@ -1,0 +1,133 @@
+#include "front/scan/scan.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <memory>
+#include <system_error>
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "front/common/configuration.hpp"
+#include "front/common/encoding.hpp"
+#include "front/common/folders.hpp"
+#include "front/common/io.hpp"
+#include "front/common/numbers.hpp"
+#include "front/scan/findings.hpp"
+#include "front/scan/formats.hpp"
+
+namespace argvet {
+namespace {
+
+constexpr std::string_view kSkippedFolders = ".git|.hg|.svn|node_modules|.venv";
+constexpr std::size_t kShebangBytes = 256;
+
+struct Options {
+  std::vector<std::string> paths;
+  std::string format = "text";
+  std::string fail_on = "ask";
+  std::vector<std::string> rule_files;
+};
+
+class Scan {
+ public:
+  explicit Scan(const Options& options) : options_(options), environment_(process_environment()) {}
+
+  int run() {
+    const Registry registry = registry_for(environment_.cwd);
+    for (const std::string& path : options_.paths) add(path);
+    if (options_.format == "json") print(as_json(flagged_, problems_));
+    if (options_.format == "sarif") print(as_sarif(flagged_, problems_, registry));
+    if (options_.format == "text" && isatty(STDERR_FILENO) != 0) {
+      write_all(STDERR_FILENO, concat({counted(findings_, "finding"), " in ", counted(files_, "file"), "\n"}));
+    }
+    if (!problems_.empty()) return kExitError;
+    const std::optional<Verdict> threshold = verdict_named(options_.fail_on);
+    return threshold && strictest_ >= *threshold ? kExitStopped : kExitPassed;
+  }
+
+ private:
+  void add(const std::string& path) {
+    if (!is_folder(path)) return add_file(path, true);
+    std::vector<std::string> files;
+    if (!add_files_below(path, kSkippedFolders, files)) problems_.push_back(path + ": a folder could not be read");
+    for (const std::string& file : files) add_file(file, false);
+  }
+
+  void add_file(const std::string& path, bool named) {
+    try {
+      // A pipe can be read only once, so a file that was named is read whole before its kind is known.
+      if (!named && kind_of_file(path, read_file(path, kShebangBytes)) == FileKind::other) return;
+      ScannedFile file{path, path == "-" ? read_all(STDIN_FILENO, path, kMostScannedBytes + 1)
+                                         : read_file(path, kMostScannedBytes + 1)};
+      const FileKind kind = kind_of_file(path == "-" ? "input.sh" : path, file.text);
+      if (kind == FileKind::other) return complain(path + ": skipped: no shell script or Markdown by name or shebang");
+      if (is_utf16(file.text)) return fail(path + ": this is UTF-16; save it as UTF-8");
+      if (file.text.size() > kMostScannedBytes) {
+        return fail(concat({path, ": larger than ", std::to_string(kMostScannedBytes >> 20), " MiB"}));
+      }
+      judge(std::move(file), kind);
+    } catch (const std::system_error& error) {
+      fail(error.what());
+    }
+  }
+
+  void judge(ScannedFile file, FileKind kind) {
+    const std::string folder(parent_of(normal_path(environment_.cwd, file.path)));
+    file.findings = findings_in_file(file.text, kind, environment_, registry_for(folder));
+    ++files_;
+    findings_ += file.findings.size();
+    for (const Finding& finding : file.findings) strictest_ = std::max(strictest_, finding.verdict);
+    if (options_.format == "text") {
+      print(as_text(file, Palette(STDOUT_FILENO)));
+    } else if (!file.findings.empty()) {
+      flagged_.push_back(std::move(file));
+    }
+  }
+
+  /// A file is judged by the configuration nearest to it.
+  const Registry& registry_for(const std::string& folder) {
+    if (folder != registry_folder_) registry_ = require_registry(process_environment(folder), options_.rule_files);
+    registry_folder_ = folder;
+    return registry_;
+  }
+
+  void fail(std::string problem) {
+    complain(problem);
+    problems_.push_back(std::move(problem));
+  }
+
+  const Options& options_;
+  Environment environment_;
+  Registry registry_;
+  std::string registry_folder_;
+  std::vector<ScannedFile> flagged_;
+  std::vector<std::string> problems_;
+  std::size_t files_ = 0;
+  std::size_t findings_ = 0;
+  Verdict strictest_ = Verdict::allow;
+};
+
+}  // namespace
+
+Command scan_command() {
+  const auto options = std::make_shared<Options>();
+  return {
+      .name = "scan",
+      .summary = "Check shell scripts and the shell blocks of Markdown files",
+      .options =
+          {
+              {"PATH", &options->paths, "Files and folders; - for a script on standard input", "PATH", {}, true},
+              {"--format", &options->format, "How to write the findings", "FORMAT", {"text", "json", "sarif"}},
+              {"--fail-on",
+               &options->fail_on,
+               "The least verdict that gives exit status 1; ask by default",
+               "VERDICT",
+               {"warn", "ask", "block", "never"}},
+              {"--rules", &options->rule_files, "Also apply this configuration file", "FILE"},
+          },
+      .run = [options] { return Scan(*options).run(); },
+  };
+}
+
+}  // namespace argvet

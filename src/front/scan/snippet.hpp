@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/span.hpp"
+#include "front/scan/file_kind.hpp"
+
+namespace argvet {
+
+/// Shell code out of a file, as a shell would be given it: without fences, prompts or carriage returns.
+struct Snippet {
+  std::string text;
+  /// Leads back to the file.
+  SourceMap map;
+  /// It is meant to be whole, valid bash, so a syntax error is a finding.
+  bool strict = false;
+  /// The line before its fence, which may hold a directive.
+  std::string_view preface;
+
+  /// Adds `line`, a view into `file` that ends where a line of the file does, carriage return aside.
+  void add_line(std::string_view file, std::string_view line);
+  Span origin_of(Span span) const { return map.origin_of(span.start, span.end); }
+};
+
+/// A script is one snippet; Markdown has one for each fenced shell block.
+std::vector<Snippet> snippets_in(std::string_view file, FileKind kind);
+
+}  // namespace argvet
