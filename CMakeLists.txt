@@ -11,8 +11,11 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(third_party)
 add_subdirectory(src)
+add_subdirectory(packaging)
 
 if(ARGVET_TESTS)
   enable_testing()
+  add_subdirectory(bench)
+  add_subdirectory(fuzz)
   add_subdirectory(tests)
 endif()

@@ -9,6 +9,7 @@ argvet_layer(rules argvet_flow argvet_rules_format)
 argvet_layer(engine argvet_rules)
 argvet_layer(workspace argvet_base)
 argvet_layer(front argvet_engine argvet_workspace nlohmann_json::nlohmann_json CLI11::CLI11 Threads::Threads)
+set_source_files_properties(front/library/guard.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/include")
 target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSION}")
 argvet_embed(argvet_front front/install/opencode_plugin.js kOpenCodePlugin)
 

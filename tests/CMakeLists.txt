@@ -20,6 +20,7 @@ foreach(source IN LISTS unit_tests)
   endif()
   target_sources(${name} PRIVATE ${source})
 endforeach()
+target_link_libraries(fuzz_test PRIVATE argvet_fuzz_targets)
 
 # Each test_*.py file drives the built program from outside.
 file(GLOB_RECURSE program_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "test_*.py")

@@ -36,6 +36,7 @@ struct Options {
   bool history = false;
   bool approver = false;
   bool workspace = false;
+  bool explain = false;
 
   bool writes_lines() const { return format == "jsonl"; }
   bool fails_on(std::string_view event) const { return std::ranges::count(fail_on, event) > 0; }
@@ -45,6 +46,7 @@ void check(const Options& options) {
   if (options.jobs < 0 || options.jobs > kMostJobs) {
     throw UsageError(concat({"--jobs takes a number from 1 to ", std::to_string(kMostJobs), ", or 0 for all cores"}));
   }
+  if (options.explain && !options.writes_lines()) throw UsageError("--explain needs --format jsonl");
   for (const std::string& event : options.fail_on) {
     if (options.baseline.empty() && is_one_of(event, "change|looser|stricter")) {
       throw UsageError(concat({"--fail-on ", event, " needs --baseline"}));
@@ -75,6 +77,7 @@ class Run {
         judge_{.environment = process_environment(options.cwd),
                .as_approver = options.approver,
                .use_workspace = options.workspace,
+               .list_commands = options.explain,
                .write_lines = options.writes_lines()} {
     judge_.registry = require_registry(judge_.environment, options.rule_files);
     if (!options.baseline.empty()) judge_.baseline = &baseline_.emplace(options.baseline, threads_);
@@ -171,6 +174,7 @@ Command batch_command() {
                "A summary, or one report for each command",
                "FORMAT",
                {"summary", "jsonl"}},
+              {"--explain", &options->explain, "With --format jsonl, also list every argv that was found"},
               {"--html", &options->html, "Also write the results as one page", "FILE"},
               {"--baseline", &options->baseline, "List the verdicts that differ from this result file", "FILE"},
               {"--fail-on",

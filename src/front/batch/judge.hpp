@@ -37,6 +37,7 @@ struct Judge {
   Environment environment;
   bool as_approver = false;
   bool use_workspace = false;
+  bool list_commands = false;
   bool write_lines = false;
   const Baseline* baseline = nullptr;
 

@@ -14,7 +14,7 @@ void append_field(std::string& out, std::string_view name, std::string_view text
 /// Without its closing brace.
 void append_report(std::string& out, const Report& report) {
   static const std::string kNothingFound = dump_ascii(to_json(Report()));
-  if (report.findings.empty() && report.notes.empty()) {
+  if (report.findings.empty() && report.notes.empty() && !report.commands) {
     out += kNothingFound;
   } else {
     out += dump_ascii(to_json(report));

@@ -1,0 +1,11 @@
+# What bench/run measures with. They are linked as the program is, so that only its own work makes the difference.
+add_executable(bench_empty empty.c)
+add_executable(bench_spawn spawn.cpp)
+add_executable(bench_bare_parse bare_parse.cpp)
+target_link_libraries(bench_bare_parse PRIVATE argvet_tree_sitter)
+if(ARGVET_STATIC)
+  foreach(tool IN ITEMS bench_empty bench_spawn bench_bare_parse)
+    target_link_options(${tool} PRIVATE -static)
+  endforeach()
+endif()
+add_custom_target(bench_tools DEPENDS argvet bench_empty bench_spawn bench_bare_parse)

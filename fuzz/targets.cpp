@@ -1,0 +1,91 @@
+#include "targets.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/text.hpp"
+#include "engine/analyze.hpp"
+#include "front/common/json.hpp"
+#include "front/common/reason.hpp"
+#include "front/hook/payload.hpp"
+
+namespace argvet::fuzz {
+namespace {
+
+void require(bool kept, const char* promise) {
+  if (!kept) throw std::logic_error(concat({"broken promise: ", promise}));
+}
+
+Environment nowhere() {
+  return {.cwd = "/nonexistent/dev/project",
+          .home = "/nonexistent/dev",
+          .config_home = "/nonexistent/dev/.config",
+          .state_home = "/nonexistent/dev/.local/state"};
+}
+
+bool lies_within(Span span, std::string_view text) { return span.start <= span.end && span.end <= text.size(); }
+
+void check_fix(const Fix& fix, std::string_view command) {
+  std::size_t done = 0;
+  for (const Edit& edit : fix.edits) {
+    require(edit.span.start >= done && lies_within(edit.span, command), "edits are in order and within the command");
+    done = edit.span.end;
+  }
+}
+
+Report judge(std::string_view command, const Registry& registry, Mode mode = Mode::live) {
+  const Environment environment = nowhere();
+  Report report = analyze({command, environment, mode, true}, registry, nullptr);
+  Verdict strictest = Verdict::allow;
+  for (const Finding& finding : report.findings) {
+    strictest = std::max(strictest, finding.verdict);
+    require(lies_within(finding.command.span, command), "a finding lies within the command");
+    if (finding.fix) check_fix(*finding.fix, command);
+  }
+  require(report.verdict == strictest, "the strictest finding wins");
+  for (const FoundCommand& found : report.commands.value_or(std::vector<FoundCommand>())) {
+    require(lies_within(found.span, command), "a found command lies within the text");
+  }
+  return report;
+}
+
+void analyzer(std::string_view command) {
+  constexpr Mode kModes[] = {Mode::live, Mode::approver, Mode::live, Mode::file};
+  const Report report = judge(command, Registry(), kModes[command.size() % std::size(kModes)]);
+  require(!contains(command, '\0') || report.verdict == Verdict::block, "a NUL byte is refused");
+  const std::string reason = reason_for(report);
+  require(std::none_of(reason.begin(), reason.end(), [](unsigned char c) { return c < ' ' && c != '\n'; }),
+          "a reason holds no control character");
+}
+
+void configuration(std::string_view text) {
+  Registry registry;
+  try {
+    registry.apply(text, "fuzzed.json");
+  } catch (const ConfigError& error) {
+    require(contains(error.what(), "fuzzed.json"), "an error names the file");
+    require(registry.rules().data() == Registry().rules().data(), "a broken file changes nothing");
+    return;
+  }
+  judge("cd x; sudo git -C y push -f origin main && make deploy -X DELETE repos/a/b | rm -rf {a,b}", registry);
+}
+
+void hook(std::string_view text) {
+  const std::span<const Host> hosts = all_hosts();
+  for (const Host* named : {static_cast<const Host*>(nullptr), &hosts[text.size() % hosts.size()]}) {
+    const Payload payload = read_payload(text, named);
+    if (payload.event != Payload::Event::before_tool || payload.tool != Payload::Tool::shell) continue;
+    require(payload.command || payload.too_long || !payload.fault.empty(), "a payload without a command is reported");
+    const std::string reason = payload.command ? reason_for(judge(*payload.command, Registry())) : payload.fault;
+    const Reply reply = payload.host->deny.with(reason, payload.event_name);
+    require(reply.out.empty() || Json::accept(reply.out), "a reply is JSON");
+  }
+}
+
+constexpr Target kTargets[] = {{"analyzer", analyzer}, {"configuration", configuration}, {"hook", hook}};
+
+}  // namespace
+
+std::span<const Target> all_targets() { return kTargets; }
+
+}  // namespace argvet::fuzz
