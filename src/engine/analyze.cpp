@@ -5,6 +5,7 @@
 #include "engine/report_builder.hpp"
 #include "flow/flow.hpp"
 #include "rules/checks/checks.hpp"
+#include "rules/look/mishaps.hpp"
 #include "rules/matcher.hpp"
 
 namespace argvet {
@@ -44,6 +45,7 @@ Report analyze(const Request& request, const Registry& registry, Workspace* work
     read_command(scene, trace);
     match_patterns(scene);
     for (const Check check : all_checks()) check(scene);
+    looks::drop_ruled_out(scene);
   });
   return report.finish();
 }

@@ -64,7 +64,7 @@ Verdict ReportBuilder::verdict_of(const Match& match, const Rule& rule) const {
 Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
   Finding finding{std::string(rule.id),
                   verdict_of(match, rule),
-                  concat({match.detail, match.detail.empty() ? "" : " ", rule.why}),
+                  match.replaces_why ? match.detail : concat({match.detail, match.detail.empty() ? "" : " ", rule.why}),
                   std::string(rule.successor),
                   {},
                   {},

@@ -29,6 +29,8 @@ struct Match {
   std::optional<Fix> fix;
   /// It rests on a guess, such as that a variable is empty, so it counts only where `Scope::live` rules do.
   bool speculative = false;
+  /// A look has shown that the rule's why does not hold, so the detail stands alone.
+  bool replaces_why = false;
 };
 
 /// What a check may look at, and where it reports.
@@ -51,8 +53,15 @@ struct Scene {
   std::string_view working_tree();
   /// Whether `span` of the command holds exactly `text`, so that a fix may edit it.
   bool is_written(const Invocation& invocation, Span span, std::string_view text) const;
+  /// Spends part of what looks at the workspace may do, of which listing one file is one unit. Once that is used up,
+  /// the verdicts without a workspace stand.
+  bool may_look(std::size_t units) {
+    looked += units;
+    return looked <= 400'000;
+  }
 
   std::string_view known_working_tree;
+  std::size_t looked = 0;
 };
 
 /// Looks through the whole trace and adds matches.

@@ -14,7 +14,7 @@ constexpr std::size_t kMostOutputBytes = 64 << 20;
 
 struct Reader {
   std::string_view command;
-  /// Options that keep it from starting other programs, written "a|b".
+  /// First arguments that keep it from writing or from starting other programs, written "a|b".
   std::string_view precautions;
   /// It compares files with the index, for which git would pass them through their filters.
   bool uses_filters = false;
@@ -22,15 +22,16 @@ struct Reader {
 
 constexpr Reader kReaders[] = {
     {"cat-file"},
-    {"for-each-ref"},
+    {"config", "--get"},
+    {"diff-index", "--no-ext-diff|--no-textconv|--no-renames|--ignore-submodules=dirty", true},
+    {"diff-tree", "--no-ext-diff|--no-textconv|--no-renames"},
     {"grep", "--no-textconv|--no-recurse-submodules|--no-color"},
     {"ls-files"},
-    {"ls-tree"},
-    {"diff-tree", "--no-ext-diff|--no-textconv|--no-renames"},
     {"rev-list"},
     {"rev-parse"},
     // To look into a submodule, git would start itself there, with that repository's filters.
     {"status", "--ignore-submodules=dirty|--no-renames", true},
+    {"worktree", "list|--porcelain"},
 };
 
 /// Only what leads to the user's own configuration is passed on, for its ignore files and trusted folders.

@@ -15,7 +15,7 @@ namespace {
 
 struct Result {
   std::uint64_t key = 0;
-  Outcome outcome;
+  PastResult outcome;
   std::string problem;
 };
 
@@ -72,7 +72,7 @@ Baseline::Baseline(const std::string& path, std::size_t threads) {
   });
 }
 
-const Outcome* Baseline::find(const Record& record) const {
+const PastResult* Baseline::find(const Record& record) const {
   const std::uint64_t key = key_of(record);
   const auto flagged =
       std::partition_point(flagged_.begin(), flagged_.end(), [&](const auto& each) { return each.first < key; });

@@ -12,16 +12,16 @@
 namespace argvet {
 
 /// A verdict, and the rules that gave it.
-struct Outcome {
+struct PastResult {
   Verdict verdict = Verdict::allow;
   std::set<std::string> rules;
 
-  auto operator<=>(const Outcome&) const = default;
+  auto operator<=>(const PastResult&) const = default;
 };
 
 template <class Findings>
-Outcome outcome_of(Verdict verdict, const Findings& findings) {
-  Outcome outcome{verdict};
+PastResult outcome_of(Verdict verdict, const Findings& findings) {
+  PastResult outcome{verdict};
   for (const auto& finding : findings) {
     if (finding.verdict == verdict) outcome.rules.insert(finding.rule);
   }
@@ -38,15 +38,15 @@ class Baseline {
   Baseline(const std::string& path, std::size_t threads);
 
   /// Null for a command that the file does not hold.
-  const Outcome* find(const Record& record) const;
+  const PastResult* find(const Record& record) const;
   std::size_t broken_lines() const { return broken_lines_; }
 
  private:
   /// Both are sorted; of two results for one command, the stricter is first. A deque grows without a second copy.
   std::deque<std::uint64_t> allowed_;
-  std::deque<std::pair<std::uint64_t, const Outcome*>> flagged_;
-  std::set<Outcome> outcomes_;
-  Outcome allow_;
+  std::deque<std::pair<std::uint64_t, const PastResult*>> flagged_;
+  std::set<PastResult> outcomes_;
+  PastResult allow_;
   std::size_t broken_lines_ = 0;
 };
 

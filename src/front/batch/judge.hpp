@@ -17,7 +17,7 @@ struct Judged {
   Report report;
   Grade grade = Grade::unlabelled;
   /// What the baseline has for this command, or null.
-  const Outcome* before = nullptr;
+  const PastResult* before = nullptr;
 
   bool changed() const { return before != nullptr && before->verdict != report.verdict; }
 };

@@ -10,7 +10,7 @@ namespace {
 /// nlohmann's SAX interface.
 class Collector {
  public:
-  explicit Collector(std::vector<Fields::Field>& fields) : fields_(fields) {}
+  explicit Collector(std::vector<PayloadFields::Field>& fields) : fields_(fields) {}
 
   bool string(std::string& value) {
     if (depth_ > kDepth || depth_ == 0 || (in_array_ && depth_ == kDepth && taken_)) return true;
@@ -58,7 +58,7 @@ class Collector {
     return true;
   }
 
-  std::vector<Fields::Field>& fields_;
+  std::vector<PayloadFields::Field>& fields_;
   std::string keys_[kDepth];
   std::size_t depth_ = 0;
   bool in_array_ = false;
@@ -85,19 +85,19 @@ std::string with_whole_characters(std::string_view json) {
 
 }  // namespace
 
-Fields::Fields(std::string_view json) {
+PayloadFields::PayloadFields(std::string_view json) {
   parse(json);
   if (!error_.empty()) parse(with_whole_characters(json));
 }
 
-void Fields::parse(std::string_view json) {
+void PayloadFields::parse(std::string_view json) {
   fields_.clear();
   Collector collector(fields_);
   const bool whole = Json::sax_parse(json, &collector);
   error_ = whole ? "" : "is not valid JSON at byte " + std::to_string(collector.fault);
 }
 
-const std::string* Fields::find(std::string_view path) const {
+const std::string* PayloadFields::find(std::string_view path) const {
   // Of two equal keys the last counts, as it does for the hosts.
   for (auto field = fields_.rbegin(); field != fields_.rend(); ++field) {
     if (field->path == path) return &field->value;
@@ -105,7 +105,7 @@ const std::string* Fields::find(std::string_view path) const {
   return nullptr;
 }
 
-std::string_view Fields::first_of(std::string_view paths) const {
+std::string_view PayloadFields::first_of(std::string_view paths) const {
   for (const std::string_view path : Split(paths, '|')) {
     if (const std::string* value = find(path); value != nullptr && !value->empty()) return *value;
   }

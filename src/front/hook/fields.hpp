@@ -8,10 +8,10 @@ namespace argvet {
 
 /// The strings and booleans near the top of a JSON object, by dotted path: "cwd", "tool_input.command", and "roots."
 /// for an array's first. It builds no tree, so any input takes time and memory in proportion to its size.
-class Fields {
+class PayloadFields {
  public:
   /// A command with a byte that is not UTF-8, or half a surrogate pair, still runs; so these read as U+FFFD.
-  explicit Fields(std::string_view json);
+  explicit PayloadFields(std::string_view json);
 
   /// Why the text is no JSON, or empty. The fields before the fault are there.
   const std::string& error() const { return error_; }

@@ -27,7 +27,7 @@ std::string read_input() {
   }
 }
 
-int answer(const Payload& payload, Form refusal, Outcome (*decide)(const Payload&, const Environment&)) {
+int answer(const Payload& payload, Form refusal, HookOutcome (*decide)(const Payload&, const Environment&)) {
   const Environment environment = process_environment(payload.cwd);
   Watchdog watchdog(refusal, [&](std::string_view reason) {
     LogRecord record = record_of(payload, environment);
@@ -35,7 +35,7 @@ int answer(const Payload& payload, Form refusal, Outcome (*decide)(const Payload
     record.failures.push_back({reason == Watchdog::kLate ? "deadline" : "crash", std::string(reason)});
     append_to_log(environment, record);
   });
-  const Outcome outcome = decide(payload, environment);
+  const HookOutcome outcome = decide(payload, environment);
   watchdog.send(outcome.reply);
   if (outcome.record) append_to_log(environment, *outcome.record);
   note_answer(environment, payload.host->name);

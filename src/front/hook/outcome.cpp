@@ -19,9 +19,9 @@ void add_line(std::string& text, std::string_view line) {
 }
 
 /// Work goes on, loudly.
-Outcome unchecked(const Payload& payload, const Environment& environment, Failure failure) {
+HookOutcome unchecked(const Payload& payload, const Environment& environment, Failure failure) {
   const std::string text = concat({"argvet warn: ", failure.detail, " Nothing was checked."});
-  Outcome outcome{payload.host->warn.with(text), record_of(payload, environment)};
+  HookOutcome outcome{payload.host->warn.with(text), record_of(payload, environment)};
   outcome.reply.err = text + '\n';
   outcome.record->verdict = Verdict::warn;
   outcome.record->failures.push_back(std::move(failure));
@@ -76,7 +76,7 @@ LogRecord record_of(const Payload& payload, const Environment& environment) {
           .cwd = environment.cwd};
 }
 
-Outcome before_tool(const Payload& payload, const Environment& environment) {
+HookOutcome before_tool(const Payload& payload, const Environment& environment) {
   if (payload.tool == Payload::Tool::other) return {};
   if (payload.tool == Payload::Tool::powershell) {
     return unchecked(payload, environment, {"powershell", "This is PowerShell, and argvet reads only bash."});
@@ -106,7 +106,7 @@ Outcome before_tool(const Payload& payload, const Environment& environment) {
   return {record.allowed_once ? Reply{} : refusal(*payload.host, record, text), record};
 }
 
-Outcome after_tool(const Payload& payload, const Environment& environment) {
+HookOutcome after_tool(const Payload& payload, const Environment& environment) {
   if (!payload.host->warn_after.exists() || !payload.command) return {};
   const std::optional<std::string> text =
       Slips::warnings(environment).take(digest_of(*payload.command, environment.cwd));

@@ -9,19 +9,19 @@
 // What the hook makes of each event.
 namespace argvet {
 
-struct Outcome {
+struct HookOutcome {
   Reply reply;
   std::optional<LogRecord> record;
 };
 
 /// Judges the command.
-Outcome before_tool(const Payload& payload, const Environment& environment);
+HookOutcome before_tool(const Payload& payload, const Environment& environment);
 
 /// Passes on the warning that `before_tool` had no way to give the model.
-Outcome after_tool(const Payload& payload, const Environment& environment);
+HookOutcome after_tool(const Payload& payload, const Environment& environment);
 
 /// Answers in place of a person, as the approver.
-Outcome permission_request(const Payload& payload, const Environment& environment);
+HookOutcome permission_request(const Payload& payload, const Environment& environment);
 
 /// The same in every host that has the event.
 inline constexpr Form kRefusePermission{

@@ -14,7 +14,7 @@ constexpr std::string_view kBeforeEvents = "PreToolUse|preToolUse|BeforeTool|bef
 constexpr std::string_view kAfterEvents = "PostToolUse|PostToolUseFailure|AfterTool";
 
 /// Variables such as CLAUDE_PROJECT_DIR tell nothing: other hosts set them too.
-std::string_view sender_of(const Fields& fields) {
+std::string_view sender_of(const PayloadFields& fields) {
   const std::string_view event = fields.first_of("hook_event_name");
   if (fields.find("toolName") != nullptr) return "copilot";
   if (fields.find("cursor_version") != nullptr || event == "beforeShellExecution") return "cursor";
@@ -25,7 +25,7 @@ std::string_view sender_of(const Fields& fields) {
   return fields.find("turn_id") != nullptr ? "codex" : "claude";
 }
 
-void choose_host(Payload& payload, const Fields& fields, const Host* named) {
+void choose_host(Payload& payload, const PayloadFields& fields, const Host* named) {
   const Host* sender = find_host(sender_of(fields));
   if (named != nullptr || sender != nullptr) payload.host = named != nullptr ? named : sender;
   if (named == nullptr || named->name != "claude" || sender == nullptr) return;
@@ -46,24 +46,24 @@ Payload::Tool tool_named(std::string_view name) {
   return equal_ignoring_case(name, "powershell") ? Payload::Tool::powershell : Payload::Tool::other;
 }
 
-std::optional<std::string> command_in(const Fields& fields) {
+std::optional<std::string> command_in(const PayloadFields& fields) {
   for (const std::string_view path : {"tool_input.command", "toolArgs.command", "command"}) {
     if (const std::string* command = fields.find(path)) return *command;
   }
   // Older releases of Copilot CLI send the arguments as JSON in a string.
-  const Fields arguments(fields.first_of("toolArgs"));
+  const PayloadFields arguments(fields.first_of("toolArgs"));
   const std::string* command = arguments.find("command");
   return command != nullptr ? std::optional(*command) : std::nullopt;
 }
 
-void read_permission_fields(Payload& payload, const Fields& fields) {
+void read_permission_fields(Payload& payload, const PayloadFields& fields) {
   payload.tool_name = fields.first_of("tool_name");
   if (const std::string* description = fields.find("tool_input.description")) payload.description = *description;
   const std::string* unsandboxed = fields.find("tool_input.dangerouslyDisableSandbox");
   payload.leaves_sandbox = unsandboxed != nullptr && *unsandboxed != "false";
 }
 
-std::string directory_in(const Fields& fields) {
+std::string directory_in(const PayloadFields& fields) {
   const std::string_view start = fields.first_of("cwd|workspace_roots.");
   const std::string_view own =
       fields.first_of("tool_input.dir_path|tool_input.directory|tool_input.workdir|tool_input.working_directory");
@@ -74,7 +74,7 @@ std::string directory_in(const Fields& fields) {
 
 Payload read_payload(std::string_view text, const Host* named) {
   Payload payload{.too_long = text.size() > kMostPayloadBytes};
-  const Fields fields(payload.too_long ? text.substr(0, kEnvelopeBytes) : text);
+  const PayloadFields fields(payload.too_long ? text.substr(0, kEnvelopeBytes) : text);
   const std::string_view tool = fields.first_of("tool_name|toolName");
   choose_host(payload, fields, named);
   payload.event_name = fields.first_of("hook_event_name");

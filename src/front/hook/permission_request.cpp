@@ -4,7 +4,7 @@
 
 namespace argvet {
 
-Outcome permission_request(const Payload& payload, const Environment& environment) {
+HookOutcome permission_request(const Payload& payload, const Environment& environment) {
   const ToolCall call{payload.tool_name, payload.command, payload.description, payload.leaves_sandbox};
   Approval approval = payload.too_long ? refusal(Unreadable::kTooLong) : decide_call(call, environment);
   if (approval.approved() && (!payload.host->takes_rewritten_command || !payload.lender.empty())) {

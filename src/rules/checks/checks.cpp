@@ -21,6 +21,7 @@ constexpr Check kChecks[] = {
     check_programs,
     check_targets,
     check_git_settings,
+    check_secrets,
 };
 
 constexpr NamedRefinement kRefinements[] = {
@@ -28,7 +29,12 @@ constexpr NamedRefinement kRefinements[] = {
     {"push-to-trunk", refine_push_to_trunk},
     {"no-verify", refine_no_verify},
     {"hooks-path", refine_hooks_path},
-    {"checkout", refine_checkout},
+    {"checkout", refine_checkout_discard},
+    {"discard", refine_discard},
+    {"clean", refine_clean},
+    {"stash-drop", refine_stash_drop},
+    {"branch-deletion", refine_branch_deletion},
+    {"worktree-removal", refine_worktree_removal},
     {"kill-search", refine_kill_search},
     {"kill-everything", refine_kill_everything},
 };

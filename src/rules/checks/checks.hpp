@@ -23,12 +23,19 @@ void check_evaluation(Scene& scene);
 void check_programs(Scene& scene);
 void check_targets(Scene& scene);
 void check_git_settings(Scene& scene);
+void check_secrets(Scene& scene);
 
 bool refine_forced_push(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_push_to_trunk(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_no_verify(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_hooks_path(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_checkout(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_checkout_discard(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_discard(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_clean(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_stash_drop(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_branch_deletion(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_worktree_removal(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_kill_search(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_kill_everything(Scene& scene, const Invocation& invocation, Match& match);
 

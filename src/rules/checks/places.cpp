@@ -1,6 +1,5 @@
 #include "rules/checks/places.hpp"
 
-#include "base/glob.hpp"
 #include "base/paths.hpp"
 
 namespace argvet {
@@ -12,25 +11,6 @@ constexpr std::string_view kSystemDirectories =
     "/var|/usr/bin|/usr/include|/usr/lib|/usr/lib64|/usr/libexec|/usr/local|/usr/local/bin|/usr/local/lib|/usr/sbin|"
     "/usr/share|/var/lib|/var/log|/nix/store|/opt/homebrew|/Applications|/Library|/System|/Users|/Volumes|/private|"
     "/private/etc|/private/var|/mnt/c";
-
-constexpr std::string_view kCaches =
-    "node_modules|__pycache__|.pytest_cache|.mypy_cache|.ruff_cache|.hypothesis|.tox|.nox|.eggs|*.egg-info|*.pyc|*.pyo|"
-    ".ipynb_checkpoints|.next|.nuxt|.svelte-kit|.astro|.turbo|.parcel-cache|.vite|.docusaurus|.eslintcache|*."
-    "tsbuildinfo|"
-    ".nyc_output|.sass-cache|bower_components|.dart_tool|.stack-work|dist-newstyle|zig-cache|.zig-cache|CMakeFiles|"
-    "CMakeCache.txt|DerivedData|.DS_Store|.cache|.ccache";
-
-constexpr std::string_view kBuildOutput =
-    "build|build-*|build_*|_build|.build|cmake-build-*|dist|out|.output|target|obj|coverage|.coverage|htmlcov|"
-    "test-results|playwright-report|storybook-static|_site|.venv|venv|.gradle|.terraform|.angular|.expo|Pods|zig-out|"
-    "*.o|*.obj|*.class|*.log|*.tmp|*.swp|*~";
-
-bool has_component(std::string_view path, std::string_view names) {
-  for (const std::string_view component : Split(path, '/')) {
-    if (matches_one_of(component, names)) return true;
-  }
-  return false;
-}
 
 bool may_name_or_hold(const Path& path, std::string_view folder) {
   for (; !path.may_name(folder); folder = parent_of(folder)) {
@@ -83,10 +63,6 @@ Protection protection_of(Scene& scene, const Path& path, Machine machine) {
   }
   return named_protection(scene, path, machine);
 }
-
-bool is_cache(std::string_view path) { return has_component(path, kCaches); }
-
-bool is_build_output(std::string_view path) { return is_cache(path) || has_component(path, kBuildOutput); }
 
 std::string shown(const Scene& scene, const Path& path) {
   const std::string_view home = is_within(path.text, kRemoteHome) ? kRemoteHome : scene.request.environment.home;

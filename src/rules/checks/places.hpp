@@ -22,11 +22,6 @@ struct Protection {
 /// Whether `path` may be the root, a system directory, a home, the working tree, a parent of it or its `.git`.
 Protection protection_of(Scene& scene, const Path& path, Machine machine);
 
-/// Whether some component of the relative `path` is a name that builds and caches use.
-bool is_build_output(std::string_view path);
-/// The same for names that nothing else uses, such as `node_modules`.
-bool is_cache(std::string_view path);
-
 /// A path for a message, with home as `~`.
 std::string shown(const Scene& scene, const Path& path);
 

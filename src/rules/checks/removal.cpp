@@ -4,6 +4,8 @@
 #include "base/paths.hpp"
 #include "rules/checks/checks.hpp"
 #include "rules/checks/places.hpp"
+#include "rules/checks/removal_losses.hpp"
+#include "rules/disposable.hpp"
 
 // Removing, moving and recursively changing files.
 namespace argvet {
@@ -130,16 +132,23 @@ void check_recursive_removal(Scene& scene, const Effect& effect) {
   }
 }
 
-void check_removal(Scene& scene, const Effect& effect) {
-  if (effect.search != nullptr && effect.search->holds_nothing) return;
+/// Returns whether a look at the workspace may change the verdict.
+bool check_removal(Scene& scene, const Effect& effect) {
+  if (effect.search != nullptr && effect.search->holds_nothing) return false;
   const Invocation& invocation = scene.trace.at(effect.invocation);
   if (const Protection protection = protection_reached(scene, effect, effect.path); !protection.what.empty()) {
     report(scene, "remove-protected", effect, describe(scene, "remove", protection, effect.path));
-    return;
+    return false;
   }
-  // After a mishap, only a catastrophe is worth an interruption.
-  if (invocation.mishap != nullptr || check_empty_variable(scene, effect)) return;
-  if (takes_whole_folders(effect)) check_recursive_removal(scene, effect);
+  // After a mishap, only a catastrophe or a loss that a look shows is worth an interruption.
+  if (invocation.mishap == nullptr) {
+    if (check_empty_variable(scene, effect)) return false;
+    if (takes_whole_folders(effect)) check_recursive_removal(scene, effect);
+  }
+  // Whoever names a file knows what goes. A loop over a pattern usually tests each match.
+  const bool sweeps = takes_whole_folders(effect) || (effect.path.has_pattern && !invocation.out_of_order);
+  const bool finds_litter = all_names(effect, is_litter) && is_within(effect.path.text, project_tree(scene));
+  return sweeps && !finds_litter && effect.machine == Machine::local;
 }
 
 void check_move_or_change(Scene& scene, const Effect& effect) {
@@ -155,9 +164,16 @@ void check_move_or_change(Scene& scene, const Effect& effect) {
 }  // namespace
 
 void check_removals(Scene& scene) {
-  for (const Effect& effect : scene.trace.effects) {
-    if (effect.access == Access::remove) check_removal(scene, effect);
-    if (effect.access == Access::move || effect.access == Access::change) check_move_or_change(scene, effect);
+  const std::vector<Effect>& effects = scene.trace.effects;
+  for (auto effect = effects.begin(); effect != effects.end();) {
+    const std::size_t first_match = scene.matches.size();
+    std::vector<const Effect*> worth_a_look;
+    for (const int invocation = effect->invocation; effect != effects.end() && effect->invocation == invocation;
+         ++effect) {
+      if (effect->access == Access::remove && check_removal(scene, *effect)) worth_a_look.push_back(&*effect);
+      if (effect->access == Access::move || effect->access == Access::change) check_move_or_change(scene, *effect);
+    }
+    if (scene.workspace != nullptr && !worth_a_look.empty()) look_before_removing(scene, worth_a_look, first_match);
   }
 }
 

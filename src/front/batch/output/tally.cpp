@@ -86,7 +86,7 @@ void list(Tally& tally, Groups& groups, const Entry& entry, std::string rules, s
 
 /// A change belongs to the rules behind the stricter of its two verdicts.
 void add_change(Tally& tally, const Entry& entry) {
-  const Outcome& before = *entry.item.before;
+  const PastResult& before = *entry.item.before;
   const bool stricter = entry.item.report.verdict > before.verdict;
   ++(stricter ? tally.stricter : tally.looser);
   list(tally, tally.changes, entry, stricter ? deciding_rules(entry.item.report) : joined(before.rules),

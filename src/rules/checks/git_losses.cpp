@@ -1,0 +1,46 @@
+#include "rules/checks/checks.hpp"
+#include "rules/look/git_history.hpp"
+#include "rules/look/git_work.hpp"
+#include "rules/look/mishaps.hpp"
+
+// The git rules whose last word is a look at what would be lost.
+namespace argvet {
+namespace {
+
+bool refine_by(looks::Outcome (*look_at)(const looks::Look&), Scene& scene, const Invocation& invocation,
+               Match& match) {
+  if (scene.workspace == nullptr || invocation.dormant || !scene.wants(match.rule)) return true;
+  if (looks::is_ruled_out(scene, invocation)) return false;
+  const looks::Outcome outcome = look_at(looks::Look(scene, match.invocation));
+  match.detail = outcome.detail;
+  if (outcome.loss == looks::Outcome::Loss::recoverable) looks::soften(match, outcome);
+  return outcome.loss != looks::Outcome::Loss::nothing;
+}
+
+}  // namespace
+
+bool refine_discard(Scene& scene, const Invocation& invocation, Match& match) {
+  return refine_by(looks::look_at_discard, scene, invocation, match);
+}
+
+bool refine_checkout_discard(Scene& scene, const Invocation& invocation, Match& match) {
+  return refine_checkout(scene, invocation, match) && refine_discard(scene, invocation, match);
+}
+
+bool refine_clean(Scene& scene, const Invocation& invocation, Match& match) {
+  return refine_by(looks::look_at_clean, scene, invocation, match);
+}
+
+bool refine_stash_drop(Scene& scene, const Invocation& invocation, Match& match) {
+  return refine_by(looks::look_at_stash_drop, scene, invocation, match);
+}
+
+bool refine_branch_deletion(Scene& scene, const Invocation& invocation, Match& match) {
+  return refine_by(looks::look_at_branch_deletion, scene, invocation, match);
+}
+
+bool refine_worktree_removal(Scene& scene, const Invocation& invocation, Match& match) {
+  return refine_by(looks::look_at_worktree_removal, scene, invocation, match);
+}
+
+}  // namespace argvet

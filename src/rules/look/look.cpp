@@ -1,0 +1,34 @@
+#include "rules/look/look.hpp"
+
+#include <algorithm>
+
+#include "base/paths.hpp"
+
+namespace argvet::looks {
+
+std::string Look::shown(std::string_view path) const {
+  const std::string cwd = workspace.real_path(scene.request.environment.cwd);
+  const std::string home = workspace.real_path(scene.request.environment.home);
+  if (cwd != "/" && is_below(path, cwd)) return std::string(path.substr(cwd.size() + 1));
+  return home != "/" && is_below(path, home) ? concat({"~", path.substr(home.size())}) : std::string(path);
+}
+
+std::string Look::listed(const std::vector<std::string>& paths, bool incomplete) const {
+  const std::string first = shortened(shown(paths.front()), 200);
+  if (paths.size() == 1) return incomplete ? first + " and perhaps more" : first;
+  return concat({first, " and ", incomplete ? "at least " : "", std::to_string(paths.size() - 1), " more"});
+}
+
+void Look::note_failure() const {
+  constexpr std::string_view kNote = "git was missing, slow or failed, so what would be lost could not be checked.";
+  if (std::ranges::find(scene.notes, kNote) == scene.notes.end()) scene.notes.emplace_back(kNote);
+}
+
+void soften(Match& match, const Outcome& outcome) {
+  match.at_most = Verdict::warn;
+  if (outcome.detail.empty()) return;
+  match.detail = outcome.detail;
+  match.replaces_why = true;
+}
+
+}  // namespace argvet::looks
