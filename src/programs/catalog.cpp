@@ -11,6 +11,7 @@ namespace {
 constexpr std::array kTables{
     launcher_programs,
     shell_programs,
+    interpreter_programs,
     runner_programs,
     iterator_programs,
     search_programs,
