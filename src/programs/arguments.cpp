@@ -110,7 +110,7 @@ class Parser {
 
   /// `value_start` is where an attached value begins in the word, if one does.
   void add_option(std::string_view name, const Word& word, std::size_t value_start, bool takes_next) {
-    Option& option = options_.add({name, nullptr, &word});
+    Option& option = options_.add({listed(&Syntax::help, name) ? "--help" : name, nullptr, &word});
     if (value_start != npos) {
       option.value = arena_.keep(slice(arena_, word, value_start));
     } else if (takes_next && next_ < words_.size()) {
@@ -134,7 +134,7 @@ class Parser {
       if (valued || listed(&Syntax::attached, name)) {
         return add_option(name, word, at + 1 < word.text.size() ? at + 1 : npos, valued);
       }
-      options_.add({name, nullptr, &word});
+      add_option(name, word, npos, false);
     }
   }
 

@@ -25,6 +25,8 @@ struct Syntax {
   bool single_dash = false;
   /// Its subcommands take none of these options, as in git.
   bool separate = false;
+  /// Other spellings of `--help`, which are reported as that.
+  std::string_view help;
 };
 
 /// `path` is the leading operands that choose it, as in "compose exec"; alternatives are written "rm|remove".
