@@ -20,6 +20,9 @@ constexpr std::array kTables{
     transfer_programs,
     writer_programs,
     printer_programs,
+    cloud_programs,
+    hosting_programs,
+    system_programs,
     git_programs,
 };
 // clang-format on

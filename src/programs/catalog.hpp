@@ -18,6 +18,9 @@ std::span<const Program> filter_programs();
 std::span<const Program> transfer_programs();
 std::span<const Program> writer_programs();
 std::span<const Program> printer_programs();
+std::span<const Program> cloud_programs();
+std::span<const Program> hosting_programs();
+std::span<const Program> system_programs();
 std::span<const Program> git_programs();
 
 }  // namespace argvet

@@ -24,6 +24,9 @@ void launch_operands(Call& call) {
   if (call.args.operands.size() > Skipped) call.launches.add({.argv = call.args.operands_from(Skipped)});
 }
 
+/// The syntax of a program whose `-h` asks for help.
+constexpr Syntax with_short_help(std::string_view valued = {}) { return {.valued = valued, .help = "-h"}; }
+
 /// Takes the leading `NAME=value` words off `words`.
 std::span<const Assignment> take_assignments(Arena& arena, std::span<const Word>& words);
 

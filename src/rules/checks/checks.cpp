@@ -35,6 +35,10 @@ constexpr NamedRefinement kRefinements[] = {
     {"stash-drop", refine_stash_drop},
     {"branch-deletion", refine_branch_deletion},
     {"worktree-removal", refine_worktree_removal},
+    {"unreviewed-apply", refine_unreviewed_apply},
+    {"written-partitions", refine_written_partitions},
+    {"lasting-machine", refine_lasting_machine},
+    {"crontab-replacement", refine_crontab_replacement},
     {"kill-search", refine_kill_search},
     {"kill-everything", refine_kill_everything},
 };

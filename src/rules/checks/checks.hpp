@@ -36,6 +36,10 @@ bool refine_clean(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_stash_drop(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_branch_deletion(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_worktree_removal(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_unreviewed_apply(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_written_partitions(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_lasting_machine(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_crontab_replacement(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_kill_search(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_kill_everything(Scene& scene, const Invocation& invocation, Match& match);
 

@@ -1,0 +1,40 @@
+#include <algorithm>
+
+#include "rules/checks/checks.hpp"
+
+// The ways in which Terraform and its wrappers come to apply a plan without showing it to anyone.
+namespace argvet {
+namespace {
+
+bool skips_question(const Invocation& apply) {
+  // Terragrunt hands on what follows `--`, so the parsed options do not have it.
+  const auto approves = [](const Word& word) {
+    return word.is("-auto-approve|--auto-approve|-auto-approve=true|--auto-approve=true");
+  };
+  const auto adds_approval = [](const Assignment& each) {
+    return each.name.starts_with("TF_CLI_ARGS") && contains(each.value.text, "-auto-approve");
+  };
+  const bool covers_all = apply.args.has("--all") || apply.args.operand_is(0, "run-all|apply-all|stack");
+  return std::any_of(apply.argv.begin(), apply.argv.end(), approves) ||
+         std::any_of(apply.environment.begin(), apply.environment.end(), adds_approval) ||
+         (covers_all && apply.args.has("--non-interactive|--terragrunt-non-interactive"));
+}
+
+/// This also holds for the output of the program `yes`, whose text is `$(yes)`.
+bool is_answered(const Invocation& apply) { return apply.input != nullptr && contains(apply.input->text, "yes"); }
+
+bool applies_destroy_plan(Scene& scene, const Invocation& apply) {
+  scene.budget.spend(scene.trace.invocations.size() / 8, apply.span);
+  return std::any_of(scene.trace.invocations.begin(), scene.trace.invocations.end(), [&](const Invocation* each) {
+    const Word* plan = each->name == apply.name && each->args.has("--destroy") ? each->args.value("--out") : nullptr;
+    return plan != nullptr && same_value(*plan, apply.argv.back());
+  });
+}
+
+}  // namespace
+
+bool refine_unreviewed_apply(Scene& scene, const Invocation& invocation, Match& /*match*/) {
+  return skips_question(invocation) || is_answered(invocation) || applies_destroy_plan(scene, invocation);
+}
+
+}  // namespace argvet
