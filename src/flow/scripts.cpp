@@ -12,14 +12,13 @@ constexpr std::size_t kShebangBytes = 128;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 /// What the line itself wrote to the file, if it did. Follows `path` to the source of a copy.
-std::optional<Word> written_text(Walker& walker, Path& path, const Context& context, bool& replaced) {
+std::optional<Word> written_text(Walker& walker, Path& path, Machine machine, bool& replaced) {
   List<Word> pieces(walker.arena);
   const std::vector<Effect>& effects = walker.trace.effects;
   walker.budget.spend(effects.size() / 4, {});
   for (auto effect = effects.rbegin(); effect != effects.rend() && !replaced; ++effect) {
     const bool writes = effect->access == Access::write;
-    if ((!writes && effect->access != Access::edit) || effect->path.text != path.text ||
-        effect->machine != context.machine)
+    if ((!writes && effect->access != Access::edit) || effect->path.text != path.text || effect->machine != machine)
       continue;
     if (effect->content != nullptr) pieces.add(*effect->content);
     if (writes && effect->other != nullptr) {
@@ -40,9 +39,8 @@ bool is_installed(std::string_view path, const Environment& environment) {
   return is_one_of(*Split(path.substr(1), '/'), "bin|etc|lib|nix|opt|sbin|snap|usr|Applications|Library|System");
 }
 
-std::optional<std::string> text_on_disk(Walker& walker, const Path& path, const Context& context,
-                                        std::size_t most_bytes) {
-  if (walker.workspace == nullptr || context.machine != Machine::local || !path.fixed() ||
+std::optional<std::string> text_on_disk(Walker& walker, const Path& path, Machine machine, std::size_t most_bytes) {
+  if (walker.workspace == nullptr || machine != Machine::local || !path.fixed() ||
       is_installed(path.text, walker.request.environment)) {
     return std::nullopt;
   }
@@ -55,13 +53,34 @@ std::optional<std::string> text_on_disk(Walker& walker, const Path& path, const 
   return text;
 }
 
-Word contents_of(Walker& walker, const Word& name, bool looks_on_disk, std::size_t most_bytes, const State& state,
-                 const Context& context) {
-  Path path = walker.resolve(name, state);
+/// Where a file is opened.
+struct Place {
+  const Path* directory;
+  Machine machine;
+};
+
+/// In `docker exec db psql < x.sql` or `ssh host "$(cat x.sh)"`, the file is not on the machine that runs its text.
+Place place_of(const Walker& walker, const Unknown* contents, const State& state, const Context& context) {
+  Place place{&state.directory->path, context.machine};
+  if (contents == nullptr || contents->source != Unknown::Source::file) return place;
+  if (contents->producer >= 0) {
+    const Invocation& reader = walker.trace.at(contents->producer);
+    return {&reader.directory, reader.machine};
+  }
+  for (int outer = context.launcher; outer >= 0; outer = walker.trace.at(outer).launcher) {
+    const Invocation& launcher = walker.trace.at(outer);
+    if (launcher.input != nullptr && launcher.input->leading_unknown() == contents)
+      place = {&launcher.directory, launcher.machine};
+  }
+  return place;
+}
+
+Word contents_of(Walker& walker, const Word& name, bool looks_on_disk, std::size_t most_bytes, Place place) {
+  Path path = resolve(walker.arena, name, *place.directory, walker.request.environment);
   bool replaced = false;
-  const std::optional<Word> written = written_text(walker, path, context, replaced);
+  const std::optional<Word> written = written_text(walker, path, place.machine, replaced);
   const std::optional<std::string> stored =
-      replaced || !looks_on_disk ? std::nullopt : text_on_disk(walker, path, context, most_bytes);
+      replaced || !looks_on_disk ? std::nullopt : text_on_disk(walker, path, place.machine, most_bytes);
   if (stored) {
     const Word old = literal_word(walker.arena, walker.arena.keep_text(*stored), name.span);
     return written ? join(walker.arena, std::array{old, *written}, "") : old;
@@ -92,13 +111,14 @@ Code with_known_text(Walker& walker, Code code, const State& state, const Contex
     return {code.language, code.form, pipe->word != nullptr ? *pipe->word : Word{}};
   }
   const bool looks_on_disk = code.language == Language::shell || code.language == Language::sql;
-  code.text = contents_of(walker, *code.path, looks_on_disk, walker.budget.limits().text_bytes + 1, state, context);
+  code.text = contents_of(walker, *code.path, looks_on_disk, walker.budget.limits().text_bytes + 1,
+                          place_of(walker, whole, state, context));
   return code;
 }
 
 std::optional<Launch> as_script(Walker& walker, std::span<const Word> argv, const State& state,
                                 const Context& context) {
-  const Word start = contents_of(walker, argv.front(), true, kShebangBytes, state, context);
+  const Word start = contents_of(walker, argv.front(), true, kShebangBytes, {&state.directory->path, context.machine});
   const Unknown* unknown = start.leading_unknown();
   if (unknown != nullptr ? unknown->source == Unknown::Source::file : contains(start.text, '\0')) return std::nullopt;
   if (start.text.starts_with("#!") && !is_one_of(interpreter_of(start.text), "sh|bash|dash|ash|ksh|zsh"))

@@ -23,6 +23,8 @@ constexpr std::array kTables{
     cloud_programs,
     hosting_programs,
     system_programs,
+    database_programs,
+    container_programs,
     git_programs,
 };
 // clang-format on

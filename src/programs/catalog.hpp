@@ -21,6 +21,8 @@ std::span<const Program> printer_programs();
 std::span<const Program> cloud_programs();
 std::span<const Program> hosting_programs();
 std::span<const Program> system_programs();
+std::span<const Program> database_programs();
+std::span<const Program> container_programs();
 std::span<const Program> git_programs();
 
 }  // namespace argvet

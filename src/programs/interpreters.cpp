@@ -1,5 +1,6 @@
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/project_tools.hpp"
 
 // Interpreters of other languages, as far as they say where their code is. A script is operand 0.
 namespace argvet {
@@ -21,6 +22,7 @@ bool add_inline_code(Call& call, Language language, std::string_view names) {
 void add_script(Call& call, Language language, std::size_t index = 0) {
   const bool reads_input = index >= call.args.operands.size() || call.args.operand_is(index, "-");
   call.code.add(reads_input ? code_from_input(call, language) : code_from_file(language, call.args.operands[index]));
+  if (!reads_input) launch_project_tool(call, call.args.operands_from(index));
 }
 
 void add_code(Call& call, Language language, std::string_view inline_options) {

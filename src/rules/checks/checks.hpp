@@ -17,6 +17,7 @@ Refinement find_refinement(std::string_view name);
 void check_removals(Scene& scene);
 void check_overwrites(Scene& scene);
 void check_execution(Scene& scene);
+void check_databases(Scene& scene);
 void check_ports(Scene& scene);
 void check_inline_code(Scene& scene);
 void check_evaluation(Scene& scene);
@@ -40,6 +41,15 @@ bool refine_unreviewed_apply(Scene& scene, const Invocation& invocation, Match& 
 bool refine_written_partitions(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_lasting_machine(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_crontab_replacement(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_dropped_database(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_framework_reset(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_shadow_database(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_volume_removal(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_every_container(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_kubectl_data(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_kubectl_sweep(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_kubectl_manifest(Scene& scene, const Invocation& invocation, Match& match);
+bool refine_kubectl_outage(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_kill_search(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_kill_everything(Scene& scene, const Invocation& invocation, Match& match);
 
