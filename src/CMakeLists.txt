@@ -25,5 +25,5 @@ target_link_libraries(argvet PRIVATE argvet_front)
 set_target_properties(argvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(ARGVET_STATIC)
   # Without the header, the first exception sorts every unwind record in the program.
-  target_link_options(argvet PRIVATE -static LINKER:--eh-frame-hdr)
+  target_link_options(argvet PRIVATE -static LINKER:--eh-frame-hdr,--gc-sections)
 endif()

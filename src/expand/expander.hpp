@@ -78,6 +78,7 @@ class Expander {
   // In parameters.cpp.
   void add_parameter(const syntax::Piece& piece, Fields& fields);
   std::optional<Value> look_up(const syntax::Parameter& parameter);
+  std::optional<Value> indices_of(std::optional<Value> elements);
   Word stranger(const syntax::Piece& piece);
   void add_elements(Value elements, const syntax::Piece& piece, Fields& fields);
   void add_conditional(const syntax::Piece& piece, std::optional<Value> value, Fields& fields);

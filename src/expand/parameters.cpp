@@ -34,11 +34,23 @@ std::optional<std::int64_t> written_number(const Word& word) {
 
 }  // namespace
 
+/// An array is known only while it has no gaps.
+std::optional<Value> Expander::indices_of(std::optional<Value> elements) {
+  if (!elements || std::any_of(elements->begin(), elements->end(), is_open_ended)) return std::nullopt;
+  context_.budget.spend(elements->size(), {});
+  List<Word> indices(arena_);
+  for (const Word& element : *elements) {
+    indices.add(literal_word(arena_, arena_.keep_text(std::to_string(indices.size())), element.span));
+  }
+  return indices.items();
+}
+
 std::optional<Value> Expander::look_up(const Parameter& parameter) {
   std::string_view name = parameter.name;
   const bool all = !selector(parameter).empty();
   const std::optional<std::int64_t> index =
       parameter.index == nullptr || all ? 0 : written_number(arithmetic(*parameter.index));
+  if (parameter.prefix == '!' && parameter.index != nullptr && all) return indices_of(shell_.variable(name));
   if (parameter.prefix == '!') {
     const std::optional<Value> target = parameter.index == nullptr ? shell_.variable(name) : std::nullopt;
     if (!target || target->empty() || !target->front().known()) return std::nullopt;

@@ -78,9 +78,14 @@ Path resolve(Arena& arena, const Word& word, const Path& directory, const Enviro
 
 bool is_temporary(const Path& path, const Environment& environment) {
   if (!path.rooted) return false;
-  if (environment.temp_dir != "/" && is_below(path.text, environment.temp_dir)) return true;
+  // A home directory is none the less one for lying there.
+  const auto lies_in = [&](std::string_view folder) {
+    return is_below(path.text, folder) &&
+           !(is_below(environment.home, folder) && is_within(path.text, environment.home));
+  };
+  if (environment.temp_dir != "/" && lies_in(environment.temp_dir)) return true;
   for (const std::string_view folder : Split(kTemporaryFolders, '|')) {
-    if (is_below(path.text, folder)) return true;
+    if (lies_in(folder)) return true;
   }
   return false;
 }

@@ -116,13 +116,18 @@ std::optional<Value> Step::array_value(const syntax::Assignment& assignment, std
                                       walker_.arena.join({"${", assignment.name, "[@]}"}), assignment.value.span);
     elements.add_all(old.value_or(Value{&earlier, 1}));
   }
-  bool has_keys = false;
+  bool in_order = true;
   for (const syntax::Word& element : assignment.elements) {
-    has_keys = has_keys || element.assignment != nullptr;
-    expander.add_arguments(element, elements);
+    if (element.assignment == nullptr) {
+      expander.add_arguments(element, elements);
+      continue;
+    }
+    const Word key = expander.string(*element.assignment->index);
+    in_order = in_order && key.is(std::to_string(elements.size())) && !element.assignment->appends;
+    elements.add(expander.assigned(element.assignment->value));
   }
   walker_.budget.spend(elements.size(), assignment.value.span);
-  return has_keys ? std::nullopt : std::optional<Value>(elements.items());
+  return in_order ? std::optional<Value>(elements.items()) : std::nullopt;
 }
 
 void Step::run_assignment(const syntax::Word& word) {

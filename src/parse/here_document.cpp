@@ -49,10 +49,44 @@ Word read_body_text(Reader& text, bool quoted) {
   return {piece.text, piece.span, {text.arena.keep(piece), 1}};
 }
 
+/// The body as bash holds it: without the tabs that `<<-` strips, and with continued lines joined, even within quotes.
+Excerpt as_held(const Reader& in, const PendingBody& body, std::size_t start, std::size_t end) {
+  Excerpt held(in);
+  while (start < end) {
+    const BodyLine line(in.text, start, body);
+    std::size_t from = line.start;
+    for (std::size_t newline; (newline = in.text.find('\n', from)) < line.end; from = newline + 1) {
+      held.add(from, newline - 1);
+    }
+    start = std::min(line.end + 1, end);
+    held.add(from, start);
+  }
+  return held;
+}
+
+/// Cuts text that no longer lines up with its origin into lines, which do.
+std::span<const Piece> by_line(const Reader& held, std::span<const Piece> pieces) {
+  List<Piece> lines(held.arena);
+  for (const Piece& piece : pieces) {
+    if (piece.kind != Piece::Kind::text || piece.text.size() == piece.span.size() || !contains(piece.text, '\n')) {
+      lines.add(piece);
+      continue;
+    }
+    auto start = static_cast<std::size_t>(piece.text.data() - held.text.data());
+    for (std::string_view rest = piece.text; !rest.empty();) {
+      const std::size_t size = std::min(rest.find('\n'), rest.size() - 1) + 1;
+      lines.add({piece.kind, piece.quoted, rest.substr(0, size), held.span(start, start + size)});
+      rest.remove_prefix(size);
+      start += size;
+    }
+  }
+  return lines.items();
+}
+
 void read_body(Reader& in, const PendingBody& body, bool in_substitution) {
   const std::size_t start = in.at;
   std::size_t end = start;
-  Excerpt without_tabs(in);
+  bool is_held_as_written = !body.strips_tabs;
   while (in.at < in.text.size()) {
     const BodyLine line(in.text, in.at, body);
     in.at = std::min(line.end + 1, in.text.size());
@@ -64,10 +98,12 @@ void read_body(Reader& in, const PendingBody& body, bool in_substitution) {
       break;
     }
     end = in.at;
-    if (body.strips_tabs) without_tabs.add(line.start, end);
+    is_held_as_written = is_held_as_written && line.value.size() == line.end - line.start;
   }
-  Reader text = body.strips_tabs && end > start ? without_tabs.reader() : in.part(start, end);
-  body.redirect->target = read_body_text(text, body.quoted);
+  const Excerpt held = as_held(in, body, start, is_held_as_written ? start : end);
+  Reader text = is_held_as_written || end == start ? in.part(start, end) : held.reader();
+  Word& target = body.redirect->target = read_body_text(text, body.quoted);
+  if (!is_held_as_written) target.pieces = by_line(text, target.pieces);
 }
 
 }  // namespace

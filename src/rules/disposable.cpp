@@ -1,6 +1,7 @@
 #include "rules/disposable.hpp"
 
 #include "base/glob.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 
 namespace argvet {
@@ -40,6 +41,14 @@ bool has_component(std::string_view path, std::string_view names) {
 }  // namespace
 
 bool is_cache(std::string_view path) { return has_component(path, kCaches); }
+
+bool is_cache_elsewhere(std::string_view path, const Environment& environment) {
+  std::string_view shared = path;
+  while (shared.size() > 1 && !is_within(environment.home, shared) && !is_within(environment.cwd, shared)) {
+    shared = parent_of(shared);
+  }
+  return is_cache(path.substr(shared.size()));
+}
 
 bool is_litter(std::string_view name) { return is_cache(name) || matches_one_of(name, kLitter); }
 

@@ -215,11 +215,11 @@ class Program(Words):
             keyword = self.pick(["", "", "", "export ", "declare "])
             return keyword + self.variable(("w",)) + self.pick(["=", "=", "+="]) + self.some(self.piece, 0, 2)
         if roll < 0.65:
-            return self.array() + self.pick(["=(p q r x", "+=(x"]) + self.some(self.piece, 1, 2, " x") + " )"
+            return self.array() + self.pick(["=(p q r x", "+=(x"]) + self.countable(lambda: self.some(self.piece, 1, 2, " x")) + " )"
         if roll < 0.75:
             return self.array() + self.pick(["[1]=", "[0]+="]) + self.piece()
         if roll < 0.9:
-            return "set -- p q " + self.word()
+            return "set -- p q " + self.countable(self.word)
         return "IFS=" + self.pick(["': '", "$' \\t\\n'", "' ,'", "' /'"])
 
     def function(self):
@@ -231,7 +231,7 @@ class Program(Words):
             body = "{ " + local + self.sequence() + self.separator() + "}"
         else:
             body = self.maybe(self.group) if head.startswith("function") else self.compound()
-        return "{ " + head + body + self.separator() + f"{name} p 'q r' s {self.word()}" + self.separator() + "}"
+        return "{ " + head + body + self.separator() + f"{name} p 'q r' s {self.countable(self.word)}" + self.separator() + "}"
 
     def compound(self):
         text = self.pick((self.group, self.subshell, self.branch, self.for_loop, self.for_loop, self.loop, self.case))()

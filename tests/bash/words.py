@@ -13,11 +13,10 @@ ARRAYS = ["(p q r)", "(p 'q r' s)", "('' p '')", "({1..3})", "(p\n q # c\n r)", 
 
 PLAIN = ["x", "y", "push", "-f", "--force", "--", "-", "a.b", "x/y", "/", ".", "1", "07", "k=v", "=", "==", "=~", "+=",
          "%", "@", "^", ":", ",", "x#", "1#", "!", "]", "[", "[a]", "*", "?", "x*.c", "x~", "if", "done", "in", "esac",
-         "time", "]]", "[[", "é", "😀", "x\r", "x\r#", "x\f#", "x\v", "x\u00a0#", "x\u2003", "x\u2028", "\ufeff", "$/",
-         "$.", "$%", "$:"]
-# Pieces that are only themselves if they are a whole word.
+         "time", "]]", "[[", "é", "😀", "x\r", "x\r#", "x\f#", "x\v", "x\u00a0#", "x\u2003", "x\u2028", "\ufeff"]
+# Pieces that are only themselves if they are a whole word. After a `$` that is text, bash 5.2 forgets to split the word.
 WHOLE = ["{", "}", "{}", "{..}", "{1..}", "{#", "{😀", "$", "x$", "~", "~/x", "~/'a b'", "'~'/x", "\\~", "~'/x'", "k=~/x",
-         "k=x:~", "--k=~", "{~,x}/y", "\\ #", "''#"]
+         "$/", "$.x", "x$%", "$:", "k=x:~", "--k=~", "{~,x}/y", "\\ #", "''#"]
 ESCAPED = " \t#;&|()<>\\'\"$`{},*~!ux"
 QUOTED = ["x", "p q", " ", "#", " #", ";", "&&", "|", "(", ")", "<<E", ">", "{p,q}", "{", "}", "*", "~", "\n", "\n#", "\t",
           "é", "!", "=", "fi"]
@@ -77,6 +76,12 @@ class Words:
             return self.brace_word()
         return self.some(self.piece, 1, 3)
 
+    def countable(self, make):
+        """What `make` gives, but never a pattern: nobody knows how many words that adds to a list."""
+        while re.search(r"[*?\[v@]", text := make()) or re.search(r"\$[\\\n{]*(\d|l)", text):
+            pass
+        return text
+
     def piece(self):
         return self.pick((self.plain, self.plain, self.escaped, self.single_quoted, self.double_quoted,
                           self.double_quoted, self.ansi_c, self.expansion, self.expansion))()
@@ -95,7 +100,11 @@ class Words:
             roll = self.random()
             return self.expansion() if roll < 0.45 else self.pick(QUOTED if roll < 0.75 else ONLY_DOUBLE_QUOTED)
 
-        return ('$"' if self.chance(0.05) else '"') + self.some(part, 0, 3) + '"'
+        text = self.some(part, 0, 3)
+        # Next to "$@", bash 5.2 splits "$*" and an escaped blank in an operand, although they are quoted.
+        if "@" in text and re.search(r"[$\[{]\*|\\ ", text):
+            return self.double_quoted()
+        return ('$"' if self.chance(0.05) else '"') + text + '"'
 
     def ansi_c(self):
         return "$'" + self.some(lambda: self.pick(ANSI_C), 0, 3) + "'"

@@ -126,7 +126,8 @@ void check_recursive_removal(Scene& scene, const Effect& effect) {
     report(scene, "remove-unresolved", effect, concat({"It would remove ", shortened(word.text, 200), where, "."}));
   } else if (!in_tree) {
     Match& match = report(scene, "remove-outside-tree", effect, concat({"It would remove ", what, "."}));
-    if (is_cache(path.text) || all_names(effect, is_cache)) match.at_most = Verdict::warn;
+    if (is_cache_elsewhere(path.text, scene.request.environment) || all_names(effect, is_cache))
+      match.at_most = Verdict::warn;
   } else if (!disposable) {
     report(scene, "remove-in-tree", effect, concat({"It removes ", what, "."}));
   }

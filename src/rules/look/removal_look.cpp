@@ -30,7 +30,8 @@ class Project {
   bool is_scratch(std::string_view path) const {
     if (has_git_ && holds(path)) return false;
     const Environment& environment = look_.scene.request.environment;
-    return path == "/tmp" || is_temporary(fixed_path(path), environment) || (!holds(path) && is_cache(path));
+    return path == "/tmp" || is_temporary(fixed_path(path), environment) ||
+           (!holds(path) && is_cache_elsewhere(path, environment));
   }
 
   /// Build output that the top `.gitignore` names outright, or that no repository could hold.

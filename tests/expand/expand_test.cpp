@@ -1,0 +1,60 @@
+#include <doctest/doctest.h>
+
+#include "base/text.hpp"
+#include "expand/word.hpp"
+#include "support/judging.hpp"
+
+namespace argvet {
+namespace {
+
+TEST_CASE("brace lists") {
+  CHECK(runs_of_aa("aa foo/{a,b}") == "<foo/a><foo/b>");
+  CHECK(runs_of_aa("aa {a,b}{1,2}") == "<a1><a2><b1><b2>");
+  CHECK(runs_of_aa("aa x{a,{b,c}d,}") == "<xa><xbd><xcd><x>");
+  CHECK(runs_of_aa("aa {,} x") == "<x>");
+  CHECK(runs_of_aa("{aa,-f,x}") == "<-f><x>");
+}
+
+TEST_CASE("brace ranges") {
+  CHECK(runs_of_aa("aa {3..1} {a..e..2}") == "<3><2><1><a><c><e>");
+  CHECK(runs_of_aa("aa {08..10} {-01..1..2}") == "<08><09><10><-01><001>");
+}
+
+TEST_CASE("quoted and malformed groups stay text") {
+  CHECK(runs_of_aa(R"(aa '{a,b}' \{a,b} {a\,b} {a} {} {1..a} {a,b)") == "<{a,b}><{a,b}><{a,b}><{a}><{}><{1..a}><{a,b>");
+  CHECK(runs_of_aa("x={a,b}; aa $x") == "<{a,b}>");
+}
+
+TEST_CASE("the cap counts the product, without overflow") {
+  CHECK(rules_for("echo {1..128}{1..128}").empty());
+  CHECK(contains(judged("echo {1..128}{1..129}").findings.at(0).why, "16512 words; the cap is 16384"));
+  CHECK(rules_for("echo {-9223372036854775807..9223372036854775807}") == "brace-expansion-cap");
+  CHECK(rules_for("echo {1..4294967296}{1..4294967296}") == "brace-expansion-cap");
+  CHECK(rules_for("echo {1..9000}; bash -c 'echo {1..9000}'") == "brace-expansion-cap");
+}
+
+TEST_CASE("tilde, parameters, splitting and quote removal") {
+  CHECK(runs_of_aa("aa ~ ~/x '~' of=~/y") == "</home/dev></home/dev/x><~><of=/home/dev/y>");
+  CHECK(runs_of_aa(R"(v='p  q'; aa $v "$v" $'\x41\n')") == "<p><q><p  q><A\n>");
+  CHECK(runs_of_aa("v=a.tar.gz; aa ${v%.*} ${v##*.} ${v/a/b} ${#v} ${v:2:3}") == "<a.tar><gz><b.tar.gz><8><tar>");
+  CHECK(runs_of_aa(R"(l=([0]=p [1]='q r'); aa "${l[@]}" ${!l[@]} ${#l[@]})") == "<p><q r><0><1><2>");
+}
+
+TEST_CASE("what the line does not fix keeps its source text") {
+  CHECK(runs_of_aa(R"(aa "$DIR"/x *.c)") == "<$DIR/x><*.c>");
+  CHECK(runs_of_aa("l=([5]=p); aa ${l[0]}") == "<${l[0]}>");
+}
+
+TEST_CASE("a partly known word answers yes, no or maybe") {
+  Arena arena;
+  const Word pieces[] = {literal_word(arena, "--fo", {}), unknown_word(arena, {.name = "x"}, "$x", {})};
+  const Word word = join(arena, pieces, "");
+  CHECK(word.equals("--force") == Answer::maybe);
+  CHECK(word.equals("--all") == Answer::no);
+  CHECK(word.starts_with("--") == Answer::yes);
+  CHECK(word.starts_with("--for") == Answer::maybe);
+  CHECK(pieces[0].equals("--fo") == Answer::yes);
+}
+
+}  // namespace
+}  // namespace argvet

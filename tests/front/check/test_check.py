@@ -1,0 +1,64 @@
+"""check, explain and rules, as a person or a script meets them."""
+import json
+import unittest
+
+from harness import ROOT, ProgramTest
+
+MINE = {"schema_version": 1, "entries": {"make-deploy": {
+    "tier": "ask", "why": "It ships.", "successor": "Ask.", "pattern": {"command": "make", "subcommand": "deploy"},
+    "fixtures": {"known_bad": ["make deploy"], "known_good": ["make test"]}}}}
+
+
+class Check(ProgramTest):
+    def test_exit_status(self):
+        for command, status in [("ls", 0), ("rm -rf src", 0), ("git reset --hard", 1), ("rm -rf ~", 1)]:
+            self.assertEqual(self.argvet("check", "--no-workspace", command).returncode, status, command)
+        self.assertEqual(self.argvet("check", "--no-such-option", "ls").returncode, 2)
+        self.assertEqual(self.argvet("check", "--rules", "missing.json", "ls").returncode, 2)
+
+    def test_the_offending_part_is_underlined(self):
+        lines = self.argvet("check", "ls && git push -f origin main").stdout.split("\n")
+        at = next(number for number, line in enumerate(lines) if "ls && git" in line)
+        self.assertEqual(lines[at + 1].index("^"), lines[at].index("git push"))
+        self.assertEqual(lines[at + 1].count("^"), len("git push -f origin main"))
+
+    def test_no_colour_or_control_character_in_a_pipe(self):
+        shown = self.argvet("explain", "echo '\x1b[2J'; rm -rf ~ $'\\e[2J'").stdout
+        self.assertIn("remove-protected", shown)
+        self.assertNotIn("\x1b", shown)
+
+    def test_bytes_that_are_not_utf8(self):
+        self.assertEqual(self.check(b"git push -f origin \xff\xc3")["verdict"], "block")
+
+    def test_explain_lists_every_argv(self):
+        report = json.loads(self.argvet("explain", "--json", "sudo mkdir foo/{a,b}").stdout)
+        self.assertEqual([(each["argv"], each["via"]) for each in report["commands"]],
+                         [(["sudo", "mkdir", "foo/a", "foo/b"], []), (["mkdir", "foo/a", "foo/b"], ["sudo"])])
+
+    def test_a_rule_file_as_windows_saves_it(self):
+        self.write("mine.json", "\ufeff" + json.dumps(MINE, indent=1).replace("\n", "\r\n"))
+        self.assertEqual(self.check("make deploy", "--rules", "mine.json")["verdict"], "ask")
+
+
+class Rules(ProgramTest):
+    def test_every_fixture_holds(self):
+        done = self.argvet("rules", "test")
+        self.assertEqual(done.returncode, 0, done.stdout)
+
+    def test_a_wrong_fixture_is_named(self):
+        self.assertEqual(self.argvet("rules", "test", self.write("mine.json", MINE)).returncode, 0)
+        done = self.argvet("rules", "test", self.write("mine.json", json.dumps(MINE).replace("make test", "make deploy x")))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("make deploy x", done.stdout)
+
+    def test_show(self):
+        self.assertIn("--force-with-lease", self.argvet("rules", "show", "git-push-force").stdout)
+        self.assertEqual(self.argvet("rules", "show", "no-such-rule").returncode, 2)
+
+    def test_the_reference_is_current(self):
+        self.assertTrue(self.argvet("rules", "list", "--markdown").stdout == (ROOT / "docs/rules.md").read_text("utf-8"),
+                        "Run: build/argvet rules list --markdown > docs/rules.md")
+
+
+if __name__ == "__main__":
+    unittest.main()
