@@ -85,6 +85,27 @@ void describe_sed(Call& call) {
   call.use_all(Access::edit, paths);
 }
 
+void describe_awk(Call& call) {
+  constexpr std::string_view kProgramOptions = "-e|--source|-f|--file|-E|--exec";
+  if (!call.args.has(kProgramOptions) && !call.args.operands.empty())
+    call.code.add({Language::awk, Code::Form::argument, call.args.operands.front()});
+  bool edits = false;
+  for (const Option& option : call.args.options) {
+    if (option.value == nullptr) continue;
+    if (is_one_of(option.name, "-e|--source")) {
+      call.code.add({Language::awk, Code::Form::argument, *option.value});
+    } else if (is_one_of(option.name, "-i|--include") && option.value->is("inplace|inplace.awk")) {
+      edits = true;
+    } else if (is_one_of(option.name, "-f|--file|-E|--exec|-i|--include")) {
+      call.code.add(code_from_file(Language::awk, *option.value));
+    }
+  }
+  for (const Word& path : after_script(call, kProgramOptions)) {
+    const bool assigns = contains(path.text, '=') && is_name(path.text.substr(0, path.text.find('=')));
+    if (!assigns && !path.is("-")) call.files.add({edits ? Access::edit : Access::print, path});
+  }
+}
+
 void describe_jq(Call& call) {
   if (call.args.has("-n|--null-input")) return;
   const std::span<const Word> paths = after_script(call, "-f|--from-file");
@@ -112,6 +133,10 @@ constexpr Program kPrograms[] = {
       "--type-not|--color|--pre|--sort"},
      describe_grep},
     {"sed|gsed", {.valued = "-e|--expression|-f|--file|-l", .attached = "-i"}, describe_sed},
+    {"awk|gawk|mawk|nawk",
+     {.valued = "-e|--source|-f|--file|-E|--exec|-F|--field-separator|-i|--include|-l|--load|-v|--assign|-W",
+      .options_end_at = 1},
+     describe_awk},
     {"jq|yq", {"-f|--from-file|--arg|--argjson|--indent"}, describe_jq},
 };
 
