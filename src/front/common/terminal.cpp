@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/text.hpp"
@@ -9,14 +10,28 @@
 namespace argvet {
 namespace {
 
-/// How many bytes at the start of `text` are a character that a terminal would act on.
-std::size_t control_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0; };
-  if (byte(0) < 0x20 || byte(0) == 0x7f) return 1;
-  if (byte(0) == 0xc2 && byte(1) >= 0x80 && byte(1) <= 0x9f) return 2;
-  const bool overrides_direction = byte(0) == 0xe2 && ((byte(1) == 0x80 && byte(2) >= 0xaa && byte(2) <= 0xae) ||
-                                                       (byte(1) == 0x81 && byte(2) >= 0xa6 && byte(2) <= 0xa9));
-  return overrides_direction ? 3 : 0;
+/// The size of the UTF-8 character that `text` starts with; 0 if it starts with none.
+std::size_t character_length(std::string_view text) {
+  const auto first = static_cast<unsigned char>(text.front());
+  const std::size_t size = first < 0x80 ? 1 : first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+  if (size < 2) return size;
+  if (text.size() < size || !std::ranges::all_of(text.substr(1, size - 1), continues_character)) return 0;
+  const std::string_view start = text.substr(0, 2);
+  const auto within = [&](std::string_view least, std::string_view most) { return least <= start && start <= most; };
+  // An overlong form, a surrogate, or past the last code point.
+  const bool invalid = within("\xe0\x80", "\xe0\x9f") || within("\xf0\x80", "\xf0\x8f") ||
+                       within("\xed\xa0", "\xed\xbf") || start >= "\xf4\x90";
+  return invalid ? 0 : size;
+}
+
+/// Whether a terminal would act on the character: a control, or one that overrides the direction of text.
+bool is_control(std::string_view character) {
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(character[at]); };
+  if (byte(0) == 0xe2) {
+    return (byte(1) == 0x80 && byte(2) >= 0xaa && byte(2) <= 0xae) ||
+           (byte(1) == 0x81 && byte(2) >= 0xa6 && byte(2) <= 0xa9);
+  }
+  return byte(0) < 0x20 || byte(0) == 0x7f || (byte(0) == 0xc2 && byte(1) <= 0x9f);
 }
 
 std::string escaped(char c) {
@@ -34,20 +49,15 @@ std::string escaped(char c) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  std::size_t bytes_to_escape = 0;
-  bool in_sequence = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (bytes_to_escape == 0) bytes_to_escape = control_length(text.substr(at));
-    // On its own, a byte in this range is a C1 control to some terminals.
-    if (bytes_to_escape == 0 && !in_sequence && byte >= 0x80 && byte <= 0x9f) bytes_to_escape = 1;
-    in_sequence = bytes_to_escape == 0 && (byte >= 0xc2 || (in_sequence && byte >= 0x80));
-    if (bytes_to_escape == 0) {
-      shown += text[at];
+  while (!text.empty()) {
+    const std::size_t size = character_length(text);
+    const std::string_view character = text.substr(0, std::max<std::size_t>(size, 1));
+    if (size > 0 && !is_control(character)) {
+      shown += character;
     } else {
-      shown += escaped(text[at]);
-      --bytes_to_escape;
+      for (const char byte : character) shown += escaped(byte);
     }
+    text.remove_prefix(character.size());
   }
   return shown;
 }

@@ -62,7 +62,7 @@ class ResultTest(ProgramTest):
             self.assertEqual(json.loads(self.lines(stdin=corpus(record))), self.check(command, "--no-workspace") | record)
 
     def test_each_record_is_judged_in_its_directory(self):
-        lines = self.lines(stdin=corpus({"command": "rm -rf x", "cwd": "/tmp/a"}, {"command": "rm -rf etc", "cwd": "/"}))
+        lines = self.lines(stdin=corpus({"command": "rm -rf x", "cwd": "/tmp"}, {"command": "rm -rf etc", "cwd": "/"}))
         self.assertEqual([json.loads(line)["verdict"] for line in lines.splitlines()], ["allow", "block"])
 
     def test_the_approver_refuses_more(self):

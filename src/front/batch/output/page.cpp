@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "front/batch/output/page_assets.hpp"
 #include "front/batch/output/summary.hpp"
-#include "front/common/json.hpp"
 #include "front/common/numbers.hpp"
 
 namespace argvet {
@@ -122,7 +121,7 @@ class Page {
                           heading.rules.empty() ? "" : " ", escaped(heading.rules)});
     }
     if (!left_out.empty()) line({"<p class=note>Left out for size: ", left_out, ".</p>"});
-    line({"<table id=", id, "><thead><tr><th>Verdict<th>Rule<th>Command</thead><tbody>"});
+    line({"<div class=rows><table id=", id, "><thead><tr><th>Verdict<th>Rule<th>Command</thead><tbody>"});
     for (const auto* entry : ranked(groups)) {
       const auto& [heading, group] = *entry;
       const std::string_view verdict = name_of(heading.verdict);
@@ -130,13 +129,13 @@ class Page {
                                         verdict, "</b><td>", escaped(heading.rules), "<td>"});
       for (const Example& example : group.examples) write_row(start, example);
     }
-    line({"</tbody></table>"});
+    line({"</tbody></table></div>"});
   }
 
   void write_row(std::string_view start, const Example& example) {
     const auto& [before, offending, after] = example.text;
     line({start, "<code>", escaped(before), offending.empty() ? "" : concat({"<mark>", escaped(offending), "</mark>"}),
-          escaped(after), "</code><small>", escaped(example.why), "</small><small>", escaped(example.place),
+          escaped(after), "</code><p>", escaped(example.why), "</p><small>", escaped(example.place),
           example.count > 1 ? concat({", ", with_commas(example.count), " times"}) : "", "</small></tr>"});
   }
 
@@ -146,9 +145,6 @@ class Page {
 
 }  // namespace
 
-std::string page_of(const Tally& tally) {
-  // The trip through JSON replaces bytes that are not UTF-8.
-  return Json::parse(dump(Page(tally).write())).get<std::string>();
-}
+std::string page_of(const Tally& tally) { return Page(tally).write(); }
 
 }  // namespace argvet

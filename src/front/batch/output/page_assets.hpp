@@ -36,17 +36,20 @@ small, .note { color: var(--soft); }
 .chart div { display: flex; align-items: center; white-space: nowrap; }
 .chart i { min-width: 2px; height: 1rem; background: var(--tone); }
 .chart small { margin-left: .5rem; }
-form { display: flex; flex-wrap: wrap; gap: .6rem; align-items: center; margin-bottom: .6rem; }
+form { display: flex; flex-wrap: wrap; gap: .6rem; align-items: center; padding: .6rem 0;
+       position: sticky; top: 0; z-index: 1; background: var(--page); }
 input, select { max-width: 100%; padding: .35rem .5rem; font: inherit; }
 input { flex: 1; min-width: 12rem; }
 table { width: 100%; border-collapse: collapse; table-layout: fixed; }
 th, td { padding: .45rem .6rem .45rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top;
          overflow-wrap: anywhere; }
-th:nth-child(1) { width: 14%; } th:nth-child(2) { width: 20%; }
-td small { display: block; }
-code { font: 13px/1.4 ui-monospace, monospace; white-space: pre-wrap; unicode-bidi: plaintext; }
-mark { border-bottom: 2px solid var(--tone); color: inherit;
-       background: color-mix(in srgb, var(--tone) 18%, transparent); }
+th:nth-child(1) { width: 7.5rem; } th:nth-child(2) { width: 12.5rem; }
+.rows:not(:has(#commands)) { max-height: 32rem; overflow-y: auto; }
+td p { margin: .3rem 0 0; font-size: 13.5px; }
+code { display: block; position: relative; max-height: 7.4em; overflow-y: auto; padding: .35rem .6rem;
+       border-radius: 4px; background: var(--panel); font: 13px/1.4 ui-monospace, monospace; white-space: pre-wrap;
+       direction: ltr; unicode-bidi: bidi-override; }
+mark { color: inherit; background: color-mix(in srgb, var(--tone) 24%, transparent); }
 @media (max-width: 40rem) { tr, td { display: block; border: 0; padding: 0; } thead { display: none; }
                             tr { padding: .5rem 0; border-bottom: 1px solid var(--line); } }
 </style>
@@ -66,6 +69,9 @@ function filter() {
                        part => part.textContent.toLowerCase().includes(wanted)));
   }
   shown.value = `${rows.filter(row => !row.hidden).length} of ${rows.length} rows`;
+  // A long command is scrolled to its offending part.
+  const tops = [...document.querySelectorAll("mark")].map(mark => [mark.parentNode, mark.offsetTop]);
+  for (const [code, top] of tops) if (top > 60) code.scrollTop = top - 40;
 }
 form.addEventListener("input", filter);
 form.addEventListener("submit", event => event.preventDefault());

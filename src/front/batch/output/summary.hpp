@@ -7,7 +7,7 @@
 
 namespace argvet {
 
-inline constexpr Room kSummaryRoom{.examples_per_rule = 3, .example_bytes = 140, .listed = 50'000};
+inline constexpr Room kSummaryRoom{.examples_per_rule = 3, .example_bytes = 100, .listed = 50'000};
 
 /// The run as text for a person. With a baseline, the changes take the place of the examples.
 std::string summary_of(const Tally& tally, const Palette& palette);

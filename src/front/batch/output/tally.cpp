@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "front/batch/input/corpus.hpp"
+#include "front/scan/formats.hpp"
 
 namespace argvet {
 namespace {
@@ -48,7 +49,7 @@ struct Entry {
     const Span span = finding != nullptr ? finding->command.span : Span();
     Example& example = group.examples.emplace_back(Example{excerpt(item.record.command, span, example_bytes)});
     example.place = place_of(file, item.record.line);
-    if (finding != nullptr) example.why = shortened(finding->why, kMostWhyBytes);
+    if (finding != nullptr) example.why = shortened(message_of(*finding), kMostWhyBytes);
     return true;
   }
 };

@@ -27,7 +27,7 @@ struct Example {
   /// Where it first occurs, and how often in all.
   std::string place;
   std::size_t count = 1;
-  /// The finding's why.
+  /// The finding's why, and what to run instead.
   std::string why;
 };
 
