@@ -39,6 +39,8 @@ FileKind kind_of_file(std::string_view path, std::string_view head) {
   if (head.starts_with("#!") && by_extension != FileKind::markdown) {
     return kind_of_language(interpreter_in(head.substr(2, head.find('\n') - 2)));
   }
+  // zsh's completion functions have this line in place of a shebang.
+  if (by_extension == FileKind::script && head.starts_with("#compdef ")) return FileKind::dialect;
   if (is_one_of(name, ".bashrc|.bash_profile|.bash_login|.bash_logout|.bash_aliases|.profile|.envrc")) {
     return FileKind::script;
   }

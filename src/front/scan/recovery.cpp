@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/glob.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/scan/lines.hpp"
@@ -19,21 +20,54 @@ constexpr int kMostRounds = 32;
 /// A file is parsed whole, even if it has to be judged in parts.
 constexpr Limits kFileLimits{.text_bytes = 16 << 20, .steps = 64'000'000};
 
-/// Where `text` stops being bash. A limit that it passes is for the engine to report.
-std::optional<Span> syntax_error_in(std::string_view text) {
+/// Where the parser refuses `text` under `rule`.
+std::optional<Span> refusal_in(std::string_view text, std::string_view rule) {
   Arena arena;
   Budget budget(kFileLimits);
   try {
     parse(text, arena, budget);
   } catch (const Unreadable& error) {
-    if (error.rule == Unreadable::kUnparsable) return error.span;
+    if (error.rule == rule) return error.span;
   }
   return std::nullopt;
 }
 
+/// Where `text` stops being bash. A limit that it passes is for the engine to report.
+std::optional<Span> syntax_error_in(std::string_view text) { return refusal_in(text, Unreadable::kUnparsable); }
+
+/// Whether the line starts with `exit`, or with an `exec` that has a program, however the word is quoted.
+bool ends_the_shell(std::string_view line) {
+  std::string plain(line.substr(0, 40));
+  std::erase_if(plain, [](char c) { return contains("'\"", c); });
+  return matches_one_of(plain, "exit|exit[ ;]*|exec [A-Za-z$/.`]*") && !trim(line).ends_with('&');
+}
+
+/// Without the Perl, Python or archive that follows the shell's last command, as in an installer or a launcher.
+std::string_view without_payload(std::string_view script) {
+  if (!contains(script, '\0') && !syntax_error_in(script)) return script;
+  int tries = 0;
+  for (Span line; line.start < script.size() && tries < kMostRounds; line.start = line.end + 1) {
+    line = line_around(script, line.start);
+    if (!ends_the_shell(script.substr(line.start, line.size()))) continue;
+    // All that lies before it is finished, so it is no branch of an `if` and no part of a function.
+    const std::string_view before = script.substr(0, line.start);
+    if (!syntax_error_in(before) && !syntax_error_in(script.substr(0, line.end))) return script.substr(0, line.end);
+    ++tries;
+  }
+  return script;
+}
+
 class Mender {
  public:
-  explicit Mender(std::string_view script) : text_(script) { std::ranges::replace(text_, '\0', ' '); }
+  explicit Mender(std::string_view script) : text_(script) {
+    std::ranges::replace(text_, '\0', ' ');
+    // `${name` at the end of a line would swallow all up to some later brace.
+    for (std::size_t open = text_.find("${"); open != npos; open = text_.find("${", open + 1)) {
+      std::size_t end = open + 2;
+      while (is_name_char(text_[end])) ++end;
+      if (end > open + 2 && text_[end] == '\n') text_[open + 1] = '_';
+    }
+  }
 
   std::string mend() {
     std::size_t start = 0;
@@ -133,12 +167,15 @@ struct ScriptAnalysis {
     std::vector<Finding> found = findings_in(text);
     // Each of these ends the analysis, so it is noted, taken out of the text, and the rest tried again.
     for (int round = 0; round < kMostRounds; ++round) {
-      const auto stop = std::ranges::find_if(found, [](const Finding& finding) {
+      const auto stop = std::ranges::find_if(found, [&](const Finding& finding) {
+        if (finding.rule == Unreadable::kTooComplex) return refusal_in(text, finding.rule) == finding.command.span;
         return finding.rule == Unreadable::kUnparsable || finding.rule == Unreadable::kHoldsNul ||
                finding.rule == Unreadable::kBraceCap;
       });
-      if (stop == found.end() || !take_out(*stop, text)) break;
-      keep(std::move(*stop), offset);
+      if (stop == found.end()) break;
+      const bool doubtful = may_depend_on_values(*stop, text);
+      if (!take_out(*stop, text)) break;
+      if (!doubtful) keep(std::move(*stop), offset);
       found = findings_in(text);
     }
     if (find(found, Unreadable::kTooLong) != nullptr || find(found, Unreadable::kTooComplex) != nullptr) {
@@ -151,11 +188,19 @@ struct ScriptAnalysis {
     for (Finding& finding : found) keep(std::move(finding), offset);
   }
 
+  /// In `eval "$name=()"`, the script is sound, and whether the string is depends on values that are not known.
+  static bool may_depend_on_values(const Finding& stop, std::string_view text) {
+    const Span line = line_around(text, std::min(stop.command.span.start, text.size()));
+    return stop.rule == Unreadable::kUnparsable && contains(text.substr(line.start, line.size()), '$') &&
+           !syntax_error_in(text);
+  }
+
   /// Returns whether that changed the text.
   static bool take_out(const Finding& stop, std::string& text) {
-    const Span span = stop.command.span;
-    std::string next = stop.rule == Unreadable::kBraceCap ? text : without_syntax_errors(text);
-    // What is left is a brace group, or an error inside a string that another shell is to run.
+    const bool too_complex = stop.rule == Unreadable::kTooComplex;
+    const Span span = too_complex ? line_around(text, stop.command.span.start) : stop.command.span;
+    std::string next = too_complex || stop.rule == Unreadable::kBraceCap ? text : without_syntax_errors(text);
+    // What is left is past a limit, or an error inside a string that another shell is to run.
     if (next == text) next.replace(span.start, span.size(), span.size(), '_');
     return std::exchange(text, next) != next;
   }
@@ -167,7 +212,7 @@ std::string without_syntax_errors(std::string_view script) { return Mender(scrip
 
 std::vector<Finding> analyze_script(std::string_view script, const Environment& environment, const Registry& registry) {
   ScriptAnalysis analysis{environment, registry};
-  analysis.add(std::string(script), 0);
+  analysis.add(std::string(without_payload(script)), 0);
   return std::move(analysis.findings);
 }
 

@@ -108,6 +108,13 @@ bool has_only_numbers_unknown(const Word& word) {
          });
 }
 
+/// A script in a file runs from anywhere, and may well be there to look after installed software.
+bool is_upkeep(const Scene& scene, const Word& word, const Path& path) {
+  if (word.text.starts_with("../")) return true;
+  return !is_within(path.text, scene.request.environment.home) &&
+         is_one_of(*Split(path.text.substr(1), '/'), "boot|etc|lib|opt|run|usr|var");
+}
+
 void check_recursive_removal(Scene& scene, const Effect& effect) {
   const Path& path = effect.path;
   const std::string_view tree = effect.machine == Machine::local ? project_tree(scene) : std::string_view{};
@@ -128,6 +135,7 @@ void check_recursive_removal(Scene& scene, const Effect& effect) {
     Match& match = report(scene, "remove-outside-tree", effect, concat({"It would remove ", what, "."}));
     if (is_cache_elsewhere(path.text, scene.request.environment) || all_names(effect, is_cache))
       match.at_most = Verdict::warn;
+    if (scene.request.mode == Mode::file) match.speculative = is_upkeep(scene, word, path);
   } else if (!disposable) {
     report(scene, "remove-in-tree", effect, concat({"It removes ", what, "."}));
   }

@@ -109,6 +109,20 @@ class ScanTest(ProgramTest):
         for command in ['rm -rf "$target"', "curl localhost:8080", '"$tool" --run', "python3 -c '" + "print(1);" * 40 + "'"]:
             self.assertEqual(self.places(command), [], command)
 
+    def test_what_follows_the_last_command_of_the_shell_is_no_script(self):
+        for last in ['exec perl -x "$0" "$@"', "'''exec' python3 \"$0\"", "exit 0"]:
+            self.assertEqual(self.places(f"{PUSH}\n{last}\nsub f($) {{\n\0"), [(RULE, 1)], last)
+        for early in ["exec >log", "exec 3<a", "if a; then\nexit\nfi", "exec tool &"]:
+            self.assertEqual([rule for rule, _ in self.places(f"{early}\ndone\n{PUSH}")], [UNPARSABLE, RULE], early)
+
+    def test_a_string_that_is_put_together_is_no_syntax_error(self):
+        self.assertEqual(self.places(f'eval "$name=()"\n{PUSH}'), [(RULE, 2)])
+
+    def test_a_script_may_look_after_installed_software(self):
+        self.assertEqual(self.places("rm -rf /var/cache/tool /usr/lib/tool/old ../out"), [])
+        self.assertEqual(self.places("rm -rf ~/Documents/a\nrm -rf /srv/data\nrm -rf /usr"),
+                         [("remove-outside-tree", 1), ("remove-outside-tree", 2), ("remove-protected", 3)])
+
     def test_a_loop_reports_its_body_once(self):
         self.assertEqual(self.lines("for b in x y z; do git push --force origin $b; done"), [1])
 
