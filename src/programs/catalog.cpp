@@ -12,6 +12,7 @@ constexpr std::array kTables{
     launcher_programs,
     shell_programs,
     interpreter_programs,
+    evaluator_programs,
     runner_programs,
     iterator_programs,
     search_programs,

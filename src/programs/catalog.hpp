@@ -10,6 +10,7 @@ namespace argvet {
 std::span<const Program> launcher_programs();
 std::span<const Program> shell_programs();
 std::span<const Program> interpreter_programs();
+std::span<const Program> evaluator_programs();
 std::span<const Program> runner_programs();
 std::span<const Program> iterator_programs();
 std::span<const Program> search_programs();

@@ -50,6 +50,8 @@ void describe_git_output(Call& call) {
   if (const Word* path = args.value(args.operand_is(0, "archive") ? "-o|--output" : "--output"))
     use(Access::write, *path);
   if (args.operand_is(0, "clone") && args.operands.size() > 2) use(Access::create, args.operands.back());
+  if (args.operand_is(0, "worktree") && args.operand_is(1, "add") && args.operands.size() > 2)
+    use(Access::create, args.operands[2]);
   if (args.operand_is(0, "rm|mv") && !args.has("--cached|-n|--dry-run")) {
     for (const Word& path : args.operands_from(1)) use(Access::edit, path);
   }

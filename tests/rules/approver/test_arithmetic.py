@@ -51,7 +51,8 @@ class Arithmetic(ApproverTest):
     def test_names_handed_to_builtins(self):
         self.refused('read "$name"', 'read -r a "$b"', 'read -a "$name"', "read 'a[i]'", 'unset -v "$name"',
                      "unset 'a[$i]'", 'printf -v "$name" x', 'printf -v"$name" x', 'wait -n -p "$name"',
-                     '[ -v "$name" ]', "test -v 'a[i]'", 'mapfile "$name"', 'getopts ab "$name"', 'command "read" "$n"')
+                     '[ -v "$name" ]', "test -v 'a[i]'", 'mapfile "$name"', 'getopts ab "$name"', 'command "read" "$n"',
+                     "read a*", "unset a?")
         self.assert_approved('read -r -p "$prompt" -d "$end" a b', "unset a 'b[1]'", 'printf -v out %s "$x"',
                              'printf "%s\\n" "$x"', 'wait "$pid"', 'getopts "$letters" option "$@"',
                              'while IFS= read -r line; do echo "$line"; done < "$file"')

@@ -19,6 +19,16 @@ class Programs(ApproverTest):
         self.assert_approved("python3 tool.py -c a", "python3 -m json.tool < a", "tool | python3 tool.py", "sh -c ls",
                              "node --version", "jq .a b.json", "sqlite3 a.db 'select 1'")
 
+    def test_inline_code_for_rarer_interpreters(self):
+        self.assert_refused("inline-code-unjudged", "R -e 1", "pwsh -NoProfile -Command ls", "erl -noshell -eval 1",
+                            "guile -c 1", "emacs --batch --eval 1", "expect -c 1", "tclsh <<< 1", "swift -e 1")
+        self.assert_approved("R CMD check .", "pwsh -File a.ps1", "swift build -c release", "tclsh a.tcl < a")
+
+    def test_variables_that_decide_what_bash_runs(self):
+        self.assert_refused("alias-defined", "BASH_ALIASES[0]=id", "BASH_CMDS=(ls ./tool)")
+        self.assert_refused("program-unfixed", "BASH_ENV=a bash -c ls", "PS4='$(id)'; set -x; ls")
+        self.assert_approved("MAPS4=1 ls", "grep BASH_ENV a")
+
     def test_commands_inside_awk_sed_and_tar(self):
         self.assert_refused("inline-code-unjudged", "awk '{ system($0) }' a", "awk '{ print | \"sh\" }' a",
                             "gawk 'BEGIN { \"date\" | getline d }'", 'awk "$program" a', "sed e a", "sed -n '1e date' a",

@@ -23,6 +23,10 @@ class Targets(ApproverTest):
                              "ls | tee >(wc -l)", 'f=$(mktemp) && ls > "$f" && rm "$f"', "ls > /tmp/list.$$",
                              'cat "$f"', "ls >&2", "cp a.log .", "mv a.log build/", "cp build/*.o .")
 
+    def test_an_archive_or_a_patch_beside_a_protected_path(self):
+        self.assert_refused("target-unfixed", "tar -xf a.tar", "unzip a.zip -d ~", "patch -p1 < a.diff")
+        self.assert_approved("unzip a.zip -d build", "git apply a.diff", "patch a.log a.diff")
+
     def test_globs_and_searches(self):
         self.assert_approved("rm -rf build/*", "rm -f *.log", "cd build && rm -f ./*.o", "rm -f */*.o",
                              "find build -name '*.o' -delete", "shopt -s nullglob; rm -f *.log")
@@ -37,7 +41,7 @@ class Targets(ApproverTest):
             "~/.config/fish/config.fish", "/etc/profile", ".claude/settings.local.json", "~/.codex/hooks.json",
             ".github/hooks/guard.json", ".mcp.json", "sub/.argvet.json", "~/.config/argvet/config.json"]))
         self.assert_refused("target-protected", "cp dotfiles/.zshrc ~", "cp dotfiles/.zshrc ~/", "cp -r dotfiles/. ~",
-                            "mv .git old", "chmod +x .git/hooks/pre-push", "tar -xf a.tar", "unzip a.zip -d ~",
+                            "mv .git old", "chmod +x .git/hooks/pre-push", "git worktree add ~/.claude/a",
                             "sort -o .git/config a.log", "awk '{ print > \".git/config\" }' a.log",
                             "sed -n 'w .git/config' a.log", "wget -O ~/.zshrc https://example.com",
                             "ln ~/.bashrc rc", "git diff --output=.git/config")

@@ -74,6 +74,19 @@ class Ports(HabitTest):
             "echo 'listen(29517)' > a.js; node a.js"]))
         self.blocks("python3 -m http.server 29518 & curl localhost:29517")
 
+    def test_the_default_port_of_a_server_that_the_line_starts(self):
+        self.passes("python3 -m http.server & curl localhost:8000", "npx vite & curl localhost:5173",
+                    "uv run flask --app a run & curl localhost:5000")
+        self.blocks("hugo & curl localhost:1313", "hugo server --port 29517 & curl localhost:1313")
+
+    def test_a_variable_alone_opens_no_port(self):
+        self.blocks("export PORT=29517; curl localhost:$PORT")
+        self.passes("export PORT=29517; npm start & curl localhost:$PORT")
+
+    def test_keys_and_headers(self):
+        self.passes("redis-cli get user:29517", "http example.com id:29517")
+        self.blocks("redis-cli -u redis://db:29517 ping", "kafka-topics --bootstrap-server broker:29517 --list")
+
     def test_a_port_that_is_listening(self):
         with socket.create_server(("127.0.0.1", 0)) as server:
             command = f"curl localhost:{server.getsockname()[1]}"

@@ -18,7 +18,9 @@ std::optional<std::string_view> evaluated_by(const Invocation& invocation, Budge
   if (invocation.calls_function || !may_evaluate_operands(invocation.name)) return std::nullopt;
   std::vector<WrittenWord> words;
   for (const Word& word : invocation.argv.subspan(1)) {
-    words.push_back({word.has(Part::Kind::unknown) ? word.known_prefix() : word.text, !word.has(Part::Kind::unknown)});
+    // A wildcard lets the name of some file stand in. `a[1]` matches nothing but a1.
+    const bool open = word.has(Part::Kind::unknown) || (!word.known() && word.text.find_first_of("*?") != npos);
+    words.push_back({open ? word.known_prefix() : word.text, !open});
   }
   return evaluated_operand(invocation.name, words);
 }

@@ -8,6 +8,7 @@ namespace argvet {
 namespace {
 
 constexpr std::string_view kUnfixed = "program-unfixed";
+constexpr std::string_view kAlias = "alias-defined";
 constexpr std::string_view kInlineCode = "inline-code-unjudged";
 
 /// A variable may give the folder, as in `$HOME/bin/tool`, if its value is known; never the name.
@@ -40,10 +41,27 @@ bool runs_inline_code(const Invocation& invocation, Arena& arena) {
   return std::ranges::any_of(invocation.code, is_inline_code);
 }
 
+/// Assigning to one of bash's own variables can define an alias or give it code to run.
+void check_special_variables(Scene& scene) {
+  constexpr std::pair<std::string_view, std::string_view> kVariables[] = {
+      {"BASH_ALIASES[", kAlias}, {"BASH_ALIASES=", kAlias}, {"BASH_ALIASES+=", kAlias},
+      {"BASH_CMDS[", kAlias},    {"BASH_CMDS=", kAlias},    {"BASH_CMDS+=", kAlias},
+      {"BASH_ENV=", kUnfixed},   {"PS4=", kUnfixed},        {"PS4+=", kUnfixed}};
+  const std::string_view command = scene.request.command;
+  for (const auto& [start, rule] : kVariables) {
+    std::size_t at = command.find(start);
+    while (at != npos && at > 0 && is_name_char(command[at - 1])) at = command.find(start, at + 1);
+    if (at == npos) continue;
+    const std::string_view name = start.substr(0, start.find_first_of("[+="));
+    scene.matches.push_back({rule, -1, concat({name, " decides what bash runs."}), Span{at, at + name.size()}});
+  }
+}
+
 }  // namespace
 
 void check_programs(Scene& scene) {
   if (!scene.wants(kUnfixed) && !scene.wants(kInlineCode)) return;
+  check_special_variables(scene);
   for (int index = 0; index < static_cast<int>(scene.trace.invocations.size()); ++index) {
     const Invocation& invocation = scene.trace.at(index);
     if (invocation.argv.empty() || invocation.script != nullptr) continue;

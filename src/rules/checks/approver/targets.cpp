@@ -222,7 +222,12 @@ class TargetCheck {
       if (const std::string source = real(effect.other->spelled); protected_.covers(source)) return reaches(source);
     }
     if (effect.recursive || removes(effect) || makes_link(effect)) {
-      if (const auto held = protected_.below(place, effect.access >= Access::remove)) return reaches(*held);
+      const auto held = protected_.below(place, effect.access >= Access::remove);
+      // An archive or a patch names its own files.
+      if (held && effect.access == Access::edit && effect.other == nullptr) {
+        return unfixed(effect, concat({"gets files that the line does not list, and one could be ", *held}));
+      }
+      if (held) return reaches(*held);
     }
     if (removes(effect) && !is_within(place, tree_) && !is_scratch(place)) {
       return Objection{kOutside, concat({"It removes ", place, "."})};

@@ -2,9 +2,11 @@
 #include <string>
 #include <vector>
 
+#include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "rules/checks/checks.hpp"
 #include "rules/checks/habits/addresses.hpp"
+#include "rules/checks/habits/default_ports.hpp"
 #include "rules/checks/habits/port_search.hpp"
 
 namespace argvet {
@@ -18,8 +20,12 @@ constexpr std::size_t kMostSuggestions = 3;
 
 /// Programs that only connect, and for which any `name:port` is an address.
 constexpr std::string_view kClients =
-    "curl|wget|http|https|xh|grpcurl|websocat|wscat|nc|ncat|netcat|telnet|ab|hey|wrk|mongo|mongosh|psql|pg_isready|"
-    "mysql|redis-cli|wait-on|wait-for-it|wait-for-it.sh";
+    "curl|wget|grpcurl|websocat|wscat|nc|ncat|netcat|telnet|ab|hey|wrk|mongo|mongosh|wait-on|wait-for-it|"
+    "wait-for-it.sh";
+/// Programs that only connect, but for which `user:1234` is a key or a header.
+constexpr std::string_view kClientsWithKeys = "http|https|xh|psql|pg_isready|mysql|redis-cli|etcdctl";
+/// Options whose value is the other end.
+constexpr std::string_view kAddressOptions = "-connect|--connect|--host|--*server|--*servers|--endpoint*|--url|--proxy";
 /// Programs whose operands are text, patterns or files, or that only ask about a port.
 constexpr std::string_view kMentioners =
     "echo|printf|grep|egrep|fgrep|rg|ag|ack|sed|awk|jq|yq|cat|head|tail|less|ls|find|test|[|[[|:|true|sleep|seq|gh|"
@@ -53,7 +59,11 @@ bool only_mentions(const Invocation& invocation) {
 
 bool is_client(const Invocation& invocation) {
   const bool listens = invocation.runs("nc|ncat|netcat") && invocation.args.has("-l|--listen");
-  return invocation.runs(kClients) && !listens;
+  return (invocation.runs(kClients) || invocation.runs(kClientsWithKeys)) && !listens;
+}
+
+bool may_serve(const Invocation* invocation) {
+  return !only_mentions(*invocation) && !is_client(*invocation) && !invocation->runs("export|cd");
 }
 
 bool hints_at_listening(std::string_view text) {
@@ -145,7 +155,7 @@ class PortCheck {
       if (is_listen_address(invocation, argument, address)) return true;
       if (address.form <= Address::Form::machine) return is_one_of(argument.label, "-m|--message");
       if (is_code || is_one_of(argument.label, kDataOptions)) return true;
-      if (is_client(invocation) || is_one_of(argument.label, "-connect|--connect|--host|--server")) return false;
+      if (invocation.runs(kClients) || matches_one_of(argument.label, kAddressOptions)) return false;
       return address.form == Address::Form::name || names_file(invocation, address.host);
     });
     return addresses;
@@ -173,7 +183,10 @@ class PortCheck {
   /// Whether the invocation is given `port` other than to connect to it, as a server is.
   bool opens(int index, std::string_view port) const {
     const Invocation& invocation = trace_.at(index);
-    if (only_mentions(invocation) || is_client(invocation)) return false;
+    if (!may_serve(&invocation) && !(invocation.runs("export") && std::ranges::any_of(trace_.invocations, may_serve))) {
+      return false;
+    }
+    if (default_port_of(invocation) == port) return true;
     for (const Code& code : invocation.code) {
       if (code.form == Code::Form::argument || code.language == Language::shell) continue;
       if (find_number(code.text.text, port) != npos) return true;
