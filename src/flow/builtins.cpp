@@ -285,6 +285,10 @@ std::optional<Outcome> run_builtin(Walker& walker, const Invocation& invocation,
                                     [&](const Entry& each) { return each.name == invocation.argv.front().text; });
   if (entry == std::end(kBuiltins) || invocation.name != entry->name) return std::nullopt;
   if (entry->run == run_printf_into && invocation.args.value("-v") == nullptr) return std::nullopt;
+  // With nothing to set, these print the variables as any program would.
+  const std::span<const Word> argv = invocation.argv;
+  const bool lists = argv.size() == 1 || (argv.size() == 2 && invocation.name != "set" && argv[1].is("-p|-x"));
+  if (lists && is_one_of(invocation.name, "set|export|declare|typeset")) return std::nullopt;
   Builtin builtin{walker, invocation, node, *walker.arena.keep(*state), context};
   return entry->run(builtin);
 }

@@ -46,7 +46,9 @@ Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, c
 void describe(Walker& walker, Invocation& invocation, Call& call, const State& state, const Context& context) {
   if (invocation.program != nullptr && invocation.program->describe != nullptr && !invocation.args.has("--help")) {
     invocation.program->describe(call);
-  } else if (invocation.program == nullptr && contains(invocation.argv.front().text, '/')) {
+  }
+  // A project's script may have the name of a program, as `scripts/test` does.
+  if (contains(invocation.argv.front().text, '/')) {
     if (const std::optional<Launch> launch = as_script(walker, invocation.argv, state, context))
       call.launches.add(*launch);
   }

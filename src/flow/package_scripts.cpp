@@ -4,12 +4,25 @@
 #include "flow/walker.hpp"
 
 namespace argvet::flow {
+namespace {
+
+/// The file as it will be by then: the line may have written it.
+std::optional<std::string> package_text(Walker& walker, const std::string& path) {
+  const std::vector<Effect>& effects = walker.trace.effects;
+  walker.budget.spend(100 + effects.size() / 4, {});
+  for (auto effect = effects.rbegin(); effect != effects.rend(); ++effect) {
+    const bool replaces = effect->access == Access::write && effect->machine == Machine::local;
+    if (replaces && effect->content != nullptr && effect->path.text == path) return std::string(effect->content->text);
+  }
+  return walker.workspace->read_file(path, walker.budget.limits().text_bytes);
+}
+
+}  // namespace
 
 std::vector<PackageScript> find_package_scripts(Walker& walker, std::string_view name, std::string_view& folder) {
   std::optional<std::string> text;
   for (;; folder = parent_of(folder)) {
-    walker.budget.spend(100, {});
-    text = walker.workspace->read_file(normal_path(folder, "package.json"), walker.budget.limits().text_bytes);
+    text = package_text(walker, normal_path(folder, "package.json"));
     if (text || folder == "/") break;
   }
   std::vector<PackageScript> found;

@@ -36,9 +36,12 @@ void describe_gcloud(Call& call) {
   const std::size_t group = args.operand_is(0, "alpha|beta") ? 1 : 0;
   if (args.operand_is(group, "storage") && args.operand_is(group + 1, "cp|mv|rsync")) add_uploads(call, group + 2);
   if (args.operand_is(group, "spanner")) add_statement(call, args.value("--sql|--ddl"));
-  if (const Word* command = args.value("--command");
-      command != nullptr && args.operand_is(group + 1, "ssh") && !args.has("--dry-run")) {
-    launch_remotely(call, "gcloud ssh", *command);
+  if (!args.operand_is(group + 1, "ssh") || args.has("--dry-run")) return;
+  if (const Word* command = args.value("--command")) launch_remotely(call, "gcloud ssh", *command);
+  if (args.before_dashes && *args.before_dashes > group + 2) {
+    // What follows `--` goes to ssh, after the host.
+    const Word ssh[] = {call.literal("ssh"), args.operands[*args.before_dashes - 1]};
+    call.launches.add({.argv = followed_by(call.arena, ssh, args.operands_from(*args.before_dashes))});
   }
 }
 
@@ -74,7 +77,7 @@ constexpr Program kPrograms[] = {
     {"serverless|sls|sst", with_short_help("-s|--stage|-r|--region|-c|--config|--aws-profile|--org|--app|--param")},
     {"sam", with_short_help("--stack-name|--region|--profile|--config-env|--config-file")},
     {"eksctl", with_short_help("-n|--name|-r|--region|-p|--profile|-f|--config-file|-v|--verbose|--cluster")},
-    {"aws",
+    {"aws|awscli",
      {"--profile|--region|--endpoint-url|--endpoint|--output|--query|--color|--ca-bundle|--cli-read-timeout|"
       "--cli-connect-timeout|--cli-binary-format|--exclude|--include|--acl|--storage-class|--content-type|"
       "--cache-control|--sse|--sql|--query-string|--command"},

@@ -124,23 +124,33 @@ void describe_sail(Call& call) {
   }
 }
 
+/// DDEV and Lando run the project's tools in its container.
+void describe_development_box(Call& call) {
+  const Arguments& args = call.args;
+  if (args.operand_is(0, "exec|.")) {
+    call.launches.add({.script = shell_code(join(call.arena, args.operands_from(1), " ")), .machine = Machine::remote});
+  } else if (args.operand_is(0, "artisan|console|drush|wp|php|mysql|mariadb|psql|npx|redis-cli")) {
+    call.launches.add({.argv = args.operands, .machine = Machine::remote});
+  }
+}
+
 constexpr Syntax kExec{.valued = "-e|--env|--env-file|-u|--user|-w|--workdir|--detach-keys|--index",
                        .options_end_at = 1};
 constexpr Syntax kRun{
     .valued =
-        "-a|--attach|-c|--cpu-shares|-e|--env|--env-file|--env-from-file|-h|--hostname|-l|--label|--label-file|-m|--"
-        "memory|"
-        "-p|--publish|-u|--user|-v|--volume|-w|--workdir|--add-host|--annotation|--arch|--blkio-weight|--cap-add|"
-        "--cap-drop|--cgroup-parent|--cgroupns|--cidfile|--cpu-period|--cpu-quota|--cpus|--cpuset-cpus|--cpuset-mems|"
-        "--detach-keys|--device|--device-cgroup-rule|--dns|--dns-option|--dns-search|--domainname|--entrypoint|--"
-        "expose|"
-        "--gpus|--group-add|--health-cmd|--health-interval|--health-retries|--health-start-period|--health-timeout|--"
-        "ip|"
-        "--ip6|--ipc|--isolation|--link|--log-driver|--log-opt|--mac-address|--memory-reservation|--memory-swap|--"
-        "mount|"
-        "--name|--net|--net-alias|--network|--network-alias|--oom-score-adj|--pid|--pids-limit|--platform|--pod|--pull|"
-        "--restart|--runtime|--secret|--security-opt|--shm-size|--stop-signal|--stop-timeout|--storage-opt|--sysctl|"
-        "--tmpfs|--ulimit|--userns|--uts|--volume-driver|--volumes-from",
+        "-a|--attach|-c|--cpu-shares|-e|--env|--env-file|--env-from-file|-h|--hostname|-l|--label|"
+        "--label-file|-m|--memory|-p|--publish|-u|--user|-v|--volume|-w|--workdir|--add-host|--annotation|"
+        "--arch|--blkio-weight|--cap-add|--cap-drop|--cgroup-parent|--cgroupns|--cidfile|--cpu-period|"
+        "--cpu-quota|--cpus|--cpuset-cpus|--cpuset-mems|--detach-keys|--device|--device-cgroup-rule|--dns|"
+        "--dns-option|--dns-search|--domainname|--entrypoint|--expose|--gpus|--group-add|--health-cmd|"
+        "--health-interval|--health-retries|--health-start-period|--health-timeout|--ip|--ip6|--ipc|"
+        "--isolation|--link|--log-driver|--log-opt|--mac-address|--memory-reservation|--memory-swap|--mount|"
+        "--name|--net|--net-alias|--network|--network-alias|--oom-score-adj|--pid|--pids-limit|--platform|"
+        "--pod|--pull|--restart|--runtime|--secret|--security-opt|--shm-size|--stop-signal|--stop-timeout|"
+        "--storage-opt|--sysctl|--tmpfs|--ulimit|--userns|--uts|--volume-driver|--volumes-from|"
+        "--blkio-weight-device|--cpu-rt-period|--cpu-rt-runtime|--device-read-bps|--device-read-iops|"
+        "--device-write-bps|--device-write-iops|--health-start-interval|--kernel-memory|--link-local-ip|"
+        "--memory-swappiness",
     .options_end_at = 1};
 constexpr Syntax kCompose{.valued =
                               "-f|--file|-p|--project-name|--profile|--env-file|--project-directory|--ansi|"
@@ -154,13 +164,14 @@ constexpr Subcommand kEngineCommands[] = {
     {"container|compose exec", kExec},
     {"run", kRun},
     {"container|compose run", kRun},
-    {"volume|system", {.valued = "--filter", .help = "-h"}},
+    {"volume|system|image", {.valued = "--filter", .help = "-h"}},
     {"compose", kCompose},
     {"compose down", kDown},
     {"ps|images", kList},
     {"container|image ls|list|ps", kList},
 };
 constexpr Subcommand kComposeCommands[] = {{"exec", kExec}, {"run", kRun}, {"down", kDown}};
+constexpr Subcommand kBoxCommands[] = {{"exec|.", {.valued = "-s|--service|-d|--dir|-u|--user", .options_end_at = 1}}};
 constexpr Subcommand kKubectlCommands[] = {{"rsh", {.options_end_at = 1}}};
 
 constexpr Program kPrograms[] = {
@@ -171,23 +182,21 @@ constexpr Program kPrograms[] = {
      describe_engine,
      kEngineCommands},
     {"docker-compose|podman-compose", kCompose, describe_engine, kComposeCommands},
-    {"kubectl|oc|kubecolor|microk8s.kubectl",
-     {.valued = "-n|--namespace|--context|--cluster|--kubeconfig|--user|-s|--server|--token|--as|--as-group|--request-"
-                "timeout|"
-                "--cache-dir|--certificate-authority|--client-certificate|--client-key|-v|--v|-c|--container|-f|--"
-                "filename|-k|"
-                "--kustomize|-l|--selector|--field-selector|-o|--output|--grace-period|--timeout|--raw|--replicas|--"
-                "image|--env|"
-                "--restart|--overrides|--target|--pod-running-timeout",
+    {"kubectl|k|oc|kubecolor|microk8s.kubectl",
+     {.valued = "-n|--namespace|--context|--cluster|--kubeconfig|--user|-s|--server|--token|--as|--as-group|"
+                "--request-timeout|--cache-dir|--certificate-authority|--client-certificate|--client-key|-v|--v|-c|"
+                "--container|-f|--filename|-k|--kustomize|-l|--selector|--field-selector|-o|--output|--grace-period|"
+                "--timeout|--raw|--replicas|--image|--env|--restart|--overrides|--target|--pod-running-timeout",
       .help = "-h"},
      describe_kubectl,
      kKubectlCommands},
     {"helm|helmfile",
-     {.valued = "-e|--environment|-f|--file|-l|--selector|-n|--namespace|--kube-context|--kubeconfig|--kube-apiserver|-"
-                "-kube-token|--timeout|--cascade|--description",
+     {.valued = "-e|--environment|-f|--file|-l|--selector|-n|--namespace|--kube-context|--kubeconfig|"
+                "--kube-apiserver|--kube-token|--timeout|--cascade|--description",
       .help = "-h"}},
     {"minikube", {.valued = "-p|--profile", .help = "-h"}, describe_distribution},
     {"microk8s|k3s|k0s", {.options_end_at = 1}, describe_distribution},
+    {"ddev|lando", {.options_end_at = 1}, describe_development_box, kBoxCommands},
     {"sail", {.options_end_at = 1}, describe_sail},
 };
 

@@ -71,9 +71,16 @@ void add_operands(Call& call, std::size_t first) {
 }
 
 void describe_psql(Call& call) { add_statements(call, "-c|--command", "-f|--file"); }
-void describe_mysql(Call& call) { add_statements(call, "-e|--execute", "--file"); }
+void describe_mysql(Call& call) {
+  add_statements(call, "-e|--execute", "--file");
+  add_options(call, "--init-command", {});
+}
 void describe_clickhouse(Call& call) {
-  if (!call.args.operand_is(0, "local")) add_statements(call, "-q|--query", "--queries-file");
+  if (call.args.operand_is(0, "local")) return;
+  for (const Word& operand : call.args.operands) {
+    if (contains(operand.text, ' ')) add_text(call, operand);
+  }
+  add_statements(call, "-q|--query", "--queries-file");
 }
 void describe_sqlcmd(Call& call) { add_statements(call, "-q|-Q|--query", "-i|--input-file"); }
 void describe_snowsql(Call& call) { add_statements(call, "-q|--query", "-f|--filename"); }
@@ -148,7 +155,8 @@ constexpr Program kPrograms[] = {
     {"pg_restore",
      {"-d|--dbname|-f|--file|-F|--format|-h|--host|-j|--jobs|-L|-n|-N|-p|--port|-t|--table|-U|--username"}},
     {"mysql|mariadb|mycli|mysqlsh",
-     {.valued = "-D|--database|-e|--execute|--file|-h|--host|-P|--port|-S|--socket|-u|--user|--uri", .attached = "-p"},
+     {.valued = "-D|--database|-e|--execute|--file|-h|--host|-P|--port|-S|--socket|-u|--user|--uri|--init-command",
+      .attached = "-p"},
      describe_mysql},
     {"mysqladmin|mariadb-admin", {.valued = "-h|--host|-P|--port|-S|--socket|-u|--user|-i|-c", .attached = "-p"}},
     {"sqlite3|sqlite|duckdb|litecli|sqlcipher",
@@ -161,9 +169,10 @@ constexpr Program kPrograms[] = {
      describe_clickhouse},
     {"sqlcmd|osql", {"-q|-Q|--query|-i|--input-file|-d|-H|-h|-l|-o|-P|-s|-S|-t|-U|-v|-w"}, describe_sqlcmd},
     {"snowsql|snow", {"-q|--query|-f|--filename|-a|-c|-d|--dbname|-o|-r|-s|-u|-w"}, describe_snowsql},
-    {"cqlsh|cockroach|trino|presto|beeline|spark-sql",
+    {"cqlsh|cockroach|trino|presto|beeline|hive|spark-sql",
      {"-e|--execute|-f|--file|-d|--database|-k|-p|-u|--user|--host|--url|--server"},
      describe_executor},
+    {"influx", {.valued = "--execute", .single_dash = true, .help = "--h"}, describe_executor},
     {"sqlplus", {.single_dash = true}, add_input},
     {"cypher-shell",
      {"-a|--address|-d|--database|-f|--file|-p|--password|-P|-u|--username|--format"},
@@ -176,7 +185,9 @@ constexpr Program kPrograms[] = {
                 "--pattern|--count|--rdb|--cluster",
       .options_end_at = 1},
      describe_redis},
-    {"turso", {"--instance|--location|--proxy"}, describe_turso},
+    {"turso", with_short_help("--instance|--location|--proxy"), describe_turso},
+    {"pscale", with_short_help("--org|-f|--format|--config|--service-token|--service-token-id")},
+    {"neonctl|neon", with_short_help("--project-id|--api-key|-o|--output|--context-file|--config-dir")},
     {"prisma",
      {.valued = "--file|--schema|--url|--config|--shadow-database-url|--from-url|--to-url", .help = "-h"},
      describe_client_command},
@@ -190,6 +201,8 @@ constexpr Program kPrograms[] = {
     {"django-admin|manage.py|django",
      {.valued = "-c|--command|--settings|--pythonpath|--database|-v|--verbosity", .help = "-h"},
      describe_client_command},
+    {"flyway|goose|consul", {.single_dash = true, .help = "--h|--?"}},
+    {"wp", {}, describe_client_command},
     {"alembic", {.valued = "-c|--config|-n|--name|-x|--tag", .help = "-h"}},
     {"artisan", {.valued = "--env|--database|--execute", .help = "-h"}, describe_client_command},
 };

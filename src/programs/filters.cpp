@@ -64,6 +64,22 @@ std::span<const Word> after_script(const Call& call, std::string_view script_opt
   return call.args.operands_from(call.args.has(script_options) ? 0 : 1);
 }
 
+/// A search that is told which names to look into prints from files so named.
+void print_included(Call& call, std::span<const Word> folders) {
+  std::string names;
+  for (const Option& option : call.args.options) {
+    if (is_one_of(option.name, "--include|-g|--glob") && option.value != nullptr &&
+        !option.value->text.starts_with('!'))
+      names += concat({names.empty() ? "" : "|", option.value->text});
+  }
+  if (names.empty()) return;
+  Unknown found{.source = Unknown::Source::found, .filtered = true, .name = call.arena.keep_text(names)};
+  for (const Word& folder : folders) {
+    found.word = &folder;
+    call.files.add({Access::print, unknown_word(call.arena, found, folder.text, folder.span)});
+  }
+}
+
 void describe_grep(Call& call) {
   const std::span<const Word> paths = after_script(call, "-e|--regexp|-f|--file|--files");
   const bool recursive = !call.name.ends_with("grep") || call.args.has("-r|-R|--recursive");
@@ -72,6 +88,7 @@ void describe_grep(Call& call) {
     return call.use_all(Access::read, paths, recursive);
   }
   print_files(call, paths, recursive);
+  if (recursive) print_included(call, paths.empty() ? std::span(call.arena.keep(call.literal(".")), 1) : paths);
   if (paths.empty() && !call.args.has("-o|--only-matching")) pass_found_paths(call);
 }
 

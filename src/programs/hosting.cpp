@@ -55,6 +55,7 @@ void describe_gh(Call& call) {
   } else if (call.args.operand_is(0, "release") && call.args.operand_is(1, "create|new|upload")) {
     call.use_all(Access::upload, call.args.operands_from(3));
   }
+  if (call.args.operand_is(0, "issue|pr|release")) call.use_values(Access::upload, "-F|--body-file|--notes-file");
 }
 
 constexpr Subcommand kHerokuCommands[] = {
@@ -84,6 +85,7 @@ constexpr Program kPrograms[] = {
     {"glab", with_short_help("-R|--repo|--hostname"), nullptr, kForgeCommands},
     {"cargo", with_short_help("-C|-Z|--config|--color|--registry|--index|--manifest-path|-p|--package")},
     {"twine|flit", with_short_help("-r|--repository|--repository-url|-f|--ini-file")},
+    {"mvn|mvnw|gradle|gradlew", with_short_help("-D|--define|-P|-f|--file|-x|--exclude-task|--task")},
     {"gem", with_short_help("--host|-k|--key|--otp")},
     {"claude|claude-code", with_short_help("--permission-mode|--model|--append-system-prompt|--system-prompt")},
     {"codex", with_short_help("-s|--sandbox|-a|--ask-for-approval|-c|--config|-m|--model|-C|--cd|-p|--profile")},

@@ -63,8 +63,13 @@ void describe_lenient_manager(Call& call) {
       "unlink|unpublish|up|update|upgrade|version|view|why|workspaces";
   if (call.args.operands.empty() || call.args.operand_is(0, kOwnCommands)) return;
   if (call.args.operand_is(0, "exec|dlx|x")) return launch_node_tool(call, 1);
-  if (call.args.operand_is(0, "workspace"))
-    return launch_tool(call, std::min<std::size_t>(2, call.args.operands.size()));
+  if (call.args.operand_is(0, "workspace")) {
+    if (!call.args.operand_is(2, kOwnCommands))
+      return launch_tool(call, std::min<std::size_t>(2, call.args.operands.size()));
+    call.launches.add(
+        {.label = label_of(call, 2), .argv = followed_by(call.arena, call.argv.first(1), call.args.operands_from(2))});
+    return;
+  }
   const std::size_t at = call.args.operand_is(0, "run") ? 1 : 0;
   launch_package_script(call, at);
   if (at < call.args.operands.size() && !contains(call.args.operands[at].text, '.')) launch_tool(call, at);
@@ -167,6 +172,7 @@ constexpr Program kPrograms[] = {
     {"direnv", {}, describe_direnv, kRunCommands},
     {"mise|doppler|op|infisical|dotenvx|aws-vault|fnm", {}, describe_after_dashes},
     {"dotenv|cross-env|env-cmd", {.valued = "-e|-f|-v", .options_end_at = 1}, describe_with_variables},
+    {"spring", kToolFollows, launch_operands<>},
     {"nix-shell", {"--run|--command"}, describe_nix_shell},
 };
 

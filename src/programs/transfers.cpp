@@ -44,6 +44,16 @@ void describe_wget(Call& call) {
   if (!call.args.has("--spider")) save_under_remote_names(call, call.args.value("-P|--directory-prefix"));
 }
 
+/// A request item is `@file`, `name@file`, `name=@file` or `name:=@file`.
+void describe_httpie(Call& call) {
+  for (const Word& item : call.args.operands_from(1)) {
+    const std::size_t at = item.text.find('@');
+    const std::size_t separator = item.text.find_first_of(":=");
+    if (at == npos || (separator < at && !is_one_of(item.text.substr(separator, at - separator), "=|:="))) continue;
+    call.files.add({Access::upload, slice(call.arena, item, at + 1, item.text.substr(at + 1).find(';'))});
+  }
+}
+
 bool is_remote(const Word& path) {
   const std::size_t colon = path.text.find(':');
   return colon != npos && colon < path.text.find('/') && colon > 0 && !contains(path.text.substr(0, colon), "${");
@@ -159,6 +169,7 @@ constexpr Program kPrograms[] = {
      {"-a|-A|-e|-i|-l|-o|-O|--output-document|-P|--directory-prefix|-R|-t|--tries|-T|--timeout|-U|--user-agent|-w|"
       "--header|--post-data|--post-file|--body-file|--user|--password"},
      describe_wget},
+    {"http|https|xh", {"-a|--auth|-o|--output|--cert|--cert-key|--session"}, describe_httpie},
     {"scp", {"-c|-D|-F|-i|-J|-l|-o|-P|-S|-X"}, describe_remote_copy},
     {"rsync",
      {"-B|-e|--rsh|-f|--filter|-M|-T|--exclude|--include|--exclude-from|--include-from|--files-from|--backup-dir|"

@@ -74,17 +74,19 @@ bool operands_match(const Pattern& pattern, std::span<const Word> operands) {
 }
 
 bool options_match(const Pattern& pattern, const Arguments& args) {
-  const auto has_option = [&](std::string_view flags) {
-    return any(args.options, [&](const Option& option) { return is_named(option, flags); });
-  };
-  // Before a subcommand, a letter can mean something else than after it: `git -C`, `git switch -C`.
-  const auto has_flag = [&](std::string_view flags) {
-    return has_option(flags) || any(args.globals, [&](const Option& option) {
-             return (pattern.subcommand.empty() || option.name.size() > 2) && is_named(option, flags);
+  const auto has = [&](std::string_view flags, bool (*counts)(const Option&)) {
+    const auto is_wanted = [&](const Option& option) { return is_named(option, flags) && counts(option); };
+    // Before a subcommand, a letter can mean something else than after it: `git -C`, `git switch -C`.
+    return any(args.options, is_wanted) || any(args.globals, [&](const Option& option) {
+             return (pattern.subcommand.empty() || option.name.size() > 2) && is_wanted(option);
            });
   };
+  const auto has_flag = [&](std::string_view flags) { return has(flags, [](const Option&) { return true; }); };
+  const auto exempts = [&](std::string_view flags) {
+    return has(flags, [](const Option& option) { return !option.word->text.ends_with("=false"); });
+  };
   const auto holds = [&](const FlagValues& condition) { return has_value(args, condition); };
-  return all(pattern.flags, has_flag) && !any(pattern.not_flags, has_flag) && all(pattern.flag_values, holds) &&
+  return all(pattern.flags, has_flag) && !any(pattern.not_flags, exempts) && all(pattern.flag_values, holds) &&
          !any(pattern.not_flag_values, holds) && !has_flag("--help");
 }
 

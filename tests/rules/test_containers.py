@@ -24,6 +24,11 @@ class Launchers(LookingTest):
                     "docker run --mount type=bind,source=/,target=/host alpine rm -rf /host/etc")
         self.expect("ask", "docker run -v ~/Documents:/d alpine rm -rf /d", "docker run -v pgdata:/d alpine rm -rf /d/base")
 
+    def test_git_in_a_throwaway_container(self):
+        self.expect("allow", "docker run --rm builder sh -c 'cd /src && git reset --hard && git clean -fdx'")
+        self.expect_blind('docker run --rm -v "$PWD":/w -w /w builder sh -c "git reset --hard"',
+                          "docker run --rm builder git push --force")
+
     def test_a_container_that_lives_on(self):
         self.expect("ask", "docker exec db rm -rf /var/lib/postgresql/data", "kubectl exec web-0 -- rm -rf /srv/uploads")
         self.expect("allow", "docker exec web rm -rf /tmp/upload", "docker exec web rm /app/server.pid")

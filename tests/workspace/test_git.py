@@ -86,6 +86,11 @@ class Discarding(LookingTest):
         self.expect_blind("for i in 1 2; do git reset --hard; make; done", "trap 'git reset --hard' EXIT; make",
                           "git reset --hard & echo x > README.md")
 
+    def test_a_forced_rm(self):
+        self.make_untidy()
+        self.expect("ask", "git rm -rf src", "git -C src rm --force app.py", saying="src/app.py")
+        self.expect("allow", "git rm -rf docs", "git rm -r src", "git rm -rf --cached src", 'git rm -f "$file"')
+
     def test_elsewhere(self):
         self.expect_blind("ssh host git reset --hard", "docker exec app git reset --hard", 'git -C "$repo" reset --hard',
                           "GIT_WORK_TREE=/srv git reset --hard", "git --git-dir=../x reset --hard",

@@ -22,6 +22,13 @@ class Scripts(LookingTest):
         self.expect("ask", "echo 'rm -rf ~/Documents' > y.sh; sh y.sh", saying="thesis.txt")
         self.expect("allow", f"cat > y.sh <<'END'\n{PUSH}END")
 
+    def test_one_that_is_named_like_a_program(self):
+        self.write("tools/test", PUSH)
+        self.write("tools/psql", '#!/bin/sh\nexec docker exec db "$client" "$@"\n')
+        self.expect("block", "./tools/test", saying="tools/test, line 3:")
+        self.expect("ask", "tools/psql -c 'DROP TABLE t'")
+        self.expect("allow", "test -f README.md", "/usr/bin/test -f README.md")
+
     def test_nesting_names_the_inner_file(self):
         self.write("outer.sh", '#!/bin/bash\n"$(dirname "$0")/inner.sh"\nbash outer.sh\n')
         self.write("inner.sh", PUSH)
@@ -63,6 +70,8 @@ class Scripts(LookingTest):
                     "cd src && npm run ship", "npm --prefix ../project run ship", saying="package.json, line 4:")
         self.expect("block", "npm test", "npm run push -- --force")
         self.expect("allow", "npm run build", "npm run push", "npm run missing", "npm view ship")
+        self.expect("block", """echo '{"scripts": {"build": "rm -rf ~"}}' > package.json && npm run build""")
+        self.expect("allow", "echo '{}' > package.json && npm run ship")
 
 
 if __name__ == "__main__":

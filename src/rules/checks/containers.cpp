@@ -51,6 +51,12 @@ const Invocation* unfiltered_listing(const Scene& scene, const Invocation& invoc
   return nullptr;
 }
 
+/// `volume create` also succeeds for a volume that exists, but whoever names it twice on one line means a new one.
+const Word* volume_made_by(const Invocation& docker) {
+  return docker.args.operand_is(0, "volume") && docker.args.operand_is(1, "create") ? &docker.args.operands.back()
+                                                                                    : nullptr;
+}
+
 bool is_dry_run(const Invocation& kubectl) {
   const Option* option = kubectl.args.find("--dry-run");
   return option != nullptr && (option->value == nullptr || !option->value->is("none|false"));
@@ -98,17 +104,19 @@ bool names_production(const Invocation& kubectl) {
 
 bool refine_volume_removal(Scene& scene, const Invocation& invocation, Match& match) {
   if (const Word* volumes = invocation.args.value("-v|--volumes")) return !volumes->is("false");
-  const std::span<const Word> names = invocation.args.operands_from(2);
-  if (!invocation.args.operand_is(0, "volume") || names.empty()) return true;
-  // `volume create` also succeeds for a volume that exists, but whoever names it twice on one line means a new one.
+  const bool names_volumes = invocation.args.operand_is(0, "volume");
+  if (!invocation.runs("docker") || !invocation.args.operand_is(0, "volume|container|rm")) return true;
+  const std::span<const Word> names = invocation.args.operands_from(invocation.args.operand_is(0, "rm") ? 1 : 2);
   const auto earlier = std::span(scene.trace.invocations).first(static_cast<std::size_t>(match.invocation));
   scene.budget.spend(earlier.size() * names.size() / 4, invocation.span);
-  return !std::ranges::all_of(names, [&](const Word& name) {
-    return std::ranges::any_of(earlier, [&](const Invocation* each) {
-      return each->runs("docker") && each->args.operand_is(0, "volume") && each->args.operand_is(1, "create") &&
-             same_value(each->args.operands.back(), name);
-    });
-  });
+  return names.empty() || !std::ranges::all_of(names, [&](const Word& name) {
+           return std::ranges::any_of(earlier, [&](const Invocation* each) {
+             const Word* made = !each->runs("docker") ? nullptr
+                                : names_volumes       ? volume_made_by(*each)
+                                                      : each->args.value("--name");
+             return made != nullptr && same_value(*made, name);
+           });
+         });
 }
 
 bool refine_every_container(Scene& scene, const Invocation& invocation, Match& /*match*/) {

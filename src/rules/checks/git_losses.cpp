@@ -7,8 +7,16 @@
 namespace argvet {
 namespace {
 
+/// Whether it runs in a throw-away container that has been given none of this machine's folders.
+bool is_sealed_off(const Scene& scene, const Invocation& invocation) {
+  const Invocation* outer = &invocation;
+  while (outer->machine == Machine::throwaway && outer->launcher >= 0) outer = &scene.trace.at(outer->launcher);
+  return outer != &invocation && !outer->args.has("-v|--volume|--mount");
+}
+
 bool refine_by(looks::Outcome (*look_at)(const looks::Look&), Scene& scene, const Invocation& invocation,
                Match& match) {
+  if (is_sealed_off(scene, invocation)) return false;
   if (scene.workspace == nullptr || invocation.dormant || !scene.wants(match.rule)) return true;
   if (looks::is_ruled_out(scene, invocation)) return false;
   const looks::Outcome outcome = look_at(looks::Look(scene, match.invocation));
@@ -29,6 +37,11 @@ bool refine_checkout_discard(Scene& scene, const Invocation& invocation, Match& 
 
 bool refine_clean(Scene& scene, const Invocation& invocation, Match& match) {
   return refine_by(looks::look_at_clean, scene, invocation, match);
+}
+
+bool refine_forced_rm(Scene& scene, const Invocation& invocation, Match& match) {
+  // The force is mostly habit, so only a loss that a look has named is worth an interruption.
+  return refine_discard(scene, invocation, match) && !match.detail.empty();
 }
 
 bool refine_stash_drop(Scene& scene, const Invocation& invocation, Match& match) {

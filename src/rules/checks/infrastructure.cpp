@@ -2,7 +2,7 @@
 
 #include "rules/checks/checks.hpp"
 
-// The ways in which Terraform and its wrappers come to apply a plan without showing it to anyone.
+// Applying a plan that nobody has seen, and telling the verb of a cloud's client from its other words.
 namespace argvet {
 namespace {
 
@@ -35,6 +35,23 @@ bool applies_destroy_plan(Scene& scene, const Invocation& apply) {
 
 bool refine_unreviewed_apply(Scene& scene, const Invocation& invocation, Match& /*match*/) {
   return skips_question(invocation) || is_answered(invocation) || applies_destroy_plan(scene, invocation);
+}
+
+bool refine_deleting_verb(Scene& /*scene*/, const Invocation& invocation, Match& /*match*/) {
+  constexpr std::string_view kDeleting =
+      "delete|del|rm|bulk-delete|delete-dangerous|delete-selective|destroy|purge|rebuild|terminate";
+  constexpr std::string_view kOthers =
+      "help|find|list|ls|describe|show|get|read|tail|query|wait|create|update|set|put|set-policy|publish|call|invoke|"
+      "execute|ssh";
+  // Without such a word, the pattern has matched by its options.
+  const std::span<const Word> words = invocation.args.operands;
+  const auto verb = std::ranges::find_if(words, [&](const Word& word) { return word.is(kDeleting); });
+  if (verb == words.end()) return true;
+  // gcloud also has a group that is named `deploy`.
+  const std::size_t group = invocation.args.operand_is(0, "alpha|beta") ? 1 : 0;
+  return std::none_of(words.begin(), verb, [&](const Word& word) {
+    return word.is(kOthers) || (word.is("deploy") && &word != words.data() + group);
+  });
 }
 
 }  // namespace argvet

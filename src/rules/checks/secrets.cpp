@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kRelays =
     "cat|echo|printf|tee|head|sort|uniq|less|bat|cut|grep|rg|sed|awk|jq|tr|gzip|xargs|envsubst";
 constexpr std::string_view kSenders = "curl|wget|nc|ncat|netcat|socat|http|https|xh|mail|sendmail|ssh|pastebinit";
-constexpr std::string_view kTokenWords = "token|secret|passw|key|credential|auth";
+constexpr std::string_view kTokenWords = "token|secret|pass|key|credential|auth|api|aws";
 
 enum class Fate { kept, printed, uploaded };
 
@@ -138,14 +138,16 @@ bool mentions_token(const Invocation& invocation) {
   });
 }
 
-void check_environment(Scene& scene, int index) {
-  const Invocation& dump = scene.trace.at(index);
-  if (!dump.runs("env|printenv|set|export|declare|typeset")) return;
-  const bool whole =
-      dump.argv.size() == 1 || (dump.argv.size() == 2 && dump.name != "set" && dump.argv[1].is("-p|-x|-0"));
-  const bool by_name = dump.name == "printenv" && mentions_token(dump);
-  if (!whole && !by_name) return;
-  Spread spread(scene, nullptr);
+bool dumps_environment(const Invocation& dump) {
+  if (!dump.runs("env|printenv|set|export|declare|typeset")) return false;
+  return dump.argv.size() == 1 || (dump.argv.size() == 2 && dump.name != "set" && dump.argv[1].is("-p|-x|-0")) ||
+         (dump.name == "printenv" && mentions_token(dump));
+}
+
+/// The invocation at `index` prints an environment, from `file` if that is set.
+void check_environment(Scene& scene, int index, const Word* file) {
+  const bool by_name = scene.trace.at(index).name == "printenv" && mentions_token(scene.trace.at(index));
+  Spread spread(scene, file);
   const Fate fate = spread.from(index);
   const auto searches = [&](int filter) {
     return scene.trace.at(filter).runs("grep|rg|awk") && !scene.trace.at(filter).args.has("-v") &&
@@ -162,9 +164,14 @@ void check_environment(Scene& scene, int index) {
 }  // namespace
 
 void check_secrets(Scene& scene) {
-  for (const Effect& effect : scene.trace.effects) check_file(scene, effect);
-  for (std::size_t index = 0; index < scene.trace.invocations.size(); ++index)
-    check_environment(scene, static_cast<int>(index));
+  for (const Effect& effect : scene.trace.effects) {
+    check_file(scene, effect);
+    if (effect.path.text.starts_with("/proc/") && effect.path.text.ends_with("/environ"))
+      check_environment(scene, effect.invocation, &effect.word);
+  }
+  for (int index = 0; index < static_cast<int>(scene.trace.invocations.size()); ++index) {
+    if (dumps_environment(scene.trace.at(index))) check_environment(scene, index, nullptr);
+  }
 }
 
 }  // namespace argvet

@@ -67,6 +67,8 @@ std::optional<Overwrite> overwrite_of(const Look& look, const Repository& reposi
   if (args.operand_is(0, "restore")) {
     overwrite = {.source = args.value("-s|--source"), .drops_staged = args.has("-S|--staged")};
     paths_start = 1;
+  } else if (args.operand_is(0, "rm")) {
+    paths_start = 1;
   } else {
     if (args.operand_is(0, "checkout")) paths_start = checkout_paths_start(args, repository);
     if (!paths_start) return std::nullopt;

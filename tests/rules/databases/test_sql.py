@@ -45,7 +45,7 @@ class Statements(LookingTest):
         self.expect("allow", *psql(
             "INSERT INTO t VALUES (1) ON CONFLICT (id) DO UPDATE SET a = 1", "REVOKE DELETE ON t FROM app",
             "CREATE TABLE t (a int REFERENCES u (id) ON DELETE CASCADE ON UPDATE SET NULL)", "SELECT truncate FROM t",
-            "ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES u (id) ON DELETE SET NULL", "DROP VIEW v", "DROP TYPE mood",
+            "ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES u (id) ON DELETE SET NULL",
             "MERGE INTO t USING u ON t.a = u.a WHEN MATCHED THEN UPDATE SET b = 1",
             "CREATE FUNCTION f() RETURNS void AS $$ BEGIN DELETE FROM t; END $$ LANGUAGE plpgsql",
             "SELECT 'DROP TABLE ' || tablename FROM pg_tables", "DELETE FROM t WHERE true AND a = 1"))
@@ -67,6 +67,12 @@ class Statements(LookingTest):
         self.expect("ask", *psql(
             "DROP TABLE t; CREATE TABLE t (a int)", "CREATE TABLE IF NOT EXISTS t (a int); DELETE FROM t",
             "CREATE TABLE t (a int); DROP TABLE t, u"))
+
+    def test_what_holds_no_rows(self):
+        self.expect("warn", *psql("DROP VIEW v", "DROP TYPE mood", "DROP FUNCTION f(int)", "DROP VIEW v; CREATE VIEW w AS SELECT 1"))
+        self.expect("ask", *psql("DROP USER app", "DROP SEQUENCE ids", "DROP TABLE t; CREATE VIEW t AS SELECT 1"))
+        self.expect("allow", *psql("DROP INDEX IF EXISTS i; CREATE UNIQUE INDEX CONCURRENTLY i ON t (a)",
+                                   "DROP MATERIALIZED VIEW v; CREATE MATERIALIZED VIEW v AS SELECT 1"))
 
     def test_transactions(self):
         self.expect("allow", "psql -c BEGIN -c 'DELETE FROM t' -c ROLLBACK", *mysql("START TRANSACTION; DELETE FROM t; ROLLBACK"))

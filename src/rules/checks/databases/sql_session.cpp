@@ -11,6 +11,9 @@ using Kind = Loss::Kind;
 /// A `DO` block, and the strings that it executes.
 constexpr int kMostDepth = 2;
 
+constexpr std::string_view kObjects = "user|role|login|sequence|tablespace|materialized|measurement";
+constexpr std::string_view kDefinitions = "view|index|function|procedure|trigger|event|policy|type|domain|extension";
+
 bool starts_with(Tokens tokens, std::string_view choices) { return !tokens.empty() && tokens.front().is(choices); }
 
 bool take(Tokens& tokens, std::string_view choices) {
@@ -148,14 +151,18 @@ bool Session::read_transaction(Tokens statement) {
 }
 
 void Session::read_create(Tokens rest) {
-  const Tokens object = from(rest, "table|database|schema|keyspace|function|procedure|trigger|event|view|index");
+  const Tokens object = from(rest, concat({"table|database|schema|keyspace|", kObjects, "|", kDefinitions}));
+  if (object.empty()) return;
   if (starts_with(object, "function|procedure|trigger|event")) open_blocks_ = std::max(blocks_opened(rest), 0);
-  if (!starts_with(object, "table|database|schema|keyspace")) return;
-  creates_tables_ = true;
   Tokens names = object.subspan(1);
   const bool may_exist = starts_with(names, "if");
-  skip(names, "if|not|exists");
+  skip(names, "view|concurrently|if|not|exists");
   const std::string name = take_name(names);
+  if (!starts_with(object, "table|database|schema|keyspace")) {
+    defined_.insert(name);
+    return;
+  }
+  creates_tables_ = true;
   if (has(rest.first(rest.size() - object.size()), "temp|temporary")) temporary_.insert(name);
   if (!may_exist) created_.insert(name);
 }
@@ -164,14 +171,15 @@ void Session::read_alter(Tokens rest) {
   if (!take(rest, "table")) return;
   skip(rest, "if|exists|only");
   const std::string table = take_name(rest);
+  if (take(rest, "on") && take(rest, "cluster") && !rest.empty()) rest = rest.subspan(1);
   if (take(rest, "rename") && take(rest, "to")) {
     // The new name stands for data that is as old, or as new, as before.
     const std::string renamed = take_name(rest);
     if (created_.erase(table) == 0 || !copied_.empty()) created_.erase(renamed);
     return;
   }
-  if (starts_with(rest, "delete")) {
-    if (!is_narrowed(rest)) lose(Kind::deletion, table);
+  if (starts_with(rest, "delete|update")) {
+    if (!is_narrowed(rest)) lose(rest.front().is("delete") ? Kind::deletion : Kind::update, table);
     return;
   }
   for (rest = from(rest, "drop|truncate"); !rest.empty(); rest = from(rest, "drop|truncate")) {
@@ -182,11 +190,14 @@ void Session::read_alter(Tokens rest) {
 }
 
 void Session::read_drop(Tokens rest) {
-  if (take(rest, "table")) return lose_each(Kind::table, rest);
+  skip(rest, "foreign|external");
+  if (take(rest, "table|tables")) return lose_each(Kind::table, rest);
   if (take(rest, "database|keyspace")) return lose_each(Kind::database, rest);
   if (take(rest, "schema")) return lose_each(Kind::schema, rest);
   if (starts_with(rest, "owned") || (starts_with(rest, "type|domain|extension") && has(rest, "cascade")))
-    lose(Kind::dependents, {});
+    return lose(Kind::dependents, {});
+  if (take(rest, kObjects)) return lose_each(Kind::object, rest);
+  if (take(rest, kDefinitions)) lose_each(Kind::definition, rest);
 }
 
 void Session::read_change(Kind kind, Tokens rest) {
@@ -210,7 +221,7 @@ void Session::note_copy(Tokens statement) {
 
 void Session::lose_each(Kind kind, Tokens names) {
   do {
-    skip(names, "table|if|exists|only");
+    skip(names, "table|view|concurrently|if|exists|only");
     lose(kind, take_name(names));
   } while (take(names, ","));
 }
@@ -229,8 +240,10 @@ void Session::lose(Kind kind, std::string name) {
 
 std::vector<Loss> Session::losses() const {
   std::vector<Loss> losses = losses_;
-  // A temporary table is often dropped before it is made.
-  std::erase_if(losses, [&](const Loss& loss) { return temporary_.contains(loss.name); });
+  // A temporary table or a definition is often dropped before it is made.
+  std::erase_if(losses, [&](const Loss& loss) {
+    return (loss.kind == Kind::object || loss.kind == Kind::definition ? defined_ : temporary_).contains(loss.name);
+  });
   return losses;
 }
 

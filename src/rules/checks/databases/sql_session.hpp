@@ -13,10 +13,22 @@ namespace argvet::sql {
 
 /// Data that a statement destroys.
 struct Loss {
-  enum class Kind : std::uint8_t { database, schema, table, column, dependents, truncation, deletion, update };
+  /// An `object` holds state that is no table's, as a user does. A `definition` holds none, as an index.
+  enum class Kind : std::uint8_t {
+    database,
+    schema,
+    table,
+    column,
+    dependents,
+    object,
+    definition,
+    truncation,
+    deletion,
+    update
+  };
 
   Kind kind = Kind::table;
-  /// The database, schema or table, in lower case. Empty if the text does not name it.
+  /// What it is called, in lower case. Empty if the text does not name it.
   std::string name;
   /// An earlier statement copied all of the table's rows.
   bool copied = false;
@@ -57,6 +69,8 @@ class Session {
   std::optional<std::size_t> before_transaction_;
   std::set<std::string> created_;
   std::set<std::string> temporary_;
+  /// The objects and definitions that it makes, before or after it drops them.
+  std::set<std::string> defined_;
   std::set<std::string> copied_;
   /// Above zero within the body of a routine or trigger, which is stored and not run.
   int open_blocks_ = 0;

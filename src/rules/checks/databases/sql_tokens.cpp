@@ -111,7 +111,8 @@ Token Tokenizer::take_token(bool starts_statement) {
     return {Kind::string, take_quoted('\'', true)};
   }
   if (c == '"' || c == '`') return {Kind::name, take_quoted(c, false)};
-  if (c == '[' && dialect_ == Dialect::transact) return {Kind::name, take_quoted(']', false)};
+  if (c == '[' && (dialect_ == Dialect::transact || dialect_ == Dialect::sqlite))
+    return {Kind::name, take_quoted(']', false)};
   if (const std::string_view tag = dollar_tag(); !tag.empty()) {
     at_ += tag.size();
     return {Kind::string, take_until(tag)};

@@ -21,6 +21,8 @@ constexpr Wording kWordings[] = {
     {"sql-drop", "It drops the table"},
     {"sql-drop-column", "It drops a column or partition of the table"},
     {"sql-drop", "It drops every table or column that depends on what it names"},
+    {"sql-drop", "It drops"},
+    {"sql-drop-definition", "It drops"},
     {"sql-truncate", "It empties the table"},
     {"sql-delete-all", "It deletes every row of the table"},
     {"sql-update-all", "It changes every row of the table"},
