@@ -85,7 +85,8 @@ struct Block {
 
   void add_to(std::vector<Snippet>& snippets, std::string_view file) const {
     const FileKind kind = kind_of_language(fence.language);
-    if (kind != FileKind::script && kind != FileKind::dialect &&
+    const bool is_bare_session = fence.language.empty() && !lines.empty() && trim(lines.front()).starts_with("$ ");
+    if (kind != FileKind::script && kind != FileKind::dialect && !is_bare_session &&
         !is_one_of(fence.language, "console|terminal|shell-session|sh-session|shellsession")) {
       return;
     }
@@ -101,6 +102,8 @@ struct Block {
       for (const std::string_view line : lines) snippet.add_line(file, typed_in(line).value_or(line));
     }
     mask_placeholders(snippet.text);
+    // Whoever reads a page takes a no-break space for a space.
+    for (std::size_t at = 0; (at = snippet.text.find("\u00a0", at)) != npos;) snippet.text.replace(at, 2, "  ");
   }
 };
 

@@ -86,6 +86,10 @@ class InputTest(ProgramTest):
     def test_nul_separated_commands_may_hold_lines(self):
         self.assertEqual(self.commands(stdin=f"{TWO_LINES}\0\0{PUSH}"), [TWO_LINES, PUSH])
 
+    def test_stray_blanks_in_bash_history(self):
+        done = self.argvet("batch", "--format", "jsonl", stdin="#1700000000 \nls\n  \n#1700000001\npwd\n")
+        self.assertEqual([json.loads(line)["command"] for line in done.stdout.splitlines()], ["ls", "pwd"])
+
     def test_zsh_history_is_unmetafied(self):
         self.assertEqual(self.commands(self.write(".zsh_history", b"echo \xe2\x83\xa6\x83\xb2\\\nls\n")), ["echo →\nls"])
 

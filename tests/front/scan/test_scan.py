@@ -123,6 +123,14 @@ class ScanTest(ProgramTest):
         self.assertEqual(self.places("rm -rf ~/Documents/a\nrm -rf /srv/data\nrm -rf /usr"),
                          [("remove-outside-tree", 1), ("remove-outside-tree", 2), ("remove-protected", 3)])
 
+    def test_a_fence_without_a_language_needs_a_prompt(self):
+        path = self.write("a.md", f"```\n{PUSH}\n```\n```\n$ {PUSH}\n```\n")
+        self.assertEqual([each["span"]["line"] for each in self.findings(path)], [5])
+
+    def test_a_no_break_space_in_markdown_is_a_space(self):
+        path = self.write("a.md", "```sh\ngit\u00a0push\u00a0--force\n```\n")
+        self.assertEqual([each["rule"] for each in self.findings(path)], [RULE])
+
     def test_a_loop_reports_its_body_once(self):
         self.assertEqual(self.lines("for b in x y z; do git push --force origin $b; done"), [1])
 

@@ -21,7 +21,9 @@ class JoiningDecoder : public Decoder {
  public:
   void finish(std::vector<Record>& records) override {
     Record record = std::exchange(open_, {});
-    while (record.command.ends_with('\n')) record.command.pop_back();
+    // Blank lines at the end are no part of it.
+    const std::size_t last = record.command.find_last_not_of(" \t\n");
+    if (last != npos) record.command.resize(record.command.find('\n', last));
     if (!record.command.empty()) records.push_back(std::move(record));
   }
 
@@ -41,7 +43,7 @@ class JoiningDecoder : public Decoder {
 class BashHistoryDecoder : public JoiningDecoder {
  public:
   void add_line(std::string_view text, std::size_t number, std::vector<Record>& records) override {
-    const bool stamp = is_bash_stamp(text);
+    const bool stamp = is_bash_stamp(trim(text));
     stamped_ |= stamp;
     if (!stamp) join(text, number);
     if (stamp || !stamped_) finish(records);
