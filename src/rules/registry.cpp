@@ -12,9 +12,27 @@ void Registry::apply(std::string_view json_text, std::string_view file_name) {
   const auto arena = std::make_shared<Arena>();
   RuleSet set{{rules_.begin(), rules_.end()}, settings_};
   apply_rule_file(set, *arena, json_text, file_name, "custom", false);
-  rules_ = arena->keep_all(set.rules);
-  index_ = arena->keep_all(index_by_program(rules_));
+  take_rules(set.rules, arena);
   settings_ = std::move(set.settings);
+}
+
+Registry Registry::tripwire(const Registry& before) const {
+  std::vector<Rule> rules;
+  rules.reserve(rules_.size());
+  for (const Rule& rule : rules_) {
+    const Rule* earlier = before.find(rule.id);
+    rules.push_back(earlier != nullptr ? *earlier : rule);
+    if (earlier == nullptr || earlier->tier != rule.tier) rules.back().tier = Verdict::block;
+  }
+  Registry strict = *this;
+  strict.take_rules(rules, std::make_shared<Arena>());
+  strict.settings_ = before.settings_;
+  return strict;
+}
+
+void Registry::take_rules(const std::vector<Rule>& rules, const std::shared_ptr<Arena>& arena) {
+  rules_ = arena->keep_all(rules);
+  index_ = arena->keep_all(index_by_program(rules_));
   storage_.push_back(arena);
 }
 

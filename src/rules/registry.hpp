@@ -12,6 +12,8 @@
 
 namespace argvet {
 
+class ProjectFile;
+
 /// The rules and limits in force. It starts as the built-in packs, at no cost, and is cheap to copy. Once built it may
 /// be shared between threads.
 class Registry {
@@ -32,11 +34,21 @@ class Registry {
   const Settings& settings() const { return settings_; }
   const Limits& limits() const { return settings_.limits; }
 
+  /// The rules and settings of `before`, from which this one was made, and at the tier `block` each rule that was since
+  /// added or given another tier.
+  Registry tripwire(const Registry& before) const;
+  /// Null if every file that was applied counts as it is written.
+  const ProjectFile* project_file() const { return project_file_.get(); }
+  void set_project_file(std::shared_ptr<const ProjectFile> file) { project_file_ = std::move(file); }
+
  private:
+  void take_rules(const std::vector<Rule>& rules, const std::shared_ptr<Arena>& arena);
+
   std::span<const Rule> rules_;
   std::span<const IndexEntry> index_;
   Settings settings_;
   std::vector<std::shared_ptr<Arena>> storage_;
+  std::shared_ptr<const ProjectFile> project_file_;
 };
 
 }  // namespace argvet

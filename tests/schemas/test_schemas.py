@@ -85,11 +85,14 @@ class ConfigurationSchemaTest(ProgramTest):
         good = [{}, {"$schema": "x", "disabled": True, "packs": {"git": False}, "test_files": ["*_test.go"]},
                 {"limits": {name: limit["maximum"] for name, limit in limits.items()}},
                 {"entries": {"git-push-force": {"tier": "off"}}},
+                {"exceptions": [{"rule": "git-push-force", "argv": ["git", "push"], "path": "~/a", "reason": "r"}]},
                 entry(scope="live", fixtures={"known_bad": ["a"]}, patterns=[{"command": "a|b", "after_cd": None}]),
                 entry(pattern={"command": "a", "flag_values": [{"flag": "-X|--method", "values": ["DELETE"]}],
                                "arg_paths": [{"root": "repos", "segments": 3}], "subcommand2": ""})]
         bad = [{"schema_version": 2}, {"rules": {}}, {"packs": {"git": "off"}}, {"limits": {"steps": 0}},
                *({"limits": {name: limit["maximum"] + 1}} for name, limit in limits.items()),
+               {"exceptions": [{}]}, *({"exceptions": [{"rule": "git-push-force", **more}]}
+                                       for more in ({"argv": []}, {"argv": "git"}, {"path": "$HOME"}, {"paths": "a"})),
                {"entries": {"git-push-force": {"tier": "deny"}}}, {"entries": {"a b": {}}},
                entry(pattern={"command": "a"}, refine="x"), entry(pattern={"command": "a"}, patterns=[]),
                entry(pattern={"command": "/bin/a"}), entry(pattern={"command": "a", "flags": ["force"]}),

@@ -19,7 +19,12 @@ struct RulesOptions {
   std::vector<std::string> rule_files;
   std::string id;
 
-  Registry registry() const { return require_registry(process_environment(), rule_files); }
+  /// The files as they are written, so that a change can be tested before it is committed.
+  Registry registry() const {
+    Registry registry = require_registry(process_environment(), rule_files);
+    registry.set_project_file(nullptr);
+    return registry;
+  }
 };
 
 std::string_view tier_of(const Registry& registry, const Rule& rule) {

@@ -4,11 +4,14 @@
 
 #include <climits>
 #include <cstdlib>
+#include <optional>
 #include <system_error>
 
 #include "base/paths.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
+#include "rules/project_file.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
@@ -36,13 +39,39 @@ std::string nearest_project_file(std::string_view directory) {
   }
 }
 
-void apply(Configuration& configuration, const std::string& file) {
+struct Source {
+  std::string file;
+  std::string text;
+};
+
+/// Nothing if the file does not load.
+std::optional<Source> apply(Configuration& configuration, const std::string& file) {
   try {
-    configuration.registry.apply(read_file(file, kMostConfigurationBytes), file);
+    Source source{file, read_file(file, kMostConfigurationBytes)};
+    configuration.registry.apply(source.text, file);
     configuration.files.push_back(file);
+    return source;
   } catch (const std::runtime_error& error) {
     configuration.errors.emplace_back(error.what());
+    return std::nullopt;
   }
+}
+
+/// `sources` are the project's file and those after it.
+std::optional<Registry> as_committed(Registry registry, std::vector<Source> sources) {
+  const std::unique_ptr<Workspace> workspace = real_workspace();
+  Source& project = sources.front();
+  std::string committed = workspace->committed_file(workspace->real_path(project.file)).value_or("");
+  if (committed == project.text) return std::nullopt;
+  project.text = std::move(committed);
+  for (const Source& source : sources) {
+    try {
+      registry.apply(source.text, source.file);
+    } catch (const ConfigError&) {
+      // What git does not hold, or holds broken, loosens nothing.
+    }
+  }
+  return registry;
 }
 
 }  // namespace
@@ -62,8 +91,19 @@ Configuration load_configuration(const Environment& environment, std::span<const
   if (const std::string file = environment.config_home + "/argvet/config.json"; exists(file)) {
     apply(configuration, file);
   }
-  if (const std::string file = nearest_project_file(environment.cwd); !file.empty()) apply(configuration, file);
-  for (const std::string& file : rule_files) apply(configuration, file);
+  const Registry before = configuration.registry;
+  const std::string project_file = nearest_project_file(environment.cwd);
+  std::vector<Source> sources;
+  if (auto source = project_file.empty() ? std::nullopt : apply(configuration, project_file)) {
+    sources.push_back(*std::move(source));
+  }
+  for (const std::string& file : rule_files) {
+    if (auto source = apply(configuration, file); source && !sources.empty()) sources.push_back(*std::move(source));
+  }
+  if (!sources.empty()) {
+    configuration.registry.set_project_file(std::make_shared<ProjectFile>(
+        project_file, configuration.registry.tripwire(before), [=] { return as_committed(before, sources); }));
+  }
   return configuration;
 }
 

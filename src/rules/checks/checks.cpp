@@ -23,6 +23,7 @@ constexpr Check kChecks[] = {
     check_targets,
     check_git_settings,
     check_secrets,
+    check_guard,
 };
 
 constexpr NamedRefinement kRefinements[] = {

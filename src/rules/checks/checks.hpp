@@ -25,6 +25,7 @@ void check_programs(Scene& scene);
 void check_targets(Scene& scene);
 void check_git_settings(Scene& scene);
 void check_secrets(Scene& scene);
+void check_guard(Scene& scene);
 
 bool refine_forced_push(Scene& scene, const Invocation& invocation, Match& match);
 bool refine_push_to_trunk(Scene& scene, const Invocation& invocation, Match& match);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "rules/format/json_place.hpp"
 
 namespace argvet {
@@ -122,6 +123,34 @@ void read_limits(const JsonPlace& place, Limits& limits) {
   });
 }
 
+Exception read_exception(const JsonPlace& place, const RuleSet& set) {
+  Exception exception;
+  place.members([&](std::string_view key, const JsonPlace& field) {
+    if (key == "rule") {
+      exception.rule = field.text();
+      const auto rule = std::ranges::find(set.rules, exception.rule, &Rule::id);
+      if (rule == set.rules.end()) field.fail("no rule has this id");
+      if (rule->pack == kReadingPack) field.fail("a command that cannot be read whole is always blocked");
+    } else if (key == "argv") {
+      exception.argv = field.texts();
+      if (exception.argv.empty()) field.fail("must not be empty");
+      if (contains(exception.argv.front(), ' ')) field.fail("could never match: give each word as a string of its own");
+    } else if (key == "path") {
+      exception.path = field.text();
+      if (exception.path.starts_with('$')) field.fail("could never match: variables are not expanded; `~` is");
+    } else if (key == "reason") {
+      exception.reason = field.text();
+    } else {
+      field.fail_unknown_key();
+    }
+  });
+  if (exception.rule.empty()) place.fail("an exception needs a rule");
+  if (place.file.starts_with('/') && base_name(place.file) == ".argvet.json") {
+    exception.folder = place.arena.keep_text(parent_of(place.file));
+  }
+  return exception;
+}
+
 nlohmann::json parse_file(std::string_view json_text, std::string_view file_name) {
   try {
     return nlohmann::json::parse(json_text);
@@ -145,6 +174,11 @@ void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std
       set.settings.disabled = field.boolean();
     } else if (key == "entries") {
       field.members([&](std::string_view id, const JsonPlace& entry) { add_entry(set, id, entry, pack, built_in); });
+    } else if (key == "exceptions") {
+      // The keys come in sorted order, so this file's own entries are known by now.
+      for (const Exception& exception : field.list([&](const JsonPlace& each) { return read_exception(each, set); })) {
+        set.settings.exceptions.push_back(exception);
+      }
     } else if (key == "packs") {
       read_packs(field, set);
     } else if (key == "limits") {

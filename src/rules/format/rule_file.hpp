@@ -20,6 +20,18 @@ struct ConfigError : std::runtime_error {
 /// The pack of the rules about commands that cannot be read whole. No configuration can loosen it.
 inline constexpr std::string_view kReadingPack = "reading";
 
+/// Exempts from `rule` the invocations for which all that is given holds.
+struct Exception {
+  std::string_view rule;
+  /// Shell patterns for the first words.
+  Strings argv;
+  /// A shell pattern, which may start with `~`.
+  std::string_view path;
+  /// Where a relative `path` starts; empty for the top of the working tree.
+  std::string_view folder;
+  std::string_view reason;
+};
+
 /// What a file may set besides entries.
 struct Settings {
   bool disabled = false;
@@ -27,6 +39,8 @@ struct Settings {
   Limits limits;
   /// Shell patterns for the files and folders that are no source of ports; empty for the default.
   Strings test_files;
+  /// Those of all files.
+  std::vector<Exception> exceptions;
 };
 
 struct RuleSet {

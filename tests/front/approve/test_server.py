@@ -115,7 +115,7 @@ class Configuration(ApproverTest):
     def test_the_habits_can_be_turned_off(self):
         self.git("init", "-q")
         self.assert_refused("port-unsourced", "curl localhost:29517")
-        self.configure(packs={"habits": False})
+        self.write("../.config/argvet/config.json", {"schema_version": 1, "packs": {"habits": False}})
         self.assert_approved("curl localhost:29517")
 
 

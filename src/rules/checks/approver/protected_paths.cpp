@@ -5,6 +5,7 @@
 #include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "rules/checks/guard_files.hpp"
 
 namespace argvet {
 namespace {
@@ -48,9 +49,10 @@ ProtectedPaths::ProtectedPaths(const Environment& environment, std::string_view 
   add(environment.state_home, "argvet");
   add("/", kInRoot);
   // A manager of dotfiles links single files into folders that are real.
-  add(environment.config_home, "argvet/config.json|git/config|fish/config.fish");
-  add(environment.home, ".claude/settings.json|.codex/config.toml|.codex/hooks.json|.gemini/settings.json");
-  add(tree, ".claude/settings.json|.claude/settings.local.json|.git/hooks");
+  add(environment.config_home, concat({kUserFile, "|", kUserPlugin, "|git/config|fish/config.fish"}));
+  add(environment.home, kHostFiles);
+  add(tree, kHostFiles);
+  add(tree, ".git/hooks");
 }
 
 void ProtectedPaths::add(std::string_view folder, std::string_view names) {

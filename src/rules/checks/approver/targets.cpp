@@ -8,6 +8,7 @@
 #include "rules/checks/approver/protected_paths.hpp"
 #include "rules/checks/approver/tame.hpp"
 #include "rules/checks/checks.hpp"
+#include "rules/checks/guard_files.hpp"
 #include "rules/checks/places.hpp"
 
 namespace argvet {
@@ -24,14 +25,6 @@ struct Objection {
   std::string detail;
 };
 using Judgement = std::optional<Objection>;
-
-bool removes(const Effect& effect) { return effect.access == Access::remove || effect.access == Access::move; }
-
-bool changes_a_file(const Effect& effect) {
-  if (effect.access == Access::read || effect.access == Access::print || effect.access == Access::upload) return false;
-  const Unknown* unknown = effect.word.leading_unknown();
-  return unknown == nullptr || unknown->source != Unknown::Source::pipe;
-}
 
 /// Whether it may let a wildcard match hidden names or cross folders.
 bool widens_globs(const Invocation* invocation) {
