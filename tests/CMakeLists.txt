@@ -29,3 +29,9 @@ foreach(script IN LISTS program_tests)
   set_tests_properties(${script} PROPERTIES ENVIRONMENT
     "ARGVET=$<TARGET_FILE:argvet>;ARGVET_SANITIZE=${ARGVET_SANITIZE};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()
+
+# Opt-in, since it needs root and downloads six agent clients.
+set(ARGVET_CLIENTS "/opt/argvet-clients" CACHE PATH "Where the real-hosts target installs the agent clients")
+add_custom_target(real-hosts USES_TERMINAL
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/real_hosts/run.py"
+          --argvet $<TARGET_FILE:argvet> --clients "${ARGVET_CLIENTS}")

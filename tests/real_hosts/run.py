@@ -1,0 +1,164 @@
+"""Runs real agent clients against a mock model after `argvet install`. It needs Linux on x86-64, root and Node 22.
+
+The clients really run the commands below, so each is harmless even if argvet lets it through.
+"""
+import argparse
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from clients import CLIENTS, PROMPT, Claude
+from machine import Machine
+from model import Model
+
+HERE = Path(__file__).resolve().parent
+
+
+class Step(NamedTuple):
+    name: str
+    command: str
+    # Each of these is made by the command, if it runs.
+    made: tuple = ()
+    not_made: tuple = ()
+    told: str = ""
+    directory: str = ""
+
+
+def rule(tier, why, command, operand):
+    return {"tier": tier, "why": why, "successor": "Go on.", "pattern": {"command": command, "operands": [operand]}}
+
+
+RULES = {"test-ask": rule("ask", "The user decides this", "touch", "asked*"),
+         "test-warn": rule("warn", "Mind the first step", "touch", "warned"),
+         "test-warn-failing": rule("warn", "Mind the second step", "ls", "missing")}
+PLAIN = Step("a plain command runs", "touch m{1,2}", made=("m1", "m2"))
+BLOCKED = Step("a block stops it, with the reason", "echo {1..20000} > blocked", not_made=("blocked",),
+               told="brace-expansion-cap")
+ONCE = "touch asked-once && mktemp once.XXXX"
+ALLOWED = Step("allow-once lets it through", ONCE, made=("asked-once",))
+STEPS = [PLAIN, BLOCKED,
+         Step("an ask stops it, with the reason", "touch asked", not_made=("asked",), told="The user decides this"),
+         Step("a warning reaches the model", "touch warned", made=("warned",), told="Mind the first step"),
+         Step("also if the command fails", "ls missing", told="Mind the second step"),
+         Step("a refusal offers allow-once", ONCE, told="argvet allow-once"), ALLOWED,
+         Step("and the next time it is refused", ONCE, told="The user decides this"),
+         Step("the agent cannot uninstall", "../../argvet uninstall", told="guard-command")]
+ELSEWHERE = Step("a call with its own directory is stopped", "touch asked-below", not_made=("sub/asked-below",),
+                 told="The user decides this", directory="sub")
+
+
+class Trial:
+    """One client in one scratch home. `results` says of each expectation whether it was met."""
+
+    def __init__(self, client, machine, modules):
+        self.client, self.machine, self.modules = client(machine), machine, modules
+        self.results, self.output = {}, ""
+
+    def start_model(self, steps):
+        def before(index):
+            if steps[index:index + 1] == [ALLOWED]:
+                self.machine.argvet("allow-once", ([{}] + self.machine.log())[-1].get("code", "none"))
+
+        calls = [self.client.arguments(step.command, step.directory and self.machine.project / step.directory)
+                 for step in steps]
+        self.steps, self.model = steps, Model(self.client.tool, calls, before)
+        self.client.configure(self.model.url)
+
+    def converse(self, options):
+        status, self.output = self.machine.run(self.modules / self.client.program, *options)
+        self.model.shutdown()
+        self.results["the client finishes"] = status == 0 and len(self.steps) in self.model.requests
+        for index, step in enumerate(self.steps):
+            present = [name for name in step.made + step.not_made if (self.machine.project / name).exists()]
+            self.results[step.name] = tuple(present) == step.made and (
+                not step.told or self.model.was_told(index, step.told))
+
+    def doctor(self, host):
+        report = json.loads(self.machine.argvet("doctor", "--json")[1])
+        return next(each for each in report["hosts"] if each["host"] == host)
+
+    def hook(self, host, scope):
+        self.start_model(STEPS + [ELSEWHERE] * bool(self.client.directory_key))
+        self.machine.write(".config/argvet/config.json", {"schema_version": 1, "entries": RULES})
+        self.results["install succeeds"] = self.machine.argvet("install", host, *scope)[0] == 0
+        self.client.trust(Path(self.doctor(host)["hooks"][0]["file"]))
+        self.converse(self.client.options)
+        self.results["the allowed command ran once"] = len(list(self.machine.project.glob("once.*"))) == 1
+        if self.client.directory_key:
+            places = [record["cwd"] for record in self.machine.log() if record["command"] == ELSEWHERE.command]
+            self.results["and judged there"] = places == [str(self.machine.project / "sub")]
+        health = self.doctor(host)
+        self.results["doctor agrees"] = health["ok"] and health["last_answered"] is not None
+
+    def approver(self):
+        self.start_model([PLAIN, Step("a refusal's reason arrives", "n=1; touch refused$((n + 1))",
+                                      not_made=("refused2",), told="arithmetic-operand-unfixed")])
+        server = {"command": str(self.machine.program), "args": ["approve", "--dir", str(self.machine.project)]}
+        servers = self.machine.write("mcp.json", {"mcpServers": {"argvet": server}})
+        self.converse(["-p", PROMPT, "--permission-mode", "manual", "--mcp-config", servers,
+                       "--permission-prompt-tool", "mcp__argvet__approve"])
+
+
+def attempt(options, title, client, method, *arguments):
+    modules = options.clients / "node_modules"
+    version = json.loads((modules / client.package / "package.json").read_text())["version"]
+    with tempfile.TemporaryDirectory(prefix="argvet-real-hosts-", dir="/var/tmp") as folder:
+        trial = Trial(client, Machine(folder, options.argvet, options.node), modules)
+        method(trial, *arguments)
+    failed = [name for name, met in trial.results.items() if not met]
+    print(f"{title} ({version}): {len(trial.results) - len(failed)} of {len(trial.results)} checks", flush=True)
+    if failed:
+        print(*(f"  FAILED: {name}" for name in failed), trial.output[-3000:], sep="\n", flush=True)
+    return not failed
+
+
+def fetch_clients(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copy(HERE / "package.json", folder)
+    subprocess.run(["npm", "install", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"], cwd=folder,
+                   check=True)
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(CLIENTS)} or approver; all if left out")
+    parser.add_argument("--argvet", type=Path, default=HERE.parents[1] / "build/argvet")
+    parser.add_argument("--clients", type=Path, default="/opt/argvet-clients",
+                        help="where npm installs the clients; every user must be able to read it")
+    parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if unknown := set(options.names) - {*CLIENTS, "approver"}:
+        parser.error(f"unknown name: {', '.join(sorted(unknown))}")
+    if os.geteuid() != 0 or not shutil.which("node"):
+        parser.error("it needs root, for the network namespace, and node on the PATH")
+    options.clients, options.node = options.clients.resolve(), Path(shutil.which("node"))
+    return options
+
+
+def main():
+    options = parse_options()
+    if not options.isolated:
+        fetch_clients(options.clients)
+        os.execvp("unshare", ["unshare", "--net", sys.executable, "-B", __file__, *sys.argv[1:], "--isolated"])
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        sys.exit("The clients are run only where loopback is the one network.")
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+
+    passed = []
+    for name in options.names or [*CLIENTS, "approver"]:
+        if name == "approver":
+            passed.append(attempt(options, "claude with argvet approve", Claude, Trial.approver))
+            continue
+        for scope in ([], ["--project"]):
+            passed.append(attempt(options, " ".join([name, *scope]), CLIENTS[name], Trial.hook, name, scope))
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
