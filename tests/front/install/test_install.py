@@ -1,0 +1,221 @@
+"""install, uninstall and doctor, in a scratch home directory."""
+import hashlib
+import json
+import shutil
+import subprocess
+import unittest
+
+from harness import ARGVET
+from hooking import BLOCKED, HOSTS, PLAIN, WARNED, HookTest
+
+FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json",
+         "copilot": ".copilot/hooks/argvet.json", "qwen": ".qwen/settings.json", "cursor": ".cursor/hooks.json",
+         "opencode": ".config/opencode/plugins/argvet.js"}
+OTHER_HOOK = {"matcher": "Edit", "hooks": [{"type": "command", "command": "lint"}]}
+SETTINGS = {"zebra": 1, "hooks": {"Stop": [], "PreToolUse": [OTHER_HOOK]}, "apple": {"name": "é \" } ]"}}
+NODE = shutil.which("node")
+
+
+class InstallTest(HookTest):
+    def setUp(self):
+        super().setUp()
+        # So that no agent of this machine's is found.
+        self.env["PATH"] = str(self.home / "bin")
+        self.settings = self.home / FILES["claude"]
+
+    def succeed(self, *args, **options):
+        done = self.argvet(*args, **options)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.home.rglob("*") if path.is_file()}
+
+    def install_a_copy(self, path, *args):
+        copy = self.write(path, b"")
+        shutil.copy(ARGVET, copy)
+        subprocess.run([copy, "install", *args], env=self.env, cwd=self.project, check=True, capture_output=True)
+        return copy
+
+    def problems(self):
+        done = self.argvet("doctor", "--json")
+        report = json.loads(done.stdout)
+        self.assertEqual(done.returncode, 0 if report["ok"] else 1)
+        return [problem["kind"] for part in (*report["hosts"], report) for problem in part["problems"]]
+
+
+class Install(InstallTest):
+    def test_it_finds_hosts_by_folder_and_by_program(self):
+        self.assertEqual(self.argvet("install").returncode, 2)
+        (self.home / ".gemini").mkdir()
+        self.write("../bin/codex", "").chmod(0o755)
+        self.assertIn("/hooks", self.succeed("install"))
+        self.assertEqual([host for host in HOSTS if (self.home / FILES[host]).exists()], ["codex", "gemini"])
+
+    def test_twice_is_once_and_uninstall_leaves_nothing(self):
+        for scope in ((), ("--project",)):
+            before = self.files()
+            self.succeed("install", *HOSTS, *scope)
+            installed = self.files()
+            self.assertEqual(len(installed), len(before) + len(HOSTS))
+            self.assertEqual({path.is_relative_to(self.project) for path in installed.keys() - before}, {bool(scope)})
+            self.succeed("install", *HOSTS, *scope)
+            self.succeed("uninstall", "--dry-run", *scope)
+            self.assertEqual(self.files(), installed)
+            self.succeed("uninstall", *scope)
+            self.assertEqual(self.files(), before)
+
+    def test_a_dry_run_changes_nothing(self):
+        before = list(self.home.rglob("*"))
+        self.assertIn(f"{ARGVET} hook --host qwen", self.succeed("install", "--dry-run", *HOSTS))
+        self.assertEqual(list(self.home.rglob("*")), before)
+
+    def test_other_settings_keep_their_order_and_their_bytes(self):
+        plain = json.dumps(SETTINGS, indent=2, ensure_ascii=False)
+        for text in (plain, json.dumps(SETTINGS), json.dumps(SETTINGS, indent="\t") + "\n\n", "\ufeff" + plain,
+                     plain.replace("\n", "\r\n"), plain.replace(": 1,", ": 1.0e0,")):
+            with self.subTest(text):
+                self.write(self.settings, text).chmod(0o640)
+                self.succeed("install", "claude")
+                settings = json.loads(self.settings.read_bytes())
+                self.assertEqual(settings["hooks"]["PreToolUse"].pop(), {"matcher": "Bash|Monitor|PowerShell", "hooks": [
+                    {"type": "command", "command": f"{ARGVET} hook --host claude", "timeout": 10}]})
+                self.assertEqual((settings, list(settings)), (SETTINGS, list(SETTINGS)))
+                self.assertEqual(self.settings.with_suffix(".json.argvet-backup").read_bytes(), text.encode())
+                self.succeed("uninstall")
+                self.assertEqual((self.settings.read_bytes(), self.settings.stat().st_mode & 0o777), (text.encode(), 0o640))
+
+    def test_a_file_with_next_to_nothing_comes_back_too(self):
+        for text in ("", "\n", "{}", "\ufeff", '{"hooks": {}}', '{\n  "hooks": {\n    "PreToolUse": []\n  }\n}\n'):
+            self.write(self.settings, text)
+            self.succeed("install", "claude")
+            self.assertEqual(self.problems(), [])
+            self.succeed("uninstall")
+            self.assertEqual(self.settings.read_bytes(), text.encode())
+
+    def test_uninstall_keeps_what_came_later(self):
+        self.succeed("install", "claude")
+        settings = json.loads(self.settings.read_text())
+        settings["hooks"]["PreToolUse"][0]["hooks"].append({"type": "command", "command": "audit"})
+        self.write(self.settings, settings | {"model": "mine"})
+        self.succeed("uninstall")
+        self.assertEqual(json.loads(self.settings.read_text()), {"model": "mine", "hooks": {"PreToolUse": [
+            {"matcher": "Bash|Monitor|PowerShell", "hooks": [{"type": "command", "command": "audit"}]}]}})
+
+    def test_a_symbolic_link_is_followed(self):
+        target = self.write("../dotfiles/claude.json", SETTINGS)
+        self.settings.parent.mkdir()
+        self.settings.symlink_to("../dotfiles/claude.json")
+        self.succeed("install", "claude")
+        self.assertTrue(self.settings.is_symlink())
+        self.assertIn("hook --host claude", target.read_text())
+        self.succeed("uninstall")
+        self.assertEqual((self.settings.is_symlink(), json.loads(target.read_text())), (True, SETTINGS))
+
+    def test_a_file_that_would_lose_something_is_left_with_the_lines_to_paste(self):
+        for text, cause in [('{\n// mine\n"a": 1}', "comments"), ('{"a": 1,\n}', "line 2"), ("[]", "no JSON object"),
+                            ('{"hooks": []}', "no object"), ("{}".encode("utf-16"), "UTF-8")]:
+            before = self.write(self.settings, text).read_bytes()
+            done = self.argvet("install", "claude", "cursor")
+            self.assertEqual((done.returncode, self.settings.read_bytes()), (1, before))
+            self.assertIn(cause, done.stdout)
+            self.assertIn(f'"command": "{ARGVET} hook --host claude"', done.stdout)
+            self.assertTrue((self.home / FILES["cursor"]).exists())
+
+    def test_a_plugin_of_someone_elses_is_not_touched(self):
+        plugin = self.write(self.home / FILES["opencode"], "// mine\n")
+        self.assertEqual(self.argvet("install", "opencode").returncode, 1)
+        self.succeed("uninstall")
+        self.assertEqual(plugin.read_text(), "// mine\n")
+
+    def test_a_program_that_moved_gets_its_entry_corrected(self):
+        self.install_a_copy("../it's old/argvet", "claude", "opencode")
+        self.assertEqual(self.problems(), [])
+        self.succeed("install")
+        self.assertEqual(self.settings.read_text().count("hook --host"), 1)
+        self.assertNotIn("s old", self.settings.read_text() + (self.home / FILES["opencode"]).read_text())
+
+    def test_a_variable_moves_the_folder(self):
+        self.succeed("install", "claude", env={"CLAUDE_CONFIG_DIR": str(self.home / "work")})
+        self.assertEqual([path.exists() for path in (self.home / "work/settings.json", self.settings)], [True, False])
+
+    @unittest.skipUnless(NODE, "needs node")
+    def test_the_opencode_plugin_throws_a_denial_and_appends_a_warning(self):
+        self.succeed("install", "opencode")
+        shutil.copy(self.home / FILES["opencode"], self.project / "plugin.mjs")
+        driver = self.write("driver.mjs", """
+            import { Argvet } from "./plugin.mjs";
+            const hooks = await Argvet({ directory: process.cwd() });
+            const call = { tool: "bash", callID: "1" }, result = { output: "ran" };
+            try {
+              await hooks["tool.execute.before"](call, { args: { command: process.argv[2] } });
+              await hooks["tool.execute.after"](call, result);
+            } catch (error) { result.output = error.message; }
+            process.stdout.write(result.output);""")
+        for command, output in [(PLAIN, "^ran$"), (WARNED, "^ran\n\nargvet warn"), (BLOCKED, "^argvet block")]:
+            self.assertRegex(subprocess.check_output([NODE, driver, command], env=self.env, text=True, cwd=self.project), output)
+
+
+class Doctor(InstallTest):
+    def test_every_host_but_codex_works_at_once(self):
+        self.succeed("install", *(host for host in HOSTS if host != "codex"))
+        self.assertEqual(self.problems(), [])
+        self.assertEqual(self.succeed("doctor").count("it denied the sample"), len(HOSTS) - 1)
+
+    def test_only_a_real_payload_counts_as_an_answer(self):
+        self.succeed("install", "claude")
+        for _ in range(2):
+            self.assertIn("last answered: never", self.succeed("doctor"))
+        self.hook("claude", PLAIN)
+        self.assertRegex(self.succeed("doctor"), r"last answered: \d{4}-")
+        self.assertEqual(self.log(), [])
+
+    def test_codex_must_trust_this_very_entry(self):
+        self.succeed("install", "codex")
+        self.assertEqual(self.problems(), ["untrusted"])
+        hook = {"async": False, "command": f"{ARGVET} hook --host codex", "timeout": 10, "type": "command"}
+        identity = json.dumps({"event_name": "pre_tool_use", "hooks": [hook], "matcher": "Bash"}, separators=(",", ":"))
+        trust = (f'[hooks.state."{self.home / FILES["codex"]}:pre_tool_use:0:0"]\n'
+                 f'trusted_hash = "sha256:{hashlib.sha256(identity.encode()).hexdigest()}"\n')
+        for text, problems in [(trust, []), ("\ufeff" + trust.replace("\n", "\r\n"), []),
+                               (trust + "enabled = false\n", ["disabled"]), (trust.replace(":0:0", ":1:0"), ["untrusted"])]:
+            self.write("../.codex/config.toml", text)
+            self.assertEqual(self.problems(), problems)
+
+    def test_a_setting_that_turns_hooks_off(self):
+        self.succeed("install", "claude", "gemini")
+        self.write(".claude/settings.local.json", {"disableAllHooks": True})
+        self.write(".gemini/settings.json", {"hooksConfig": {"enabled": False}})
+        self.assertEqual(self.problems(), ["disabled", "disabled"])
+
+    def test_a_missing_program(self):
+        self.install_a_copy("../old/argvet", "claude", "opencode").unlink()
+        self.assertEqual(self.problems(), ["missing-program"] * 2)
+
+    def test_an_entry_written_by_hand(self):
+        (self.home / "bin").mkdir()
+        (self.home / "bin/argvet").symlink_to(ARGVET)
+        for command, matcher, problem in [("argvet hook", "Bash", "relative-program"), ("lint", "Bash", "not-registered"),
+                                          (f"{ARGVET} hook --host gemini", "Bash", "wrong-answer"),
+                                          (f"{ARGVET} hook", "Edit", "disabled")]:
+            self.write(self.settings, {"hooks": {"PreToolUse": [{"matcher": matcher, "hooks": [{"command": command}]}]}})
+            self.assertEqual(self.problems(), [problem])
+
+    def test_it_runs_no_other_command_on_a_projects_word(self):
+        self.write(".cursor/hooks.json", {"hooks": {"beforeShellExecution": [{"command": ": argvet hook > ran"}]}})
+        self.assertEqual((self.problems(), (self.project / "ran").exists()), (["not-tested"], False))
+
+    def test_argvets_own_troubles(self):
+        self.assertEqual(self.problems(), ["not-registered"])
+        self.succeed("install", "claude")
+        for text, problem in [("{", "configuration"), ({"schema_version": 1, "disabled": True}, "disabled")]:
+            self.write("../.config/argvet/config.json", text)
+            self.assertIn(problem, self.problems())
+        self.write("../.config/argvet/config.json", {"schema_version": 1})
+        self.write("../.local", "a file")
+        self.write(self.settings, "{")
+        self.assertEqual(self.problems(), ["unreadable-settings", "not-registered", "state"])
+
+
+if __name__ == "__main__":
+    unittest.main()
