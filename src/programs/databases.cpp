@@ -128,10 +128,26 @@ void describe_turso(Call& call) {
   if (call.args.operand_is(0, "db") && call.args.operand_is(1, "shell")) add_operands(call, 3);
 }
 
+/// What `rails runner`, `manage.py shell` and `artisan tinker` are given to run.
+void add_console_code(Call& call) {
+  const Word* code = call.args.value("-c|--command|--execute");
+  if (call.args.operand_is(0, "runner|r") && call.args.operands.size() > 1 && !call.args.operand_is(1, "-")) {
+    code = &call.args.operands[1];
+    if (code->text.ends_with(".rb")) return;
+  }
+  if (code != nullptr) {
+    call.code.add({Language::other, Code::Form::argument, *code});
+  } else if (call.input != nullptr) {
+    call.code.add(code_from_input(call, Language::other));
+  }
+}
+
 /// For the tools of frameworks and hosts, one of whose commands is a client.
 void describe_client_command(Call& call) {
   const Arguments& args = call.args;
-  if (args.operand_is(0, "db") && args.operand_is(1, "query")) {
+  if (args.operand_is(0, "runner|r|console|c|shell|shell_plus|tinker")) {
+    add_console_code(call);
+  } else if (args.operand_is(0, "db") && args.operand_is(1, "query")) {
     add_options(call, {}, "-f|--file");
     add_operands(call, 2);
   } else if (args.operand_is(0, "dbshell|dbconsole") && args.operand_is(1, "-c|-e")) {

@@ -17,7 +17,7 @@ class Arithmetic(ApproverTest):
                              "echo $(dirname $(pwd))")
 
     def test_quotes_comments_and_here_documents_are_read_too(self):
-        self.refused("echo '$((n))'", "ls # ${a[i]}", "cat <<'EOF'\n[[ $n -gt 0 ]]\nEOF", "echo 'let n=1'",
+        self.refused("echo '$((n))'", "ls # ${a[i]}", "cat <<'EOF'\n[[ $n -gt 0 ]]\nEOF", "echo 'let n=1'", "echo 'let n; :'",
                      "cat <<'EOF'\ndeclare -i n\nread \"$name\"\nEOF", "bash -c 'echo $('\"(n))\"")
 
     def test_prose_is_no_builtin(self):

@@ -24,6 +24,11 @@ class Programs(ApproverTest):
                             "guile -c 1", "emacs --batch --eval 1", "expect -c 1", "tclsh <<< 1", "swift -e 1")
         self.assert_approved("R CMD check .", "pwsh -File a.ps1", "swift build -c release", "tclsh a.tcl < a")
 
+    def test_inline_code_for_the_console_of_a_framework(self):
+        self.assert_refused("inline-code-unjudged", "bin/rails runner 'p 1'", "python manage.py shell -c 'print(1)'",
+                            "echo 1 | php artisan tinker")
+        self.assert_approved("bin/rails runner a.rb", "python manage.py shell < a.py", "python manage.py test")
+
     def test_variables_that_decide_what_bash_runs(self):
         self.assert_refused("alias-defined", "BASH_ALIASES[0]=id", "BASH_CMDS=(ls ./tool)")
         self.assert_refused("program-unfixed", "BASH_ENV=a bash -c ls", "PS4='$(id)'; set -x; ls")

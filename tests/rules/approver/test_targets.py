@@ -76,6 +76,8 @@ class Targets(ApproverTest):
     def test_a_removal_outside_the_working_tree(self):
         self.assert_refused("removal-outside-tree", "rm ../Documents/thesis.txt", "rmdir ~/empty", "unlink /opt/a",
                             "mv ~/Documents/thesis.txt .", "cd .. && rm Documents/thesis.txt", "ssh host rm /tmp/a")
+        self.assert_refused("removal-outside-tree", "git -C ../Documents rm a", "cd ../Documents && git clean -f")
+        self.assert_approved("git rm a.log", "git -C ../Documents clean -n")
         self.assert_approved("rm a.log", "rm -f /tmp/argvet-a.txt", "rm -rf /tmp/argvet-scratch")
 
 

@@ -145,7 +145,8 @@ class InlineCode(HabitTest):
     def test_each_interpreter_behind_any_launcher(self):
         self.blocks(*(f"{start} '{self.code}'" for start in [
             "python -c", "python3.12 -uc", "node --eval", "node -p", "perl -ne", "ruby -e", "php -r", "bun -e",
-            "deno eval", "sudo env A=1 timeout 5 python3 -c", "uv run python -c", "ssh host python3 -c"]))
+            "deno eval", "sudo env A=1 timeout 5 python3 -c", "uv run python -c", "ssh host python3 -c",
+            "bundle exec rails runner", "python manage.py shell -c", "pwsh -Command"]))
         self.blocks(f"perl -e {self.code[:101]} -e {self.code[101:]}", f'c={self.code}; python3 -c "$c"')
 
     def test_the_limit_counts_characters(self):

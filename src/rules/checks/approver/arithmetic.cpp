@@ -83,6 +83,7 @@ WrittenWord take_word(std::string_view& text) {
 bool starts_like_arithmetic(std::string_view text) {
   text = text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
   if (text.starts_with('"') || text.starts_with('\'')) text.remove_prefix(1);
+  if (text.find_first_of(";\n") == name_length(text) && name_length(text) > 0) return true;
   const std::string_view rest = trim(text.substr(name_length(text), 8));
   return rest.find_first_of("=[$") == 0 || rest.find('=') == 1 || rest.starts_with("++") || rest.starts_with("--");
 }

@@ -26,6 +26,11 @@ struct Objection {
 };
 using Judgement = std::optional<Objection>;
 
+bool removes_through_git(const Invocation* invocation) {
+  return invocation->runs("git") && invocation->args.operand_is(0, "clean|rm") && invocation->script == nullptr &&
+         invocation->machine != Machine::throwaway && !invocation->args.has("-n|--dry-run|--cached");
+}
+
 /// Whether it may let a wildcard match hidden names or cross folders.
 bool widens_globs(const Invocation* invocation) {
   if (!invocation->runs("shopt") && !(invocation->runs("bash|sh") && invocation->args.has("-O"))) return false;
@@ -66,6 +71,12 @@ class TargetCheck {
       if (!changes_a_file(effect) || scene_.trace.at(effect.invocation).script != nullptr) continue;
       if (Judgement objection = judge(effect)) {
         scene_.matches.push_back({objection->rule, effect.invocation, std::move(objection->detail), effect.word.span});
+      }
+    }
+    for (int index = 0; index < static_cast<int>(scene_.trace.invocations.size()); ++index) {
+      if (!removes_through_git(&scene_.trace.at(index))) continue;
+      if (Judgement objection = judge_repository(scene_.trace.at(index))) {
+        scene_.matches.push_back({objection->rule, index, std::move(objection->detail)});
       }
     }
   }
@@ -144,6 +155,20 @@ class TargetCheck {
     if (!path.rooted || path.has_unknown) return judge_unknown(effect);
     if (path.has_pattern) return judge_pattern(effect);
     return effect.search != nullptr ? judge_search(effect) : judge_place(effect, landing_place(effect, path.spelled));
+  }
+
+  /// git finds for itself what to remove, but only in the working tree where it runs.
+  Judgement judge_repository(const Invocation& git) const {
+    Path directory = git.directory;
+    for (const Option& option : git.args.globals) {
+      if (option.value == nullptr || !is_one_of(option.name, "-C|--work-tree")) continue;
+      directory = resolve(scene_.arena, *option.value, directory, scene_.request.environment);
+    }
+    if (is_temporary(directory, scene_.request.environment) && !directory.fixed()) return std::nullopt;
+    if (!directory.fixed()) return Objection{kUnfixed, "The line does not fix the repository."};
+    const std::string place = real(directory.spelled);
+    if (git.machine == Machine::local && (is_within(place, tree_) || is_scratch(place))) return std::nullopt;
+    return Objection{kOutside, concat({"It removes files in ", place, "."})};
   }
 
   Judgement judge_unknown(const Effect& effect) const {
@@ -239,7 +264,10 @@ class TargetCheck {
 
 void check_targets(Scene& scene) {
   if (!scene.wants(kUnfixed) && !scene.wants(kProtected) && !scene.wants(kOutside)) return;
-  if (std::ranges::any_of(scene.trace.effects, changes_a_file)) TargetCheck(scene).run();
+  if (std::ranges::any_of(scene.trace.effects, changes_a_file) ||
+      std::ranges::any_of(scene.trace.invocations, removes_through_git)) {
+    TargetCheck(scene).run();
+  }
 }
 
 }  // namespace argvet

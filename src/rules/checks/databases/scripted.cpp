@@ -72,11 +72,7 @@ bool holds(std::string_view outline, std::string_view shapes) {
 
 std::vector<std::string_view> scripts_of(const Invocation& client) {
   std::vector<std::string_view> scripts;
-  if (client.args.operand_is(0, "runner|r|console|c|shell|shell_plus|tinker") && client.code.empty()) {
-    if (const Word* script = client.args.value("-c|--command|--execute")) scripts.push_back(script->text);
-    for (const Word& script : client.args.operands_from(1)) scripts.push_back(script.text);
-    if (client.input != nullptr) scripts.push_back(client.input->text);
-  } else if (client.runs("mongosh|redis-cli|cypher-shell")) {
+  if (client.runs("rails|django-admin|artisan|mongosh|redis-cli|cypher-shell")) {
     for (const Code& code : client.code) scripts.push_back(code.text.text);
   }
   return scripts;
