@@ -50,6 +50,8 @@ void ReportBuilder::add(const Unreadable& refusal) {
 bool ReportBuilder::counts(const Match& match, const Rule& rule) const {
   if (!scene_.wants(rule.id)) return false;
   const Invocation* invocation = match.invocation >= 0 ? &scene_.trace.at(match.invocation) : nullptr;
+  // A script's other branches and unused functions are not what the line runs.
+  if (invocation != nullptr && invocation->script != nullptr && invocation->dormant) return false;
   const bool definite =
       rule.scope == Scope::anywhere && !match.speculative && (invocation == nullptr || invocation->mishap == nullptr);
   if (definite || invocation == nullptr) return true;

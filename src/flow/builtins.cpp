@@ -231,7 +231,12 @@ Outcome run_break(Builtin& self) {
 Outcome run_test(Builtin& self) {
   if (self.node == nullptr) return Outcome::either(&self.state);
   std::span<const syntax::Word> words = self.node->words.subspan(1);
-  if (self.invocation.name == "[" && !words.empty()) words = words.first(words.size() - 1);
+  std::span<const Word> values = self.invocation.argv.subspan(1);
+  if (self.invocation.name == "[" && !words.empty() && !values.empty()) {
+    words = words.first(words.size() - 1);
+    values = values.first(values.size() - 1);
+  }
+  if (const std::optional<Outcome> decided = test_strings(values, &self.state)) return *decided;
   return test_variables(self.walker, words, &self.state);
 }
 

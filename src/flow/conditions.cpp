@@ -56,6 +56,17 @@ bool is_or(const syntax::Word& word) { return word.source == "||" || word.source
 
 }  // namespace
 
+std::optional<Outcome> test_strings(std::span<const Word> test, const State* state) {
+  // In `[[ ]]`, these characters make a pattern.
+  const auto is_plain = [](const Word& word) { return word.known() && word.text.find_first_of("*?[(") == npos; };
+  const bool unary = test.size() == 2 && test[0].is("-n|-z");
+  if ((!unary && (test.size() != 3 || !test[1].is("=|==|!="))) || !std::ranges::all_of(test, is_plain))
+    return std::nullopt;
+  const bool holds =
+      unary ? test[1].text.empty() == test[0].is("-z") : (test[0].text == test[2].text) != test[1].is("!=");
+  return holds ? Outcome::success(state) : Outcome{{}, States(state)};
+}
+
 Outcome test_variables(Walker& walker, Words words, const State* state) {
   // All tests have held if a conjunction succeeds, and none if a disjunction fails.
   const State* if_true = state;

@@ -119,10 +119,16 @@ Outcome walk_case(Walker& walker, const Node& node, const States& states, const 
 
 Outcome walk_expression(Walker& walker, const Node& node, const State* state, const Context& context) {
   Step step(walker, state, context);
+  List<Word> values(walker.arena);
   for (const syntax::Word& word : node.words) {
-    node.kind == Node::Kind::test ? step.expander.string(word) : step.expander.arithmetic(word);
+    if (node.kind == Node::Kind::test) {
+      values.add(step.expander.string(word));
+    } else {
+      step.expander.arithmetic(word);
+    }
   }
   step.walk_readers(-1);
+  if (const std::optional<Outcome> decided = test_strings(values.items(), step.state())) return *decided;
   return node.kind == Node::Kind::test ? test_variables(walker, node.words, step.state())
                                        : Outcome::either(step.state());
 }

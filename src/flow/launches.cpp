@@ -108,13 +108,13 @@ class ScriptBudget {
 std::optional<Outcome> run_script_file(Walker& walker, const Launch& launch, const Word& text, ScriptFile file,
                                        const State& state, Context context) {
   const Invocation& launcher = walker.trace.at(context.launcher);
-  for (int outer = context.launcher; outer >= 0; outer = walker.trace.at(outer).launcher) {
-    const ScriptFile* running = walker.trace.at(outer).script;
-    if (running != nullptr && running->name == file.name && running->first_line == file.first_line) return std::nullopt;
-  }
-  file.call = context.script != nullptr ? context.script->call : launcher.span;
   SourceMap unused;
   file.text = walker.expansion.held.as_script(text, unused);
+  for (int outer = context.launcher; outer >= 0; outer = walker.trace.at(outer).launcher) {
+    const ScriptFile* running = walker.trace.at(outer).script;
+    if (running != nullptr && running->name == file.name && running->text == file.text) return std::nullopt;
+  }
+  file.call = context.script != nullptr ? context.script->call : launcher.span;
   context.script = walker.arena.keep(file);
   const ScriptBudget charged(walker);
   try {

@@ -135,6 +135,8 @@ Outcome change_directory(Walker& walker, const Invocation& invocation, const Sta
 // conditions.cpp
 /// What `[ words ]` or `[[ words ]]` tells about variables being empty.
 Outcome test_variables(Walker& walker, std::span<const syntax::Word> words, const State* state);
+/// The outcome of a test that compares known strings, given its expanded words. Nothing for any other test.
+std::optional<Outcome> test_strings(std::span<const Word> test, const State* state);
 
 // launches.cpp
 Outcome follow_launch(Walker& walker, const Launch& launch, int launcher, const State* state, Context context);

@@ -1,3 +1,4 @@
+#include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
@@ -38,13 +39,30 @@ void launch_node_tool(Call& call, std::size_t subcommands) {
 }
 
 void launch_package_script(Call& call, std::size_t at) {
-  // In another package of a monorepo, the script is not this package's.
-  if (at >= call.args.operands.size() || call.args.has("-w|--workspace|--workspaces|-F|--filter|-r|--recursive"))
-    return;
+  constexpr std::string_view kPackageOptions = "-w|--workspace|--workspaces|-F|--filter|-r|--recursive";
+  // In another package of a monorepo, the script is not this package's. One that is chosen by its path can be found.
+  const Word* package = call.args.value(kPackageOptions);
+  const bool is_path = package != nullptr && contains(package->text, '/') && !package->text.starts_with('@');
+  if (at >= call.args.operands.size() || (call.args.has(kPackageOptions) && !is_path)) return;
   call.launches.add({.label = label_of(call, at + 1),
                      .argv = call.args.operands_from(at + (call.args.operand_is(at + 1, "--") ? 2 : 1)),
                      .package_script = &call.args.operands[at],
-                     .directory = call.args.value(kDirectoryOptions)});
+                     .directory = is_path ? package : call.args.value(kDirectoryOptions)});
+}
+
+void describe_run_all(Call& call) {
+  for (const Word& script : call.args.operands) call.launches.add({.package_script = &script});
+}
+
+/// Each operand is shell code, or `npm:script`.
+void describe_concurrently(Call& call) {
+  for (const Word& command : call.args.operands) {
+    if (matches_one_of(command.text, "npm:*|pnpm:*|yarn:*|bun:*")) {
+      call.launches.add({.package_script = call.arena.keep(slice(call.arena, command, command.text.find(':') + 1))});
+    } else {
+      call.launches.add({.script = shell_code(command)});
+    }
+  }
 }
 
 void describe_npx(Call& call) { launch_node_tool(call, 0); }
@@ -172,6 +190,11 @@ constexpr Program kPrograms[] = {
     {"direnv", {}, describe_direnv, kRunCommands},
     {"mise|doppler|op|infisical|dotenvx|aws-vault|fnm", {}, describe_after_dashes},
     {"dotenv|cross-env|env-cmd", {.valued = "-e|-f|-v", .options_end_at = 1}, describe_with_variables},
+    {"npm-run-all|run-s|run-p", {"--max-parallel|--npm-path"}, describe_run_all},
+    {"concurrently",
+     {"-n|--names|-c|--prefix-colors|-p|--prefix|-s|--success|-m|--max-processes"},
+     describe_concurrently},
+    {"corepack", kToolFollows, describe_npx},
     {"spring", kToolFollows, launch_operands<>},
     {"nix-shell", {"--run|--command"}, describe_nix_shell},
 };

@@ -47,6 +47,18 @@ class Scripts(LookingTest):
         self.expect("ask", "bash x.sh src", saying="src/app.py")
         self.expect("block", "bash x.sh ~")
 
+    def test_only_the_branch_that_the_arguments_choose(self):
+        self.write("case.sh", 'ship() { git push -f; }\ncase $1 in ship) ship;; build) make;; esac\n')
+        self.write("if.sh", 'if [ "$1" = ship ]; then git push -f; fi\n')
+        self.write("test.sh", '[[ ${1:-} != ship ]] || git push -f\n')
+        self.write("flag.sh", 'go=no\nfor a; do [[ $a == sh* ]] && go=yes; done\n[ $go = no ] || git push -f\n')
+        for script in ("case.sh", "if.sh", "test.sh"):
+            self.expect("allow", f"bash {script}", f"bash {script} build")
+        for script in ("case.sh", "if.sh", "test.sh", "flag.sh"):
+            self.expect("block", f"bash {script} ship", f"bash {script} \"$task\"")
+        self.expect("allow", "source case.sh build", "bash flag.sh")
+        self.expect("block", "source case.sh build; ship")
+
     def test_the_workspace_decides_inside_one(self):
         self.write("../x.sh", "git status\ngit reset --hard\n")
         self.expect("allow", "bash ../x.sh")
@@ -72,6 +84,13 @@ class Scripts(LookingTest):
         self.expect("allow", "npm run build", "npm run push", "npm run missing", "npm view ship")
         self.expect("block", """echo '{"scripts": {"build": "rm -rf ~"}}' > package.json && npm run build""")
         self.expect("allow", "echo '{}' > package.json && npm run ship")
+
+    def test_scripts_that_run_scripts(self):
+        self.write("package.json", {"scripts": {"ship": "git push -f", "web": "cd apps/web && npm run web", "loop": "npm run loop"}})
+        self.write("apps/web/package.json", {"scripts": {"web": "git push -f", "ship": "true"}})
+        self.expect("block", "npm run web", "npm -w apps/web run web", "pnpm --filter ./apps/web web", "npx run-s lint ship",
+                    "concurrently -n a,b tsc npm:ship", "concurrently 'yarn ship'", "corepack pnpm@9 ship")
+        self.expect("allow", "npm run loop", "npm -w apps/web run ship", "npm -w @shop/web run ship", "corepack enable")
 
 
 if __name__ == "__main__":
