@@ -43,6 +43,15 @@ Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, c
                                                                            : Outcome::either(printed);
 }
 
+/// The value that a program finds in its environment.
+std::optional<Word> inherited_value(Walker& walker, std::string_view name, const State& state, const Context& context) {
+  for (auto each = context.environment.rbegin(); each != context.environment.rend(); ++each) {
+    if (each->name == name) return each->value;
+  }
+  const std::optional<Value> value = Step(walker, &state, context).variable(name);
+  return value && !value->empty() ? std::optional(value->front()) : std::nullopt;
+}
+
 void describe(Walker& walker, Invocation& invocation, Call& call, const State& state, const Context& context) {
   if (invocation.program != nullptr && invocation.program->describe != nullptr && !invocation.args.has("--help")) {
     invocation.program->describe(call);
@@ -54,7 +63,7 @@ void describe(Walker& walker, Invocation& invocation, Call& call, const State& s
   }
   for (Code& code : call.code.items()) {
     code = with_known_text(walker, code, state, context);
-    describe_code(code, call);
+    describe_code(code, call, [&](std::string_view name) { return inherited_value(walker, name, state, context); });
   }
   for (Launch& launch : call.launches) {
     if (launch.script) launch.script = call.code.add(with_known_text(walker, *launch.script, state, context));

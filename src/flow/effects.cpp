@@ -1,6 +1,7 @@
 #include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "flow/walker.hpp"
+#include "programs/inline_code.hpp"
 
 namespace argvet::flow {
 namespace {
@@ -55,6 +56,11 @@ void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int inv
                         : walker.arena.keep(Unknown{.source = first->source, .filtered = true, .word = first->word});
   } else {
     effect.path = walker.resolve(use.path, state);
+  }
+  // Code in another language mostly removes what it has made or picked out, so only what can be resolved is judged.
+  if (use.access == Access::remove && effect.path.has_unknown &&
+      (is_computed(use.path) || (!use.path.text.starts_with('/') && is_computed(state.directory->word)))) {
+    return;
   }
   if (use.other != nullptr) effect.other = walker.arena.keep(walker.resolve(*use.other, state));
   for (const ResolvedMount& mount : context.mounts) {

@@ -8,9 +8,12 @@
 namespace argvet::flow {
 namespace {
 
-Span span_of(std::span<const Word> argv, Span whole) {
+/// The words' own span if they are written in the launcher or in its code, which may be a here-document.
+Span span_of(std::span<const Word> argv, const Invocation& launcher) {
   const Span span{argv.front().span.start, std::max(argv.front().span.end, argv.back().span.end)};
-  return span.start >= whole.start && span.end <= whole.end && span.size() > 0 ? span : whole;
+  const auto holds = [&](Span whole) { return span.start >= whole.start && span.end <= whole.end && span.size() > 0; };
+  const bool in_code = !launcher.code.empty() && holds(launcher.code.front().text.span);
+  return in_code || holds(launcher.span) ? span : launcher.span;
 }
 
 void go_deeper(Walker& walker, Context& context, Span where) {
@@ -161,7 +164,7 @@ std::optional<Outcome> run(Walker& walker, const Launch& launch, const State& st
   }
   if (!launch.script) {
     if (launch.argv.empty()) return std::nullopt;
-    const Span span = span_of(launch.argv, walker.trace.at(context.launcher).span);
+    const Span span = span_of(launch.argv, walker.trace.at(context.launcher));
     // `exit` or `cd` behind a launcher ends or moves only that process.
     Outcome elsewhere;
     if (!launch.same_shell) {

@@ -19,6 +19,8 @@ namespace {
 constexpr std::size_t kChunkBytes = 1024;
 // The parser reports after each hundred operations.
 constexpr std::size_t kStepsPerReport = 250;
+// Other languages have more tokens to the byte, and half a megabyte of them must fit into the budget.
+constexpr std::size_t kStepsPerReportOfCode = 60;
 
 struct ParserDeleter {
   void operator()(TSParser* parser) const { ts_parser_delete(parser); }
@@ -40,6 +42,7 @@ struct Feed {
   std::string_view text;
   Budget& budget;
   Span where;
+  std::size_t steps_per_report;
   std::exception_ptr failure;
 
   bool afford(std::size_t steps) {
@@ -60,7 +63,10 @@ struct Feed {
     return rest.data();
   }
 
-  static bool should_stop(TSParseState* state) { return !static_cast<Feed*>(state->payload)->afford(kStepsPerReport); }
+  static bool should_stop(TSParseState* state) {
+    Feed& feed = *static_cast<Feed*>(state->payload);
+    return !feed.afford(feed.steps_per_report);
+  }
 };
 
 }  // namespace
@@ -68,7 +74,7 @@ struct Feed {
 ConcreteTree::ConcreteTree(Grammar grammar, std::string_view text, Budget& budget, Span where)
     : tree_(nullptr, ts_tree_delete) {
   TSParser* parser = parser_for(grammar);
-  Feed feed{text, budget, where, nullptr};
+  Feed feed{text, budget, where, grammar == Grammar::bash ? kStepsPerReport : kStepsPerReportOfCode, nullptr};
   tree_.reset(ts_parser_parse_with_options(parser, nullptr, {&feed, Feed::read, TSInputEncodingUTF8, nullptr},
                                            {&feed, Feed::should_stop}));
   if (feed.failure) {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "programs/code/process.hpp"
+
+// What the languages' libraries do, as far as it leads to a command or a removal.
+namespace argvet::code {
+
+/// Functions with one meaning: each of `members` of each of `owners`, both written "a|b". Without owners, they belong
+/// to the language itself.
+struct Function {
+  Language language;
+  std::string_view owners;
+  std::string_view members;
+  Value (*run)(Process&, const Site&);
+};
+
+/// The functions that start a command or remove a tree.
+std::span<const Function> actions();
+/// The functions that give a path or a text, or change the directory.
+std::span<const Function> helpers();
+
+/// False if `code` lacks the names that any action would take to reach, so that it need not be parsed.
+bool may_act(Language language, std::string_view code);
+
+/// Null for a function that is not known.
+const Function* find_function(Language language, std::string_view name);
+
+/// `owner.member`, where nothing is called.
+Value member_of(Process& process, const Value& owner, std::string_view member, Span range);
+/// `container[key]`.
+Value item_of(Process& process, const Value& container, const Value& key, Span range);
+/// The method `site.callee` of a text or a list.
+Value call_method(Process& process, const Value& owner, const Site& site);
+/// `left + right`, or the same with "/" or "%".
+Value operate(Process& process, std::string_view sign, const Value& left, const Value& right);
+
+/// Whether the value is the language's table of environment variables.
+inline bool is_environment(const Value& value) {
+  return value.kind == Value::Kind::name && is_one_of(value.name, "os.environ|process.env|Bun.env|Deno.env|ENV|$ENV");
+}
+
+}  // namespace argvet::code
