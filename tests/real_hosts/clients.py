@@ -11,6 +11,8 @@ class Client:
     command_key = "command"
     # The argument that gives one call a working directory of its own.
     directory_key = None
+    # Whether a headless run prints a warning for the person.
+    shows_warnings = True
 
     def __init__(self, machine):
         self.machine = machine
@@ -28,7 +30,7 @@ class Client:
 
 class Claude(Client):
     package, program, tool = "@anthropic-ai/claude-code", "@anthropic-ai/claude-code-linux-x64/claude", "Bash"
-    options = ["-p", PROMPT, "--permission-mode", "bypassPermissions"]
+    options = ["-p", PROMPT, "--permission-mode", "bypassPermissions", "--output-format", "stream-json", "--verbose"]
 
     def configure(self, url):
         self.machine.env |= {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none", "DISABLE_AUTOUPDATER": "1",
@@ -39,6 +41,7 @@ class Codex(Client):
     package, program, tool = "@openai/codex", ".bin/codex", "exec_command"
     options = ["exec", "--sandbox", "workspace-write", PROMPT]
     command_key, directory_key = "cmd", "workdir"
+    shows_warnings = False
 
     def configure(self, url):
         self.machine.env["MOCK_KEY"] = "none"
@@ -86,6 +89,7 @@ class Qwen(Client):
     package, program, tool = "@qwen-code/qwen-code", ".bin/qwen", "run_shell_command"
     options = ["-p", PROMPT, "--approval-mode", "yolo"]
     directory_key = "directory"
+    shows_warnings = False
 
     def configure(self, url):
         self.machine.env |= {"OPENAI_API_KEY": "none", "OPENAI_BASE_URL": f"{url}/v1", "OPENAI_MODEL": "mock"}

@@ -90,6 +90,8 @@ class Trial:
         self.client.trust(Path(self.doctor(host)["hooks"][0]["file"]))
         self.converse(self.client.options)
         self.results["the allowed command ran once"] = len(list(self.machine.project.glob("once.*"))) == 1
+        shown = RULES["test-warn"]["why"] in self.output
+        self.results["the person sees a warning where the host shows one"] = shown == self.client.shows_warnings
         if self.client.directory_key:
             places = [record["cwd"] for record in self.machine.log() if record["command"] == ELSEWHERE.command]
             self.results["and judged there"] = places == [str(self.machine.project / "sub")]

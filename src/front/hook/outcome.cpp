@@ -8,6 +8,7 @@
 #include "front/common/configuration.hpp"
 #include "front/common/reason.hpp"
 #include "front/common/terminal.hpp"
+#include "front/state/redact.hpp"
 #include "front/state/slips.hpp"
 #include "workspace/real_workspace.hpp"
 
@@ -49,7 +50,7 @@ Report judge(const Payload& payload, const Environment& environment, const Confi
 Reply warning(const Payload& payload, const Environment& environment, const std::string& text) {
   if (payload.host->warn_after.exists() && payload.command) {
     try {
-      Slips::warnings(environment).leave(digest_of(*payload.command, environment.cwd), text);
+      Slips::warnings(environment).leave(digest_of(*payload.command, environment.cwd), redacted(text));
     } catch (const std::system_error&) {
       return payload.host->warn.with(text + "\nargvet cannot write its state, so the agent does not see this.");
     }

@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "front/common/encoding.hpp"
 
 namespace argvet {
 namespace {
 
 constexpr std::string_view kSpace = " \t\r\n";
 constexpr int kMostDepth = 100;
+
+bool is_blank(std::string_view text) { return trim(without_byte_order_mark(text)).empty(); }
 
 /// Of two equal keys the last counts.
 template <class Children>
@@ -20,7 +23,7 @@ auto last_named(const Children& children, std::string_view key) {
 }  // namespace
 
 Json parse_settings(std::string_view text, bool allow_comments) {
-  if (trim(text).empty()) return Json::object();
+  if (is_blank(text)) return Json::object();
   if (contains(text, '\0')) throw SettingsError("holds a NUL byte, as UTF-16 does; it must be UTF-8");
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (depth > kMostDepth) throw SettingsError("is nested too deeply");
@@ -41,7 +44,7 @@ Json parse_settings(std::string_view text, bool allow_comments) {
 }
 
 JsonText::JsonText(std::string text)
-    : text_(trim(text).empty() ? "{}\n" : std::move(text)), value_(parse_settings(text_, false)) {}
+    : text_(is_blank(text) ? "{}\n" : std::move(text)), value_(parse_settings(text_, false)) {}
 
 void JsonText::append(const Pointer& container, std::string_view key, const Json& item) {
   const Span span = span_of(container);

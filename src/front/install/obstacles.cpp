@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "front/common/encoding.hpp"
 #include "front/common/files.hpp"
 #include "front/common/sha256.hpp"
 #include "front/install/diagnosis.hpp"
@@ -48,7 +49,7 @@ Json setting_in(const std::string& file, const char* setting) {
 /// The value of `key` under the header `[table]`, as Codex itself writes its TOML.
 std::string_view toml_value(std::string_view text, std::string_view table, std::string_view key) {
   bool inside = false;
-  for (const std::string_view whole : Split(text, '\n')) {
+  for (const std::string_view whole : Split(without_byte_order_mark(text), '\n')) {
     const std::string_view line = trim(whole);
     if (line.starts_with('[')) inside = line.starts_with(concat({"[", table, "]"}));
     if (!inside || !contains(line, '=') || trim(line.substr(0, line.find('='))) != key) continue;

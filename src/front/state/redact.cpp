@@ -30,7 +30,7 @@ struct SecretOption {
   bool only_attached = false;
 };
 constexpr SecretOption kSecretOptions[] = {
-    {"curl|http|xh", "-u|--user|-U|--proxy-user|-a|-b|--oauth2-bearer"},
+    {"curl|http|xh", "-u|--user|-U|--proxy-user|-a|-b|--cookie|--oauth2-bearer"},
     {"mysql|mysqldump|mysqladmin|mariadb|mariadb-dump|7z|7za", "-p", true},
     {"sshpass|login|mongo|mongosh|mongodump|mongorestore|upload", "-p"},
     {"redis-cli|valkey-cli", "-a"},
@@ -129,7 +129,9 @@ class Redactor {
     while (contains("\\'\"", char_at(sign))) ++sign;
     sign = skip_blanks(sign);
     if (is_one_of(name, kSecretHeaders) && char_at(sign) == ':') {
-      const std::size_t start = skip_blanks(sign + 1);
+      std::size_t start = skip_blanks(sign + 1);
+      const std::size_t scheme_end = first_of(kValueEnds, start);
+      if (is_one_of(plain_name(text_of({start, scheme_end})), "bearer|basic|token")) start = skip_blanks(scheme_end);
       return is_quote(start) ? value_at(start) : Span{start, first_of("\r\n'\"$`;|&", start)};
     }
     const bool identifies =

@@ -45,9 +45,9 @@ class FileCheck {
     if (is_in_own_folder(path.text)) return Reach{kOwnFiles, std::string(path.text)};
     if (effect_.search == nullptr) {
       if (auto reach = named(std::string(path.text))) return reach;
-      // The last operand of `cp` may be a folder.
       if (effect_.other != nullptr && !removes(effect_)) {
-        if (auto reach = named(concat({path.text, "/", base_name(effect_.other->text)}))) return reach;
+        const std::string inside = concat({path.text, "/", base_name(effect_.other->text)});
+        if (auto reach = named(inside); reach && seems_a_folder(path)) return reach;
       }
     }
     const bool sweeps = path.has_pattern || takes_contents();
@@ -62,6 +62,14 @@ class FileCheck {
     }
     return is_within(path, environment_.config_home + "/argvet") ||
            is_within(path, environment_.state_home + "/argvet");
+  }
+
+  /// As the last operand of `cp` may be.
+  bool seems_a_folder(const Path& path) const {
+    if (scene_.workspace != nullptr && path.fixed()) {
+      return scene_.workspace->entry_at(path.text) == Workspace::Entry::directory;
+    }
+    return base_name(path.text).find('.', 1) == npos;
   }
 
   std::optional<Reach> named(const std::string& path) const {

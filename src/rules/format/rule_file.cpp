@@ -168,7 +168,7 @@ void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std
   const JsonPlace root{document, file_name, {}, arena};
   if (document.is_object() && !document.contains("schema_version")) root.fail("\"schema_version\": 1 is missing");
   if (document.is_object() && document["schema_version"] != 1)
-    root.fail("schema_version: this argvet reads only version 1");
+    root.fail("schema_version: expected the number 1, the only version that this argvet reads");
   root.members([&](std::string_view key, const JsonPlace& field) {
     if (key == "disabled") {
       set.settings.disabled = field.boolean();
