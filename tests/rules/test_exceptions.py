@@ -1,8 +1,10 @@
 """Exceptions are narrow, and what a project loosens counts only as committed."""
 import json
+import re
 import shutil
 import unittest
 
+from harness import ROOT
 from looking import LookingTest
 
 PUSH = "git push --force origin scratch"
@@ -63,6 +65,19 @@ class Exceptions(ConfiguredTest):
         self.as_user(exceptions=[{"rule": "deploy", "argv": ["make", "deploy", "TO=staging"]}], entries={"deploy": DEPLOY})
         self.expect("allow", "make deploy TO=staging")
         self.expect("block", "make deploy")
+
+    def test_the_manuals_examples(self):
+        page = (ROOT / "docs/configuration.md").read_text()
+        self.as_user(**json.loads(re.search(r"(?s)```json(.*?)```", page)[1]))
+        self.expect("ask", "make deploy")
+        self.expect("allow", "make deploy TO=staging")
+        for name in ("scratch/run1/x", "notes/x"):
+            self.write(f"../{name}", "the only copy")
+        rows = re.findall(r'(?m)^\| `(\{"rule".*?)` \| `(.*?)` \| `(.*?)` \|$', page)
+        self.assertTrue(rows)
+        for exception, passes, stopped in rows:
+            self.as_user(exceptions=[json.loads(exception)])
+            self.assertEqual([self.argvet("check", command).returncode for command in (passes, stopped)], [0, 1])
 
     def test_an_error_names_the_place(self):
         for exception, message in [({"rule": "git-psuh"}, "[0].rule: no rule"), ({"path": "a"}, "[0]: an exception needs"),
