@@ -26,4 +26,5 @@ set_target_properties(argvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINA
 if(ARGVET_STATIC)
   # Without the header, the first exception sorts every unwind record in the program.
   target_link_options(argvet PRIVATE -static LINKER:--eh-frame-hdr,--gc-sections)
+  argvet_order_functions(argvet "${PROJECT_SOURCE_DIR}/cmake/hook_order.txt")
 endif()

@@ -7,15 +7,16 @@
 namespace argvet {
 namespace {
 
-constexpr std::string_view kSpecial = "*?[\\";
+constexpr bool is_special(char c) { return c == '*' || c == '?' || c == '[' || c == '\\'; }
 
 bool matches(std::string_view pattern, std::string_view text, int flags) {
-  // Most patterns are plain, or differ from the text before their first wildcard.
+  // Most patterns are plain, or differ from the text before their first wildcard or at their end.
   std::size_t plain = 0;
-  for (; plain < pattern.size() && !contains(kSpecial, pattern[plain]); ++plain) {
+  for (; plain < pattern.size() && !is_special(pattern[plain]); ++plain) {
     if (plain == text.size() || text[plain] != pattern[plain]) return false;
   }
   if (plain == pattern.size()) return plain == text.size();
+  if (!is_special(pattern.back()) && pattern.back() != ']' && !text.ends_with(pattern.back())) return false;
   return fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), flags) == 0;
 }
 
@@ -37,7 +38,7 @@ bool matches_one_of(std::string_view text, std::string_view patterns) {
 std::string escape_glob(std::string_view text) {
   std::string pattern;
   for (const char c : text) {
-    if (contains(kSpecial, c)) pattern += '\\';
+    if (is_special(c)) pattern += '\\';
     pattern += c;
   }
   return pattern;

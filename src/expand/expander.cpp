@@ -42,14 +42,15 @@ bool is_assigned_at(std::string_view text, std::size_t start, std::size_t end) {
 
 }  // namespace
 
-void Expander::add_arguments(const syntax::Word& word, List<Word>& out) {
+void Expander::add_words(const syntax::Word& word, bool is_argument, List<Word>& out) {
   context_.budget.spend_on_text(word.source.size(), word.span);
   if (word.pieces.size() == 1 && is_plain(word.pieces.front())) {
     out.add(literal_word(arena_, word.pieces.front().text, word.pieces.front().span)).span = word.span;
     return;
   }
   const std::span<const syntax::Word> words = after_braces(word);
-  const Tilde tilde = words.data() == &word && looks_like_assignment(word) ? Tilde::after_equals : Tilde::at_start;
+  const Tilde tilde =
+      is_argument && words.data() == &word && looks_like_assignment(word) ? Tilde::after_equals : Tilde::at_start;
   for (const syntax::Word& each : words) {
     Fields fields(arena_, Fields::Mode::arguments, word.span, out);
     add_pieces(each, fields, tilde, false);

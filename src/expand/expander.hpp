@@ -48,7 +48,9 @@ class Expander {
       : context_(context), arena_(context.arena), shell_(shell), takes_defaults_(takes_defaults) {}
 
   /// Appends the arguments that `word` becomes.
-  void add_arguments(const syntax::Word& word, List<Word>& out);
+  void add_arguments(const syntax::Word& word, List<Word>& out) { add_words(word, true, out); }
+  /// The same within `name=(…)`, where a tilde after `=` is text.
+  void add_array_words(const syntax::Word& word, List<Word>& out) { add_words(word, false, out); }
   /// As one word, in which wildcards are text.
   Word string(const syntax::Word& word) { return single(word, Fields::Mode::string, Tilde::at_start); }
   /// The same, with a tilde also after each `:`.
@@ -66,6 +68,7 @@ class Expander {
   enum class Tilde { at_start, in_value, after_equals };
 
   std::span<const syntax::Word> after_braces(const syntax::Word& word);
+  void add_words(const syntax::Word& word, bool is_argument, List<Word>& out);
   Word single(const syntax::Word& word, Fields::Mode mode, Tilde tilde);
   void add_pieces(const syntax::Word& word, Fields& fields, Tilde tilde, bool splits_text);
   void add_with_tildes(const syntax::Word& word, const syntax::Piece& piece, Fields& fields, Tilde tilde, bool splits);

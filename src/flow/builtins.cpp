@@ -39,14 +39,17 @@ bool assigns_substitution(const syntax::Assignment& assignment) {
   return assignment.value.pieces.size() == 1 && assignment.value.pieces.front().kind == syntax::Piece::Kind::command;
 }
 
-const syntax::Word* as_written(const Builtin& self, const Word& operand) {
+/// In a script that was put together, such as the value of `$'…'`, many words have the same span.
+const syntax::Word* as_written(const Builtin& self, const Word& operand, std::string_view name) {
   if (self.node == nullptr) return nullptr;
-  const auto written =
-      std::partition_point(self.node->words.begin(), self.node->words.end(),
-                           [&](const syntax::Word& word) { return word.span.start < operand.span.start; });
-  return written != self.node->words.end() && written->assignment != nullptr && written->span == operand.span
-             ? &*written
-             : nullptr;
+  const std::span<const syntax::Word> words = self.node->words;
+  auto word = std::partition_point(words.begin(), words.end(),
+                                   [&](const syntax::Word& each) { return each.span.start < operand.span.start; });
+  for (; word != words.end() && word->span.start == operand.span.start; ++word) {
+    self.walker.budget.spend(1, operand.span);
+    if (word->assignment != nullptr && word->assignment->name == name) return &*word;
+  }
+  return nullptr;
 }
 
 Outcome run_declare(Builtin& self) {
@@ -62,7 +65,7 @@ Outcome run_declare(Builtin& self) {
     if (!is_name(name)) continue;
     Step step(self.walker, state, self.context);
     if (is_local) hide(self.arena(), step.edit(), name);
-    const syntax::Word* written = as_written(self, operand);
+    const syntax::Word* written = as_written(self, operand, name);
     const std::string_view rest = operand.text.substr(name.size());
     if (args.has("-A|-i|-l|-u") || (args.has("-n") && !exports)) {
       step.edit().assign(self.arena(), name, std::nullopt);

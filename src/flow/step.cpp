@@ -119,7 +119,7 @@ std::optional<Value> Step::array_value(const syntax::Assignment& assignment, std
   bool in_order = true;
   for (const syntax::Word& element : assignment.elements) {
     if (element.assignment == nullptr) {
-      expander.add_arguments(element, elements);
+      expander.add_array_words(element, elements);
       continue;
     }
     const Word key = expander.string(*element.assignment->index);

@@ -78,8 +78,14 @@ class Repair {
     return token;
   }
 
+  /// The words and redirections of one simple command share a placeholder.
+  Token& emit_part(Token::Kind kind) {
+    if (at_command_start()) return emit(kPlaceholder, kind);
+    return tokens_.add({.kind = kind, .offset = tokens_.back().offset, .span = in_.span_from(start_)});
+  }
+
   void emit_word(const Word& word) {
-    Token& token = emit(kPlaceholder, Token::Kind::word);
+    Token& token = emit_part(Token::Kind::word);
     token.word = in_.arena.keep(word);
     token.span = word.span;
   }
@@ -91,7 +97,7 @@ class Repair {
     require(!function_body_follows_);
     if (const Redirect* redirect = read_redirect(in_)) {
       require(place_ != Place::after_compound);
-      emit(kPlaceholder, Token::Kind::redirect).redirect = redirect;
+      emit_part(Token::Kind::redirect).redirect = redirect;
       if (at_command_start()) place_ = Place::before_name;
       only_name_ = false;
     } else if (at_word(in_)) {

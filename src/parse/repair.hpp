@@ -6,8 +6,8 @@
 #include "parse/script.hpp"
 
 // tree-sitter-bash misreads many words, redirections and here-documents without reporting an error. So it is given a
-// repaired text: the operators and reserved words, with a placeholder for each word or redirection and `;` for each
-// newline that ends a command. Its tree gives the structure, and the tokens give back what was masked.
+// repaired text: the operators and reserved words, with a placeholder for each simple command and `;` for each
+// newline that ends one. Its tree gives the structure, and the tokens give back what was masked.
 namespace argvet::syntax {
 
 struct Token {

@@ -171,15 +171,16 @@ class Program(Words):
         with self.within(one_line=True, depth=3):
             return self.pick(["", "  ", "x ", "'", '"', "# "]) + self.substitution()
 
-    def substitution(self, code=None):
+    def substitution(self, code=None, in_quotes=False):
         one_line = self.one_line or bool(self.bodies)
         with self.within(one_line=one_line, bodies=[], substituted=True):
             if code is None:
                 # Bash 5.2 prints a substitution's code and parses it again, which garbles all but a lone here-document.
                 lone = not one_line and self.chance(0.2)
                 code = self.simple() + " " + self.here_document() + self.newline() if lone else self.sequence()
-        if self.all_parsed or self.chance(0.7):
-            return self.continued("$(") + (" " if code.lstrip("\\\n").startswith("(") else "") + code + ")"
+        # Bash 5.2 loses count of quotes in quoted backticks, and then expands the braces in them.
+        if self.all_parsed or self.chance(0.7) or (in_quotes and '"' in code and "{" in code):
+            return ("$(" if in_quotes else self.continued("$(")) + (" " if code.lstrip("\\\n").startswith("(") else "") + code + ")"
         return "`" + code.replace("\\", "\\\\").replace("`", "\\`") + "`"
 
     def hidden(self):
@@ -192,7 +193,7 @@ class Program(Words):
             if "${" + name in place:
                 self.variable((name,))
         before, after = place.split("%s")
-        return before + self.substitution(None if roll < 0.6 else self.pick(SIMPLE_CODE)) + after
+        return before + self.substitution(None if roll < 0.6 else self.pick(SIMPLE_CODE), '"' in before) + after
 
     def evaluated(self):
         if self.all_parsed:
@@ -210,17 +211,20 @@ class Program(Words):
         """`v` stays a value that is not empty, and `e` stays empty."""
         roll = self.random()
         if self.substituted:
-            return self.variable(("w",)) + "=" + self.piece()
+            return self.variable(("w",)) + "=" + self.ascii(self.piece)
         if roll < 0.5:
             keyword = self.pick(["", "", "", "export ", "declare "])
-            return keyword + self.variable(("w",)) + self.pick(["=", "=", "+="]) + self.some(self.piece, 0, 2)
+            return keyword + self.variable(("w",)) + self.pick(["=", "=", "+="]) + self.some(lambda: self.ascii(self.piece), 0, 2)
         if roll < 0.65:
             return self.array() + self.pick(["=(p q r x", "+=(x"]) + self.countable(lambda: self.some(self.piece, 1, 2, " x")) + " )"
         if roll < 0.75:
-            return self.array() + self.pick(["[1]=", "[0]+="]) + self.piece()
+            return self.array() + self.pick(["[1]=", "[0]+="]) + self.ascii(self.piece)
         if roll < 0.9:
             return "set -- p q " + self.countable(self.word)
-        return "IFS=" + self.pick(["': '", "$' \\t\\n'", "' ,'", "' /'"])
+        # Unless IFS starts with white space, bash 5.2 keeps some empty elements of an unquoted list.
+        if roll < 0.93:
+            return "IFS=': '; aa $" + self.variable(("w",)) + ' "${' + self.array() + "[*]}\"; IFS=' :'"
+        return "IFS=" + self.pick(["' :'", "$' \\t\\n'", "' ,'", "' /'"])
 
     def function(self):
         self.functions += 1

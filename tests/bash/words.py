@@ -76,9 +76,15 @@ class Words:
             return self.brace_word()
         return self.some(self.piece, 1, 3)
 
+    def ascii(self, make):
+        """What `make` gives, but only ASCII: in other text, length, case and patterns depend on the locale."""
+        while not (text := make()).isascii() or re.search(r"\\[uU]|\\x[89a-f]", text):
+            pass
+        return text
+
     def countable(self, make):
         """What `make` gives, but never a pattern: nobody knows how many words that adds to a list."""
-        while re.search(r"[*?\[v@]", text := make()) or re.search(r"\$[\\\n{]*(\d|l)", text):
+        while re.search(r"[*?\[v@]", text := self.ascii(make)) or re.search(r"\$[\\\n{]*(\d|l)", text):
             pass
         return text
 

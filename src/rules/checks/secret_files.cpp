@@ -31,8 +31,9 @@ constexpr std::string_view kHarmlessNames =
 constexpr std::string_view kPublicKeyNames = "*cert*|*crt*|*pub*|*chain*|*bundle*|*csr*|ca.*|ca[-_]*|*[-_]ca.*|*CA.*";
 
 bool ends_like(std::string_view path, std::string_view endings) {
+  // Few paths have one of the folders, and looking for it is quicker than matching.
+  if (!contains(path, "/.") && !contains(path, "/gcloud/")) return false;
   for (const std::string_view ending : Split(endings, '|')) {
-    // Few paths have the folder, and looking for it is quicker than matching.
     if (contains(path, ending.substr(0, ending.find('/', 1))) && glob_matches(concat({"*", ending}), path)) return true;
   }
   return false;
