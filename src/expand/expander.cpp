@@ -20,13 +20,26 @@ bool is_plain(const Piece& piece) {
   });
 }
 
-/// Bash expands the tilde in `of=~/x` even as an argument.
-bool looks_like_assignment(const syntax::Word& word) {
-  if (word.pieces.empty() || word.pieces.front().quoted || word.pieces.front().kind != Piece::Kind::text) return false;
-  std::string_view name = word.pieces.front().text;
-  if (!contains(name, '=')) return false;
-  name = name.substr(0, name.find('='));
-  return is_name(name.ends_with('+') ? name.substr(0, name.size() - 1) : name);
+/// If the word looks like an assignment, the piece with its `=`: bash expands the tilde in `of=~/x` even as an
+/// argument.
+const Piece* piece_with_equals(const syntax::Word& word) {
+  // A backslash and a newline end a piece.
+  std::string name;
+  for (const Piece& piece : word.pieces) {
+    if (piece.quoted || piece.kind != Piece::Kind::text) break;
+    name += piece.text.substr(0, piece.text.find('='));
+    if (!contains(piece.text, '=')) continue;
+    if (name.ends_with('+')) name.pop_back();
+    return is_name(name) ? &piece : nullptr;
+  }
+  return nullptr;
+}
+
+/// Where in `piece` the value of such a word starts, or npos.
+std::size_t start_of_value(const syntax::Word& word, const Piece& piece) {
+  const Piece* equals = piece_with_equals(word);
+  const std::size_t start = equals->text.find('=') + 1;
+  return &piece == equals ? start : &piece == equals + 1 && start == equals->text.size() ? 0 : npos;
 }
 
 bool is_assigned_at(std::string_view text, std::size_t start, std::size_t end) {
@@ -49,8 +62,9 @@ void Expander::add_words(const syntax::Word& word, bool is_argument, List<Word>&
     return;
   }
   const std::span<const syntax::Word> words = after_braces(word);
-  const Tilde tilde =
-      is_argument && words.data() == &word && looks_like_assignment(word) ? Tilde::after_equals : Tilde::at_start;
+  const bool is_like_assignment =
+      is_argument && words.data() == &word && contains(word.source, '~') && piece_with_equals(word) != nullptr;
+  const Tilde tilde = is_like_assignment ? Tilde::after_equals : Tilde::at_start;
   for (const syntax::Word& each : words) {
     Fields fields(arena_, Fields::Mode::arguments, word.span, out);
     add_pieces(each, fields, tilde, false);
@@ -120,8 +134,9 @@ void Expander::add_pieces(const syntax::Word& word, Fields& fields, Tilde tilde,
 
 void Expander::add_with_tildes(const syntax::Word& word, const Piece& piece, Fields& fields, Tilde tilde, bool splits) {
   const std::string_view text = piece.text;
-  const bool is_first = &piece == &word.pieces.front();
-  const std::size_t value_start = !is_first ? npos : tilde == Tilde::after_equals ? text.find('=') + 1 : 0;
+  const std::size_t value_start = tilde == Tilde::after_equals     ? start_of_value(word, piece)
+                                  : &piece == &word.pieces.front() ? 0
+                                                                   : npos;
   const auto span_of = [&](std::size_t start, std::size_t end) {
     return piece.span.size() == text.size() ? Span{piece.span.start + start, piece.span.start + end} : piece.span;
   };

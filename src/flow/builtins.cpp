@@ -52,6 +52,14 @@ const syntax::Word* as_written(const Builtin& self, const Word& operand, std::st
   return nullptr;
 }
 
+/// A new local variable has nothing to append to.
+const syntax::Word* without_appending(Arena& arena, syntax::Word word) {
+  syntax::Assignment* plain = arena.keep(*word.assignment);
+  plain->appends = false;
+  word.assignment = plain;
+  return arena.keep(word);
+}
+
 Outcome run_declare(Builtin& self) {
   const Arguments args = self.parsed({.options_end_at = 1});
   if (args.has("-f|-F|-p")) return Outcome::either(&self.state);
@@ -64,8 +72,10 @@ Outcome run_declare(Builtin& self) {
     const std::string_view name = operand.text.substr(0, operand.known_prefix().find_first_of("=+["));
     if (!is_name(name)) continue;
     Step step(self.walker, state, self.context);
-    if (is_local) hide(self.arena(), step.edit(), name);
+    const bool is_new_local = is_local && !is_hidden_by_this_call(*state, name, self.walker.budget);
+    if (is_new_local) hide(self.arena(), step.edit(), name);
     const syntax::Word* written = as_written(self, operand, name);
+    if (is_new_local && written != nullptr) written = without_appending(self.arena(), *written);
     const std::string_view rest = operand.text.substr(name.size());
     if (args.has("-A|-i|-l|-u") || (args.has("-n") && !exports)) {
       step.edit().assign(self.arena(), name, std::nullopt);
@@ -77,7 +87,7 @@ Outcome run_declare(Builtin& self) {
       const Word value = slice(self.arena(), operand, name.size() + 1);
       step.edit().assign(self.arena(), name,
                          rest.starts_with('=') ? std::optional(Value{self.arena().keep(value), 1}) : std::nullopt);
-    } else if (is_local) {
+    } else if (is_new_local) {
       step.edit().assign(self.arena(), name, Value{});
     }
     if (exports || args.has("-x"))

@@ -13,6 +13,15 @@ void hide(Arena& arena, State& state, std::string_view name) {
   state.hidden = arena.keep(Hidden{name, variable != nullptr ? *variable : Variable{}, state.hidden});
 }
 
+bool is_hidden_by_this_call(const State& state, std::string_view name, Budget& budget) {
+  // Each call first hides the arguments.
+  for (const Hidden* hidden = state.hidden; hidden != nullptr && hidden->name != "@"; hidden = hidden->earlier) {
+    budget.spend(1, {});
+    if (hidden->name == name) return true;
+  }
+  return false;
+}
+
 void unhide(Arena& arena, State& state, const Hidden* down_to) {
   for (; state.hidden != down_to && state.hidden != nullptr; state.hidden = state.hidden->earlier) {
     state.variables.set(arena, state.hidden->name, state.hidden->variable);

@@ -121,6 +121,7 @@ Outcome call_function(Walker& walker, const Function& function, std::span<const 
 void walk_uncalled_functions(Walker& walker);
 /// Hides a variable until `unhide`.
 void hide(Arena& arena, State& state, std::string_view name);
+bool is_hidden_by_this_call(const State& state, std::string_view name, Budget& budget);
 void unhide(Arena& arena, State& state, const Hidden* down_to);
 
 // builtins.cpp

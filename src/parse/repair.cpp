@@ -55,6 +55,8 @@ class Repair {
     start_ = in_.at;
     finish_prefix();
     if (needs_command()) in_.fail_unexpected(in_.at);
+    // At the end of the text, a longer pipeline sends one of the parser's guesses into costly error recovery.
+    if (stages_ > 2) end_statement(";");
     return {std::move(text_), tokens_.take()};
   }
 

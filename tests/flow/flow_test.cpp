@@ -12,6 +12,11 @@ TEST_CASE("variables, loops and functions") {
   CHECK(runs_of_aa("v=p; v=q aa $v") == "<p>");
 }
 
+TEST_CASE("a declaration that appends") {
+  CHECK(runs_of_aa("v=p; eval $'declare w=r v+=q\\n'; aa $v $w") == "<pq><r>");
+  CHECK(runs_of_aa("v=p; f() { local v+=q; local v+=r; local v; aa $v; }; f; aa $v") == "<qr> <p>");
+}
+
 TEST_CASE("a subshell keeps its changes, and a new shell sees only exports") {
   CHECK(runs_of_aa("v=p; (v=q); v=r | bb; aa $v") == "<p>");
   CHECK(runs_of_aa("v=p; export w=q; bash -c 'aa $v $w'") == "<$v><q>");
