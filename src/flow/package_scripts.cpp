@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/paths.hpp"
@@ -10,10 +11,10 @@ namespace {
 std::optional<std::string> package_text(Walker& walker, const std::string& path) {
   const std::vector<Effect>& effects = walker.trace.effects;
   walker.budget.spend(100 + effects.size() / 4, {});
-  for (auto effect = effects.rbegin(); effect != effects.rend(); ++effect) {
-    const bool replaces = effect->access == Access::write && effect->machine == Machine::local;
-    if (replaces && effect->content != nullptr && effect->path.text == path) return std::string(effect->content->text);
-  }
+  const auto last = std::find_if(effects.rbegin(), effects.rend(), [&](const Effect& effect) {
+    return effect.access == Access::write && effect.machine == Machine::local && effect.path.text == path;
+  });
+  if (last != effects.rend() && last->content != nullptr) return std::string(last->content->text);
   return walker.workspace->read_file(path, walker.budget.limits().text_bytes);
 }
 
