@@ -40,6 +40,7 @@ class Selection {
     if (!negated && (test == "-empty" || (test == "-xtype" && value != nullptr && value->is("l"))))
       branch_.empty = true;
     branch_.typed = branch_.typed || test == "-type";
+    branch_.folders = branch_.folders || (!negated && test == "-type" && value != nullptr && value->is("d"));
     shallow_ = shallow_ || test == "-maxdepth";
     branch_.pruned = branch_.pruned || test == "-prune";
     // A type alone still takes every file, or every folder with all in it.
@@ -58,7 +59,8 @@ class Selection {
     if (!outer_.empty()) outer_.pop_back();
   }
 
-  Unknown search(Arena& arena) const {
+  /// `-delete` fails on a folder that holds anything.
+  Unknown search(Arena& arena, bool for_delete) const {
     std::vector<Branch> branches = earlier_;
     branches.push_back(branch_);
     Unknown search{.filtered = true, .holds_nothing = true};
@@ -66,7 +68,7 @@ class Selection {
     bool all_named = true;
     for (const Branch& branch : branches) {
       search.filtered = search.filtered && (branch.filtered || excludes_ || (branch.typed && shallow_));
-      search.holds_nothing = search.holds_nothing && branch.empty;
+      search.holds_nothing = search.holds_nothing && (branch.empty || (for_delete && branch.folders));
       all_named = all_named && !branch.name.empty();
       names += concat({names.empty() ? "" : "|", branch.name});
     }
@@ -86,6 +88,7 @@ class Selection {
     std::string_view name;
     bool filtered = false;
     bool typed = false;
+    bool folders = false;
     bool empty = false;
     bool pruned = false;
   };
@@ -132,9 +135,9 @@ void describe_find(Call& call) {
   std::span<const Word> words = call.argv.subspan(1);
   const std::span<const Word> roots = take_roots(call, words);
   Selection selection;
-  const auto found = [&] {
+  const auto found = [&](bool for_delete = false) {
     call.budget.spend(selection.branch_count() + roots.size(), call.span);
-    return found_below(call, roots, selection.search(call.arena));
+    return found_below(call, roots, selection.search(call.arena, for_delete));
   };
   bool lists_paths = true;
   // Whether each open group is negated, and then whether the next test is.
@@ -153,7 +156,7 @@ void describe_find(Call& call) {
     } else if (is_one_of(word, "-o|-or|,")) {
       if (!inverted) selection.next_branch();
     } else if (word == "-delete") {
-      call.use_all(Access::remove, found(), true);
+      call.use_all(Access::remove, found(true), true);
     } else if (is_one_of(word, "-exec|-execdir|-ok|-okdir")) {
       launch_on_each(call, call.arena.join({"find ", word}), take_command(words), found());
       selection.add_test(word, nullptr, false);

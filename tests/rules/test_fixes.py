@@ -19,8 +19,8 @@ FIXED = {
     "rm -rf $DIR/": "rm -rf ${DIR:?}/",
     'rm -rf "${DIR}/"*': 'rm -rf "${DIR:?}/"*',
     'rm -rf "$1"/*': 'rm -rf "${1:?}"/*',
-    'rm -rf "$A/$B"': 'rm -rf "${A:?}/$B"',
-    'rm -rf "$A$B/"*': 'rm -rf "${A:?}$B/"*',
+    'rm -rf "$A/$B"': 'rm -rf "${A:?}/${B:?}"',
+    'rm -rf "$A$B/"*': 'rm -rf "${A:?}${B:?}/"*',
     'rm -rf ~/"$SUB"/*': 'rm -rf ~/"${SUB:?}"/*',
     "bash -c 'rm -rf $DIR/*'": "bash -c 'rm -rf ${DIR:?}/*'",
 }

@@ -1,4 +1,6 @@
+#include "base/paths.hpp"
 #include "rules/checks/checks.hpp"
+#include "rules/checks/places.hpp"
 #include "rules/look/git_history.hpp"
 #include "rules/look/git_work.hpp"
 #include "rules/look/mishaps.hpp"
@@ -14,9 +16,30 @@ bool is_sealed_off(const Scene& scene, const Invocation& invocation) {
   return outer != &invocation && !outer->args.has("-v|--volume|--mount");
 }
 
+/// Whether it runs in a repository that the line started in a temporary directory, to try something out.
+bool is_experiment(Scene& scene, const Invocation& invocation, int index) {
+  const Path& here = invocation.directory;
+  const Environment& environment = scene.request.environment;
+  const auto stays_here = [](const Invocation& each) { return each.args.globals.empty() && each.environment.empty(); };
+  if (!stays_here(invocation) || !here.fixed() || !is_temporary(here, environment) ||
+      is_within(here.text, project_tree(scene))) {
+    return false;
+  }
+  scene.budget.spend(static_cast<std::size_t>(index) / 8, invocation.span);
+  while (--index >= 0) {
+    const Invocation& earlier = scene.trace.at(index);
+    if (!earlier.runs("git") || !earlier.args.operand_is(0, "init") || !stays_here(earlier)) continue;
+    const std::span<const Word> named = earlier.args.operands_from(1);
+    const Path made =
+        named.empty() ? earlier.directory : resolve(scene.arena, named.back(), earlier.directory, environment);
+    if (made.text == here.text) return true;
+  }
+  return false;
+}
+
 bool refine_by(looks::Outcome (*look_at)(const looks::Look&), Scene& scene, const Invocation& invocation,
                Match& match) {
-  if (is_sealed_off(scene, invocation)) return false;
+  if (is_sealed_off(scene, invocation) || is_experiment(scene, invocation, match.invocation)) return false;
   if (scene.workspace == nullptr || invocation.dormant || !scene.wants(match.rule)) return true;
   if (looks::is_ruled_out(scene, invocation)) return false;
   const looks::Outcome outcome = look_at(looks::Look(scene, match.invocation));

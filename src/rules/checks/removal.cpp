@@ -57,6 +57,21 @@ std::string_view variable_name(const Part& part) {
 
 bool may_be_empty(const Part& part) { return part.unknown != nullptr && part.unknown->may_be_empty; }
 
+/// Makes each variable that may be empty fail instead, if the first such part is a plain variable.
+std::optional<Fix> guard_variables(const Scene& scene, const Invocation& invocation, const Word& word) {
+  Fix fix;
+  std::string names;
+  for (const Part& part : word.parts) {
+    if (!may_be_empty(part)) continue;
+    const std::string_view name = variable_name(part);
+    if (name.empty() || !scene.is_written(invocation, part.span, part.text)) break;
+    names += concat({names.empty() ? "" : " or ", name});
+    fix.edits.push_back({part.span, concat({"${", name, ":?}"})});
+  }
+  fix.description = concat({"Fail if ", names, " is empty"});
+  return names.empty() ? std::nullopt : std::optional(fix);
+}
+
 /// Reports a path that becomes another, far worse one if a variable in it is empty.
 bool check_empty_variable(Scene& scene, const Effect& effect) {
   const Word& word = named_by(effect);
@@ -73,16 +88,13 @@ bool check_empty_variable(Scene& scene, const Effect& effect) {
   const bool catastrophic = !protection_reached(scene, effect, path).what.empty();
   const bool starts_at_root =
       variable == word.parts.begin() && emptied.text.starts_with('/') && (effect.recursive || path.has_pattern);
-  const std::string_view name = variable_name(*variable);
-  if (!catastrophic && (!starts_at_root || name.empty())) return false;
+  if (!catastrophic && (!starts_at_root || variable_name(*variable).empty())) return false;
 
   Match& match =
       report(scene, "remove-empty-variable", effect,
              concat({"If ", shortened(variable->text, 60), " is empty, this removes ", shown(scene, path), "."}));
   match.speculative = !catastrophic || invocation.script != nullptr;
-  if (!name.empty() && scene.is_written(invocation, variable->span, variable->text)) {
-    match.fix = Fix{concat({"Fail if ", name, " is empty"}), {{variable->span, concat({"${", name, ":?}"})}}};
-  }
+  match.fix = guard_variables(scene, invocation, word);
   return true;
 }
 
@@ -143,8 +155,8 @@ void check_recursive_removal(Scene& scene, const Effect& effect) {
 
 /// Returns whether a look at the workspace may change the verdict.
 bool check_removal(Scene& scene, const Effect& effect) {
-  if (effect.search != nullptr && effect.search->holds_nothing) return false;
   const Invocation& invocation = scene.trace.at(effect.invocation);
+  if (invocation.name == "rmdir" || (effect.search != nullptr && effect.search->holds_nothing)) return false;
   if (const Protection protection = protection_reached(scene, effect, effect.path); !protection.what.empty()) {
     report(scene, "remove-protected", effect, describe(scene, "remove", protection, effect.path));
     return false;
