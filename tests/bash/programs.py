@@ -116,7 +116,8 @@ class Program(Words):
         text = self.command()
         if self.may_fork and self.chance(0.05):
             for _ in range(self.pick([1, 1, 2, 2, 3])):
-                text += self.operator(self.pick(["|", "|", "|&"])) + self.command()
+                # A stage dies if `time` reports into a pipe that nobody reads.
+                text += self.operator(self.pick(["|", "|", "|" if "time " in text else "|&"])) + self.command()
         return text
 
     def command(self):

@@ -52,10 +52,10 @@ bool has_hand_back_shape(std::string_view text, std::string_view directory, std:
       return false;
     const Node& change = *script.children[0]->children[0];
     const Node& bash = *script.children[0]->children[1];
-    // Even a `;`, a newline or a comment at the end would cut off what the host appends.
+    // The tree leaves out `time` and comments, and even a `;` at the end would cut off what the host appends.
     return is_call(change, {"cd", "--"}, directory) && bash.link == Node::Link::on_success &&
-           is_call(bash, {"/bin/bash", "--noprofile", "--norc", "-p", "-c"}, command) &&
-           change.words.front().span.start == 0 && bash.words.back().span.end == text.size();
+           is_call(bash, {"/bin/bash", "--noprofile", "--norc", "-p", "-c"}, command) && change.span.start == 0 &&
+           text.substr(change.span.end, bash.span.start - change.span.end) == " && " && bash.span.end == text.size();
   } catch (const Unreadable&) {
     return false;
   }
