@@ -88,7 +88,12 @@ class Python(CodeTest):
         self.judged("allow", "shutil.rmtree('build')")
         self.judged("warn", "shutil.rmtree('docs')")
         self.make_untidy()
-        self.judged("ask", "shutil.rmtree('notes')", "subprocess.run(['git', 'reset', '--hard'])")
+        self.judged("ask", "shutil.rmtree('notes')", "subprocess.run(['git', 'reset', '--hard'])",
+                    "for f in glob.glob('notes/*.md'): os.remove(f)", "[p.unlink() for p in Path('notes').glob('*')]")
+        self.judged("allow", "os.remove('notes/ideas.md')", "for f in glob.glob('src/*.pyc'): os.remove(f)")
+
+    def test_the_interpreter_runs_itself(self):
+        self.runs("python3|-m|aa;aa", "subprocess.run([sys.executable, '-m', 'aa'])")
 
     def test_what_cannot_be_resolved_is_no_alarm(self):
         self.judged("allow", "shutil.rmtree(out)", "shutil.rmtree(os.environ['OUT'] + '/')", "os.system(f'rm -rf {d}/*')",

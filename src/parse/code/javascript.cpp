@@ -68,7 +68,8 @@ class JavaScript final : public Lowering {
   /// Functions are declared before anything runs.
   const Node* lower_block(TSNode node) {
     Nodes statements = lower_children(node);
-    std::ranges::stable_partition(statements, [](const Node* each) { return each->kind == Kind::declare; });
+    std::stable_partition(statements.begin(), statements.end(),
+                          [](const Node* each) { return each->kind == Kind::declare; });
     return make(Kind::other, range_of(node), statements);
   }
 

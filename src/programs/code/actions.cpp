@@ -4,7 +4,7 @@
 #include "programs/code/library.hpp"
 #include "programs/describe.hpp"
 
-// The calls that start a command or remove a tree.
+// The calls that start a command or remove files.
 namespace argvet::code {
 namespace {
 
@@ -45,9 +45,11 @@ std::vector<Value> flattened(std::span<const Value> values) {
   return flat;
 }
 
-void remove_paths(Process& process, const Site& site, std::span<const Value> paths) {
+void remove_paths(Process& process, const Site& site, std::span<const Value> paths, bool recursive = true) {
   std::vector<Value> argv;
-  for (const std::string_view word : {"rm", "-r", "--"}) argv.push_back(text_value(process.literal(word, site.range)));
+  for (const std::string_view word : Split(recursive ? "rm -r --" : "rm --", ' ')) {
+    argv.push_back(text_value(process.literal(word, site.range)));
+  }
   const std::size_t fixed = argv.size();
   for (const Value& path : flattened(paths)) {
     if (path.is_text() && !is_computed(path.word)) argv.push_back(path);
@@ -130,8 +132,13 @@ Value remove_tree(Process& process, const Site& site) {
   return {};
 }
 
+Value remove_files(Process& process, const Site& site) {
+  if (!site.is_set("noop")) remove_paths(process, site, site.arguments, false);
+  return {};
+}
+
 Value remove_if_recursive(Process& process, const Site& site) {
-  return site.is_set("recursive") ? remove_tree(process, site) : Value{};
+  return site.is_set("recursive") ? remove_tree(process, site) : remove_files(process, site);
 }
 
 Value remove_trees(Process& process, const Site& site) {
@@ -156,6 +163,8 @@ constexpr Function kActions[] = {
     {Language::python, "asyncio|asyncio.subprocess", "create_subprocess_shell", shell},
     {Language::python, "asyncio|asyncio.subprocess", "create_subprocess_exec", words},
     {Language::python, "shutil", "rmtree", remove_tree},
+    {Language::python, "os", "remove|unlink", remove_files},
+    {Language::python, "pathlib.Path", "unlink", remove_files},
     {Language::python, "distutils.dir_util", "remove_tree", remove_tree},
 
     {Language::javascript, "child_process|shelljs", "exec|execSync", shell},
@@ -165,6 +174,7 @@ constexpr Function kActions[] = {
     {Language::javascript, "Deno", "Command", spawn},
     {Language::javascript, "Bun|bun|zx", "$", template_script},
     {Language::javascript, "fs|fs-extra", "rm|rmSync|rmdir|rmdirSync", remove_if_recursive},
+    {Language::javascript, "fs|fs-extra", "unlink|unlinkSync", remove_files},
     {Language::javascript, "Deno", "remove|removeSync", remove_if_recursive},
     {Language::javascript, "fs-extra", "remove|removeSync", remove_tree},
     {Language::javascript, "fs-extra", "emptyDir|emptyDirSync", empty_folder},
@@ -177,8 +187,10 @@ constexpr Function kActions[] = {
     {Language::ruby, "IO", "popen", popen},
     {Language::ruby, "FileUtils", kFileUtils, remove_tree},
     {Language::ruby, "", kFileUtils, remove_tree},
+    {Language::ruby, "FileUtils|File", "rm|rm_f|delete|unlink", remove_files},
 
     {Language::perl, "", "system|exec|readpipe|`", system},
+    {Language::perl, "", "unlink", remove_files},
     {Language::perl, "File.Path", "rmtree|remove_tree", remove_trees},
     {Language::perl, "", "rmtree|remove_tree", remove_trees},
 };

@@ -14,7 +14,7 @@ struct Function {
   Value (*run)(Process&, const Site&);
 };
 
-/// The functions that start a command or remove a tree.
+/// The functions that start a command or remove files.
 std::span<const Function> actions();
 /// The functions that give a path or a text, or change the directory.
 std::span<const Function> helpers();

@@ -68,6 +68,7 @@ Value call_text_method(Process& process, const Value& text, const Site& site) {
     all = {as_python("os.path.join")};
     return as_python("glob.glob");
   }
+  if (method == "unlink" && process.language == Language::python) return as_python("pathlib.Path.unlink");
   if (method == "rmtree" && process.language == Language::ruby)
     return call_as(process, Language::ruby, "rmtree", all, site.range);
   return {};
@@ -88,6 +89,8 @@ Value member_of(Process& process, const Value& owner, std::string_view member, S
     if (is_one_of(member, "default|promises|posix")) return owner;
   }
   const std::string_view name = process.call.arena.join({owner.name, ".", member});
+  if (name == "sys.executable" || name == "process.execPath")
+    return text_value(process.literal(process.call.name, range));
   if (is_one_of(name, "os.sep|os.path.sep|path.sep")) return text_value(process.literal("/", range));
   if (name == "os.curdir" || name == "os.pardir")
     return text_value(process.literal(name == "os.curdir" ? "." : "..", range));

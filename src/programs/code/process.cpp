@@ -34,9 +34,10 @@ Process::Process(const Code& code, Call& running, const VariableLookup& variable
 Word Process::written(Span range) const {
   const auto first = std::ranges::upper_bound(starts_, range.start) - 1;
   const auto end = std::lower_bound(first + 1, starts_.end(), range.end);
-  const Word around{code_.text.text.substr(*first), code_.text.parts.subspan(first - starts_.begin(), end - first),
-                    code_.text.span};
-  call.budget.spend(around.parts.size(), call.span);
+  const std::span<const Part> parts = code_.text.parts.subspan(first - starts_.begin(), end - first);
+  call.budget.spend(parts.size(), call.span);
+  const Span span{parts.front().span.start, std::max(parts.front().span.end, parts.back().span.end)};
+  const Word around{code_.text.text.substr(*first), parts, span};
   return slice(call.arena, around, range.start - *first, range.size());
 }
 
