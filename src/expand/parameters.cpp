@@ -104,7 +104,10 @@ void Expander::add_elements(Value elements, const Piece& piece, Fields& fields) 
   const bool separate = fields.mode() == Fields::Mode::arguments && (all == "@" || !piece.quoted);
   if (elements.empty() && piece.quoted && all != "@") fields.add_text({}, piece.span, true);
   for (const Word& element : elements) {
-    if (&element != elements.data()) {
+    // Unquoted, they are joined and split again, so white space and a separator after it end only one word.
+    if (&element != elements.data() && separate && !piece.quoted && separators().starts_with(' ')) {
+      fields.add_split(" ", piece.span, " ");
+    } else if (&element != elements.data()) {
       separate ? fields.end_word() : fields.add_text(all == "*" ? separators().substr(0, 1) : " ", piece.span, true);
     }
     add_value(element, piece, fields);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "flow/walker.hpp"
@@ -5,6 +7,8 @@
 
 namespace argvet::flow {
 namespace {
+
+constexpr std::size_t kOrdinaryDepth = 16;
 
 /// What a path in a container reaches of this machine through one mount.
 std::optional<Path> through(Walker& walker, const ResolvedMount& mount, const Effect& effect) {
@@ -57,6 +61,10 @@ void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int inv
   } else {
     effect.path = walker.resolve(use.path, state);
   }
+  // The rules may ask about each folder on the way to it.
+  const std::string_view whole = effect.path.spelled;
+  const auto depth = static_cast<std::size_t>(std::count(whole.begin(), whole.end(), '/'));
+  walker.budget.spend(depth > kOrdinaryDepth ? depth * (16 + whole.size() / 256) : 0, use.path.span);
   // Code in another language mostly removes what it has made or picked out, so only what can be resolved is judged.
   if (use.access == Access::remove && effect.path.has_unknown &&
       (is_computed(use.path) || (!use.path.text.starts_with('/') && is_computed(state.directory->word)))) {

@@ -19,7 +19,8 @@ namespace {
 constexpr std::size_t kChunkBytes = 1024;
 // The parser reports after each hundred operations.
 constexpr std::size_t kStepsPerReport = 250;
-// Other languages have more tokens to the byte, and half a megabyte of them must fit into the budget.
+// Other languages have more tokens to the byte, and half a megabyte of them must fit into the budget. Recovery
+// from an error is slower, and pays in full.
 constexpr std::size_t kStepsPerReportOfCode = 60;
 
 struct ParserDeleter {
@@ -65,7 +66,7 @@ struct Feed {
 
   static bool should_stop(TSParseState* state) {
     Feed& feed = *static_cast<Feed*>(state->payload);
-    return !feed.afford(feed.steps_per_report);
+    return !feed.afford(state->has_error ? kStepsPerReport : feed.steps_per_report);
   }
 };
 

@@ -11,6 +11,7 @@ namespace argvet {
 namespace {
 
 constexpr std::size_t kMostOutputBytes = 64 << 20;
+constexpr std::size_t kMostRuns = 100;
 
 struct Reader {
   std::string_view command;
@@ -79,7 +80,7 @@ bool Git::switch_off_filters(const std::string& top, std::vector<std::string>& o
 
 std::optional<Workspace::GitOutput> Git::start(const std::string& top, const std::vector<std::string>& arguments) {
   const auto [answer, is_new] = answers_.try_emplace(arguments);
-  if (!is_new) return answer->second;
+  if (!is_new || answers_.size() > kMostRuns) return answer->second;
   const std::optional<std::string> program = find_on_path("git");
   if (!program) return std::nullopt;
 

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
+#include <unordered_set>
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
@@ -43,22 +44,32 @@ Workspace::Time time_of(std::int64_t seconds, std::int64_t nanoseconds) {
   return Workspace::Time(std::chrono::duration_cast<Workspace::Time::duration>(since_epoch));
 }
 
-std::string resolved_path(std::string_view path, int links_left) {
-  char resolved[PATH_MAX];
-  if (path.size() >= sizeof resolved) return normal_path("/", path);
-  for (std::string_view head = path; head.starts_with('/') && head != "/"; head = parent_of(head)) {
-    const std::string name(head);
-    const std::string_view rest = path.substr(head.size());
-    if (realpath(name.c_str(), resolved) != nullptr) return normal_path(resolved, concat({".", rest}));
-    // Writing to a link makes its missing target.
-    const ssize_t size = readlink(name.c_str(), resolved, sizeof resolved);
-    if (size > 0 && links_left > 0) {
-      const std::string_view target(resolved, static_cast<std::size_t>(size));
-      return resolved_path(concat({target.starts_with('/') ? "" : parent_of(head), "/", target, rest}), links_left - 1);
+/// Resolves links from the top down, so that what does not exist costs nothing, and asks about each entry once.
+class LinkResolver {
+ public:
+  std::string resolve(std::string_view path, int links_left) {
+    std::string resolved = "/";
+    for (const std::string_view name : Split(path, '/')) {
+      std::string next = normal_path(resolved, name);
+      if (name != ".." && next != resolved && !no_links_.contains(next)) {
+        const std::string_view rest = path.substr(name.data() + name.size() - path.data());
+        char target[PATH_MAX];
+        const ssize_t size = readlink(next.c_str(), target, sizeof target);
+        if (size > 0 && links_left > 0) {
+          const std::string_view link(target, static_cast<std::size_t>(size));
+          return resolve(concat({link.starts_with('/') ? "" : resolved, "/", link, rest}), links_left - 1);
+        }
+        if (size >= 0 || errno != EINVAL) return normal_path(next, concat({".", rest}));
+        no_links_.insert(next);
+      }
+      resolved = std::move(next);
     }
+    return resolved;
   }
-  return normal_path("/", path);
-}
+
+ private:
+  std::unordered_set<std::string> no_links_;
+};
 
 class RealWorkspace final : public Workspace {
  public:
@@ -70,7 +81,7 @@ class RealWorkspace final : public Workspace {
     return entry_of(AT_FDCWD, std::string(path).c_str(), AT_SYMLINK_NOFOLLOW);
   }
 
-  std::string real_path(std::string_view path) override { return resolved_path(path, kMostLinks); }
+  std::string real_path(std::string_view path) override { return links_.resolve(path, kMostLinks); }
 
   std::optional<std::vector<Child>> children_of(std::string_view directory) override {
     const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(std::string(directory).c_str()), closedir);
@@ -134,6 +145,7 @@ class RealWorkspace final : public Workspace {
 
  private:
   Git git_;
+  LinkResolver links_;
 };
 
 }  // namespace

@@ -35,6 +35,7 @@ TEST_CASE("the cap counts the product, without overflow") {
 
 TEST_CASE("tilde, parameters, splitting and quote removal") {
   CHECK(runs_of_aa("aa ~ ~/x '~' of=~/y") == "</home/dev></home/dev/x><~><of=/home/dev/y>");
+  CHECK(runs_of_aa("IFS=' /'; set -- p ~; aa $@") == "<p><home><dev>");
   CHECK(runs_of_aa("a=(of=~); aa $a o\\\nf=~ of=\\\n~") == "<of=~><of=/home/dev><of=/home/dev>");
   CHECK(runs_of_aa(R"(v='p  q'; aa $v "$v" $'\x41\n')") == "<p><q><p  q><A\n>");
   CHECK(runs_of_aa("v=a.tar.gz; aa ${v%.*} ${v##*.} ${v/a/b} ${#v} ${v:2:3}") == "<a.tar><gz><b.tar.gz><8><tar>");

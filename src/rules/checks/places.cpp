@@ -52,7 +52,7 @@ std::string_view project_tree(Scene& scene) {
 
 Protection protection_of(Scene& scene, const Path& path, Machine machine) {
   if (!path.rooted || path.has_unknown) return {};
-  scene.budget.spend(16, {});
+  scene.budget.spend(path.has_pattern ? 120 : 32, {});
   if (path.has_pattern && is_one_of(base_name(path.text), "*|**|*.*|?*|.*|.[!.]*|.[^.]*|.??*")) {
     Path folder = path;
     folder.text = parent_of(path.text);

@@ -89,7 +89,7 @@ std::vector<bool> preceding(const Trace& trace, int index) {
 }  // namespace
 
 Earlier::Earlier(Scene& scene, int invocation) : trace_(scene.trace) {
-  if (!scene.may_look(trace_.invocations.size() / 8 + trace_.effects.size() / 8)) {
+  if (!scene.may_look(trace_.invocations.size() / 2 + trace_.effects.size() / 8)) {
     conduct_ = kAnyConduct;
     return;
   }

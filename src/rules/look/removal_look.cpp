@@ -177,7 +177,7 @@ std::vector<RemovalOutcome> look_at_removals(const Look& look, std::span<const E
   Paths targets;
   for (const Effect* effect : effects) {
     const Removal& removal =
-        removals.emplace_back(look.scene.may_look(8) ? removal_of(look, project, *effect) : Removal{effect});
+        removals.emplace_back(look.scene.may_look(32) ? removal_of(look, project, *effect) : Removal{effect});
     if (removal.targets) targets.insert(targets.end(), removal.targets->begin(), removal.targets->end());
     if (effect->other != nullptr) mirrors.push_back(removal);
   }
