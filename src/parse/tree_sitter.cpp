@@ -19,9 +19,9 @@ namespace {
 constexpr std::size_t kChunkBytes = 1024;
 // The parser reports after each hundred operations.
 constexpr std::size_t kStepsPerReport = 250;
-// Other languages have more tokens to the byte, and half a megabyte of them must fit into the budget. Recovery
-// from an error is slower, and pays in full.
+// Other languages have more tokens to the byte, and half a megabyte of them must fit into the budget.
 constexpr std::size_t kStepsPerReportOfCode = 60;
+constexpr std::size_t kStepsPerReportInRecovery = 500;
 
 struct ParserDeleter {
   void operator()(TSParser* parser) const { ts_parser_delete(parser); }
@@ -66,7 +66,7 @@ struct Feed {
 
   static bool should_stop(TSParseState* state) {
     Feed& feed = *static_cast<Feed*>(state->payload);
-    return !feed.afford(state->has_error ? kStepsPerReport : feed.steps_per_report);
+    return !feed.afford(state->has_error ? kStepsPerReportInRecovery : feed.steps_per_report);
   }
 };
 
