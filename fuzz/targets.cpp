@@ -5,9 +5,12 @@
 
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
+#include "front/approve/server.hpp"
 #include "front/common/json.hpp"
 #include "front/common/reason.hpp"
 #include "front/hook/payload.hpp"
+#include "front/lsp/framing.hpp"
+#include "front/lsp/server.hpp"
 
 namespace argvet::fuzz {
 namespace {
@@ -82,7 +85,36 @@ void hook(std::string_view text) {
   }
 }
 
-constexpr Target kTargets[] = {{"analyzer", analyzer}, {"configuration", configuration}, {"hook", hook}};
+void approver(std::string_view stream) {
+  ApproveServer server(nowhere());
+  std::string replies = server.receive(stream.substr(0, stream.size() / 2));
+  replies += server.receive(stream.substr(stream.size() / 2));
+  replies += server.finish();
+  for (const std::string_view reply : Split(replies, '\n')) require(Json::accept(reply), "a reply is one line of JSON");
+  require(contains(server.receive(R"({"jsonrpc":"2.0","id":1,"method":"ping"})"
+                                  "\n"),
+                   "result"),
+          "the server lives on");
+}
+
+/// Most changes to a message would only spoil its header, so input that has none is taken as one message a line.
+void lsp(std::string_view bytes) {
+  std::string stream;
+  for (const std::string_view line : Split(bytes, '\n')) stream += framed(line);
+  if (!bytes.starts_with('{')) stream = bytes;
+  LanguageServer server;
+  Frames replies;
+  try {
+    replies.feed(server.receive(std::string_view(stream).substr(0, stream.size() / 2)));
+    replies.feed(server.receive(std::string_view(stream).substr(stream.size() / 2)));
+  } catch (const FramingError&) {
+    require(!bytes.starts_with('{'), "whole frames are accepted");
+  }
+  while (const std::optional<std::string_view> reply = replies.next()) require(Json::accept(*reply), "a reply is JSON");
+}
+
+constexpr Target kTargets[] = {
+    {"analyzer", analyzer}, {"approver", approver}, {"configuration", configuration}, {"hook", hook}, {"lsp", lsp}};
 
 }  // namespace
 
