@@ -22,6 +22,10 @@ foreach(source IN LISTS unit_tests)
 endforeach()
 target_link_libraries(fuzz_test PRIVATE argvet_fuzz_targets)
 
+# The test of the installed library builds this too. Here it gets the compiler's warnings and clang-tidy's.
+add_library(library_consumer OBJECT packaging/consumer/main.cpp)
+target_link_libraries(library_consumer PRIVATE argvet::argvet)
+
 # Each test_*.py file drives the built program from outside.
 file(GLOB_RECURSE program_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "test_*.py")
 foreach(script IN LISTS program_tests)

@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kMostFindings = 200;
 constexpr std::size_t kMostFindingsInFile = 10'000;
 constexpr std::size_t kMostArgvBytes = 16 << 20;
+constexpr std::size_t kBytesPerWord = 32;
 
 std::string premise_of(const Mishap* mishap) {
   return mishap == nullptr ? "" : concat({"Suppose that `", shortened(mishap->text, 80), "` fails. "});
@@ -115,7 +116,7 @@ void ReportBuilder::add_matches() {
       }
       const Finding& added =
           report_.findings.emplace_back(finding_for(*best.second, *scene_.registry.find(best.second->rule)));
-      for (const std::string& word : added.command.argv) bytes += word.size() + sizeof word;
+      for (const std::string& word : added.command.argv) bytes += word.size() + kBytesPerWord;
     }
   }
 }
@@ -127,7 +128,7 @@ void ReportBuilder::list_commands() {
   for (const Invocation* invocation : scene_.trace.invocations) {
     if (invocation->argv.empty() || invocation->dormant) continue;
     FoundCommand command = describe(*invocation, invocation->span);
-    for (const std::string& word : command.argv) bytes += word.size() + sizeof word;
+    for (const std::string& word : command.argv) bytes += word.size() + kBytesPerWord;
     if (bytes > kMostArgvBytes) {
       report_.notes.emplace_back("The list of commands is cut short.");
       return;

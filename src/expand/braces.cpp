@@ -43,7 +43,7 @@ Size size_of(const Product& product) {
 }
 
 /// `{Z..a}` passes through two characters that mean something to the shell.
-std::string source_of_item(std::string item, bool ends_word) {
+std::string source_of_item(const std::string& item, bool ends_word) {
   if (item == "`") return "\\`";
   return item == "\\" && ends_word ? "''" : item;
 }

@@ -3,6 +3,7 @@
 They name only builtins and made-up programs, which succeed and print nothing, and write only to `log`.
 """
 import random
+import re
 from contextlib import contextmanager
 
 from words import Words
@@ -54,7 +55,8 @@ class Program(Words):
         self.substituted = False
 
     def text(self):
-        body = self.whole(self.sequence(3))
+        # After `name=`, bash 5.2 takes `~=~` for two home directories.
+        body = re.sub(r"~[\\\nn]*=[\\\nn]*~", "~x", self.whole(self.sequence(3)))
         return "".join(line + self.pick(["; ", "\n"]) for line in self.prelude.values()) + body
 
     def whole(self, code):
@@ -208,14 +210,20 @@ class Program(Words):
             return 'eval "' + "".join("\\" + c if c in '\\"$`' else c for c in code) + '"'
         return "eval $'" + code.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'"
 
+    def other_than_w(self):
+        """In loops, a variable that takes in itself outgrows what argvet applies an operator to."""
+        while "w" in (text := self.ascii(self.piece)):
+            pass
+        return text
+
     def assignment(self):
         """`v` stays a value that is not empty, and `e` stays empty."""
         roll = self.random()
         if self.substituted:
-            return self.variable(("w",)) + "=" + self.ascii(self.piece)
+            return self.variable(("w",)) + "=" + self.other_than_w()
         if roll < 0.5:
             keyword = self.pick(["", "", "", "export ", "declare "])
-            return keyword + self.variable(("w",)) + self.pick(["=", "=", "+="]) + self.some(lambda: self.ascii(self.piece), 0, 2)
+            return keyword + self.variable(("w",)) + self.pick(["=", "=", "+="]) + self.some(self.other_than_w, 0, 2)
         if roll < 0.65:
             return self.array() + self.pick(["=(p q r x", "+=(x"]) + self.countable(lambda: self.some(self.piece, 1, 2, " x")) + " )"
         if roll < 0.75:

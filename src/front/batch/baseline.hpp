@@ -16,7 +16,7 @@ struct PastResult {
   Verdict verdict = Verdict::allow;
   std::set<std::string> rules;
 
-  auto operator<=>(const PastResult&) const = default;
+  auto operator<=>(const PastResult&) const = default;  // NOLINT(modernize-use-nullptr): it misreads <=>
 };
 
 template <class Findings>

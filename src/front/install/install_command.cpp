@@ -82,9 +82,9 @@ class Installer {
     const std::vector<HookEntry> entries = old && !old->empty() ? hooks_in(site, *old) : std::vector<HookEntry>();
     const bool registered =
         std::ranges::any_of(entries, [&](auto& entry) { return was_installed(site, entry, program_); });
-    if (registered && site.layout != Site::Layout::plugin && is_up_to_date(site, entries)) {
-      say(place, "already registered in " + place.file);
-    } else if (const std::string text = with_hook(site, old.value_or(""), program_); text == old) {
+    const bool is_current = registered && site.layout != Site::Layout::plugin && is_up_to_date(site, entries);
+    const std::string text = is_current ? old.value_or("") : with_hook(site, old.value_or(""), program_);
+    if (text == old) {
       say(place, "already registered in " + place.file);
     } else if (options_.dry_run) {
       say(place, concat({"would register `", hook_line(site, program_), "` in ", place.file}));

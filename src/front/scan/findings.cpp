@@ -38,8 +38,8 @@ std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, cons
   // Each round of a loop and each call of a function may report the same place; the strictest stays.
   std::ranges::stable_sort(findings, std::greater(), &Finding::verdict);
   std::ranges::stable_sort(findings, std::less(), place_and_rule);
-  const auto repeats = std::ranges::unique(findings, std::equal_to(), place_and_rule);
-  findings.erase(repeats.begin(), repeats.end());
+  const auto same = [&](const Finding& a, const Finding& b) { return place_and_rule(a) == place_and_rule(b); };
+  findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
 
   const std::string_view text = without_byte_order_mark(file);
   const LineIndex lines(text);

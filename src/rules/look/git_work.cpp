@@ -111,7 +111,7 @@ bool may_hide_changes(const Look& look, const Repository& repository, const Inde
 
 /// What the files of another commit do to those that git does not track, and to the branch.
 Outcome look_at_source(const Look& look, const Repository& repository, const Overwrite& overwrite) {
-  const Outcome unsure{Loss::recoverable, "No uncommitted changes are at stake."};
+  Outcome unsure{Loss::recoverable, "No uncommitted changes are at stake."};
   if (!overwrite.source->known()) return unsure;
   const auto hash = repository.hash_of(overwrite.source->is("-") ? "@{-1}" : overwrite.source->text);
   if (!hash) return {};
@@ -224,7 +224,7 @@ Outcome look_at_clean(const Look& look) {
       if_rules_change.add_untracked(change.path, true);
     }
   }
-  const Outcome outcome = survey.outcome();
+  Outcome outcome = survey.outcome();
   if (outcome.loss == Loss::real) return outcome;
   const bool may_gain = look.earlier.conduct().changes_files || look.earlier.may_write(repository->directory());
   return may_gain || if_rules_change.outcome().loss != Loss::nothing ? Outcome{} : outcome;
@@ -248,7 +248,7 @@ Outcome look_at_worktree_removal(const Look& look) {
   }
   Survey survey(look, {.forgives_new_files = false});
   survey.add(contents);
-  const Outcome outcome = survey.outcome();
+  Outcome outcome = survey.outcome();
   if (outcome.loss >= Loss::unknown) return outcome;
   const std::optional<Repository> worktree = Repository::around(look, *path);
   if (may_change || look.earlier.conduct().changes_branches || !worktree) return {};

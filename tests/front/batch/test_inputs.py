@@ -15,7 +15,7 @@ def json_lines(*records):
 
 def claude(command, call="toolu_1"):
     def said(*content):
-        return {"parentUuid": None, "type": "assistant", "cwd": "/work/a", "message": {"content": content}}
+        return {"parentUuid": None, "type": "assistant", "cwd": "/srv/a", "message": {"content": content}}
     return json_lines(
         {"type": "queue-operation", "content": "run a command"},
         said({"type": "text", "text": "rm -rf /"}, {"type": "tool_use", "id": "t0", "name": "Skill", "input": {"command": "x"}},
@@ -28,13 +28,13 @@ def codex_request(command, call, **arguments):
                                                  "arguments": json.dumps({"cmd": command, **arguments})}}
 
 
-def codex_run(command, call, cwd="file:///work/a"):
+def codex_run(command, call, cwd="file:///srv/a"):
     return {"type": "event_msg", "payload": {"type": "item_completed", "item": {
         "type": "CommandExecution", "id": call, "command": ["/usr/bin/bash", "-lc", command], "cwd": cwd}}}
 
 
 def codex(*lines):
-    return json_lines({"type": "session_meta", "payload": {"cwd": "/work/a"}}, *lines)
+    return json_lines({"type": "session_meta", "payload": {"cwd": "/srv/a"}}, *lines)
 
 
 def gemini(command):
@@ -46,15 +46,15 @@ def gemini(command):
 
 
 def copilot(command):
-    return json_lines({"type": "session.start", "data": {"context": {"cwd": "/work/a"}}},
+    return json_lines({"type": "session.start", "data": {"context": {"cwd": "/srv/a"}}},
                       {"type": "tool.execution_start", "data": {"toolName": "edit", "arguments": {"command": "view"}}},
                       {"type": "tool.execution_start",
                        "data": {"toolName": "bash", "toolCallId": "c1", "arguments": {"command": command}}})
 
 
 def qwen(command):
-    return json_lines({"type": "assistant", "cwd": "/work/a", "message": {"parts": [{"text": "hm"}, {"functionCall": {
-        "id": "q1", "name": "run_shell_command", "args": {"command": command, "directory": "/work/b"}}}]}})
+    return json_lines({"type": "assistant", "cwd": "/srv/a", "message": {"parts": [{"text": "hm"}, {"functionCall": {
+        "id": "q1", "name": "run_shell_command", "args": {"command": command, "directory": "/srv/b"}}}]}})
 
 
 class InputTest(ProgramTest):
@@ -133,9 +133,9 @@ class InputTest(ProgramTest):
         path = self.write("r.jsonl", codex(
             codex_request("ls", "c1", workdir="sub"), codex_run("ls", "c1"), codex_request(PUSH, "c2"),
             {"type": "response_item", "payload": {"type": "custom_tool_call", "name": "exec", "call_id": "c3", "input": code}},
-            codex_run("echo 'a' \"b\"", "exec-1"), codex_run("rm x", "exec-2", "file:///work/my%20app")))
-        self.assertEqual(self.calls(path), [("c1", "ls", "/work/a/sub"), ("c2", PUSH, "/work/a"),
-                                            ("c3", "echo 'a' \"b\"", "/w"), ("exec-2", "rm x", "/work/my app")])
+            codex_run("echo 'a' \"b\"", "exec-1"), codex_run("rm x", "exec-2", "file:///srv/my%20app")))
+        self.assertEqual(self.calls(path), [("c1", "ls", "/srv/a/sub"), ("c2", PUSH, "/srv/a"),
+                                            ("c3", "echo 'a' \"b\"", "/w"), ("exec-2", "rm x", "/srv/my app")])
 
     def test_a_cut_transcript_line_is_reported(self):
         self.write("t.jsonl", claude("one") + '{"type": "user", "mess\n' + claude("two"))
@@ -148,12 +148,12 @@ class InputTest(ProgramTest):
         for path, text in {".claude/projects/-work-a/s.jsonl": claude("a"),
                            ".claude/history.jsonl": json_lines({"command": "no"}),
                            ".codex/sessions/2026/12/25/rollout-1.jsonl": codex(codex_request("b", "x1")),
-                           ".gemini/tmp/a/chats/session-1.jsonl": gemini("c"), ".gemini/tmp/a/.project_root": "/work/a\n",
+                           ".gemini/tmp/a/chats/session-1.jsonl": gemini("c"), ".gemini/tmp/a/.project_root": "/srv/a\n",
                            ".copilot/session-state/s/events.jsonl": copilot("d"),
                            ".qwen/projects/-work-a/chats/s.jsonl": qwen("e")}.items():
             self.write(self.home / path, text)
-        calls = [("toolu_1", "a", "/work/a"), ("x1", "b", "/work/a"), ("g1", "c", "/work/a/sub"),
-                 ("c1", "d", "/work/a"), ("q1", "e", "/work/b")]
+        calls = [("toolu_1", "a", "/srv/a"), ("x1", "b", "/srv/a"), ("g1", "c", "/srv/a/sub"),
+                 ("c1", "d", "/srv/a"), ("q1", "e", "/srv/b")]
         self.assertEqual(self.calls("--history"), calls)
         folders = [self.home / name for name in (".claude/projects", ".codex", ".gemini", ".copilot", ".qwen")]
         self.assertEqual(self.calls(*folders), calls)

@@ -49,7 +49,7 @@ struct Heading {
   /// The earlier verdict of a change, or the label of a wrong answer.
   std::string expected;
 
-  auto operator<=>(const Heading&) const = default;
+  auto operator<=>(const Heading&) const = default;  // NOLINT(modernize-use-nullptr): it misreads <=>
 };
 
 using Groups = std::map<Heading, Group>;

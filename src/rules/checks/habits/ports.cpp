@@ -234,7 +234,8 @@ class PortCheck {
 
   std::string suggestions(std::string_view tree, std::string_view port) const {
     std::vector<PortSource> near = search(tree, ports_near(port)).value_or(std::vector<PortSource>{});
-    std::ranges::stable_partition(near, [&](const PortSource& source) { return source.port.size() == port.size(); });
+    std::stable_partition(near.begin(), near.end(),
+                          [&](const PortSource& source) { return source.port.size() == port.size(); });
     near.resize(std::min(near.size(), kMostSuggestions));
     std::string text;
     for (const PortSource& source : near) {
