@@ -4,12 +4,24 @@
 #include <iterator>
 
 namespace argvet {
+namespace {
+
+/// Whether `text` goes on from the start of a name to an array's value, as in `eval "$name=(a b)"`.
+bool ends_array_name(std::string_view text) {
+  text.remove_prefix(static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_char) - text.begin()));
+  return text.starts_with("=(") || text.starts_with("+=(");
+}
+
+}  // namespace
 
 std::string_view HeldParts::as_script(const Word& word, SourceMap& map) {
   std::string text;
   for (const Part& part : word.parts) {
     const std::size_t start = text.size();
-    if (part.kind == Part::Kind::unknown) {
+    if (part.kind == Part::Kind::unknown && &part != &word.parts.back() && ends_array_name((&part + 1)->text)) {
+      // Only a name can stand there, and a marker is none.
+      text += "_unknown";
+    } else if (part.kind == Part::Kind::unknown) {
       text += '\0' + std::to_string(parts_.size()) + '\0';
       parts_.push_back(part);
     } else {

@@ -95,8 +95,13 @@ void Expander::add_parameter(const Piece& piece, Fields& fields) {
     }
   }
   if (is_conditional(parameter.operation)) return add_conditional(piece, value, fields);
+  const Word* origin = value && value->size() == 1 ? &value->front() : nullptr;
   if (parameter.operand != nullptr) value = transformed(parameter, value);
-  value ? add_elements(*value, piece, fields) : add_value(stranger(piece), piece, fields);
+  if (value) return add_elements(*value, piece, fields);
+  // What is cut out of a program's output still comes from that program.
+  Unknown derived = *stranger(piece).leading_unknown();
+  derived.word = origin;
+  add_value(unknown(piece, derived), piece, fields);
 }
 
 void Expander::add_elements(Value elements, const Piece& piece, Fields& fields) {

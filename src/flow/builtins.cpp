@@ -189,8 +189,10 @@ Outcome run_mapfile(Builtin& self) {
   const std::span<const Word> lines = lines_of_input(self);
   const Unknown* first = lines.empty() ? nullptr : lines.front().leading_unknown();
   const bool lists_paths = first != nullptr && first->source == Unknown::Source::found;
-  self.state.assign(self.arena(), args.operands.empty() ? "MAPFILE" : args.operands.front().text,
-                    lists_paths ? std::optional(lines) : std::nullopt);
+  const std::string_view name = args.operands.empty() ? "MAPFILE" : args.operands.front().text;
+  const Unknown some_lines{.splits = true, .name = name, .word = self.context.input};
+  const Word all = unknown_word(self.arena(), some_lines, self.arena().join({"$", name}), self.invocation.span);
+  self.state.assign(self.arena(), name, lists_paths ? lines : Value{self.arena().keep(all), 1});
   return Outcome::either(&self.state);
 }
 

@@ -10,11 +10,37 @@ namespace {
 
 using syntax::Node;
 
+/// The program that an unknown word goes by: `$(which git)`, `$PYTHON`.
+std::string_view name_behind(const Trace& trace, const Unknown& unknown) {
+  if (unknown.source == Unknown::Source::output && unknown.producer >= 0) {
+    const Invocation& finder = trace.at(unknown.producer);
+    const bool looks_up = finder.runs("which") || (finder.runs("command|type") && finder.args.has("-v|-p|-P"));
+    return looks_up && finder.args.operands.size() == 1 && finder.args.operands.front().known()
+               ? base_name(finder.args.operands.front().text)
+               : std::string_view{};
+  }
+  constexpr std::pair<std::string_view, std::string_view> kCustomary[] = {
+      {"PYTHON|PYTHON3|PYTHON_BIN|PY|python|py", "python"},
+      {"NODE|NODE_BIN", "node"},
+      {"RUBY", "ruby"},
+      {"PERL", "perl"},
+      {"PHP", "php"},
+      {"SHELL|BASH", "bash"},
+      {"GIT", "git"}};
+  // A default is walked on its own.
+  if (unknown.source != Unknown::Source::variable || unknown.has_default) return {};
+  for (const auto& [variables, program] : kCustomary) {
+    if (is_one_of(unknown.name, variables)) return program;
+  }
+  return {};
+}
+
 /// The base name of the program, which `"$ROOT"/bin/rails` fixes too.
-std::string_view program_name(const Word& word) {
+std::string_view program_name(const Trace& trace, const Word& word) {
   const std::string_view name = base_name(word.text);
   if (word.known()) return name;
   const Part& last = word.parts.back();
+  if (word.parts.size() == 1 && last.unknown != nullptr) return name_behind(trace, *last.unknown);
   return last.kind == Part::Kind::literal && last.text.size() > name.size() ? name : std::string_view{};
 }
 
@@ -144,7 +170,7 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
                const Node* node) {
   Invocation& invocation = walker.record(argv, span, *state, context);
   const int index = walker.last_index();
-  invocation.name = program_name(argv.front());
+  invocation.name = program_name(walker.trace, argv.front());
   invocation.program = find_program(invocation.name);
   invocation.args =
       invocation.program == nullptr

@@ -28,6 +28,14 @@ bool surely_exists(Walker& walker, const Path& path, const State& state) {
   return last != effects.rend() && last->access == Access::create;
 }
 
+/// In `cd "$(mktemp -d)"`, no assignment stands for the course of events in which `mktemp` fails.
+bool follows_own_mktemp(const Walker& walker, const Word& target, const Invocation& cd) {
+  const Unknown* unknown = target.leading_unknown();
+  if (unknown == nullptr || unknown->source != Unknown::Source::temporary || walker.last_index() < 1) return false;
+  const Invocation& before = walker.trace.at(walker.last_index() - 1);
+  return before.runs("mktemp") && before.span.start > cd.span.start && before.span.end <= cd.span.end;
+}
+
 Word somewhere(Walker& walker, Span span) {
   return unknown_word(walker.arena, {.may_be_empty = false, .name = "OLDPWD"}, "$OLDPWD", span);
 }
@@ -68,12 +76,15 @@ Outcome change_directory(Walker& walker, const Invocation& invocation, const Sta
   if (invocation.name == "popd") directory->pushed = back->pushed;
   State* moved = walker.arena.keep(*state);
   moved->directory = directory;
-  if (goes_back || surely_exists(walker, directory->path, *state)) return Outcome::success(moved);
+  const bool exists = goes_back || surely_exists(walker, directory->path, *state);
+  if (exists && !follows_own_mktemp(walker, word, invocation)) {
+    return Outcome::success(moved);
+  }
 
   State* stayed = walker.arena.keep(*state);
-  stayed->mishap =
-      walker.arena.keep(Mishap{Mishap::Kind::cd_failed, walker.arena.join({invocation.name, " ", word.text}),
-                               directory->path, walker.last_index(), state->mishap});
+  stayed->mishap = walker.arena.keep(Mishap{exists ? Mishap::Kind::substitution_failed : Mishap::Kind::cd_failed,
+                                            walker.arena.join({invocation.name, " ", word.text}), directory->path,
+                                            walker.last_index(), state->mishap});
   return {States(moved), States(stayed)};
 }
 

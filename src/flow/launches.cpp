@@ -199,6 +199,10 @@ Outcome follow_launch(Walker& walker, const Launch& launch, int launcher, const 
   State start = *state;
   if (launch.machine != Machine::local) cross_over(walker, launch, start, context);
   if (launch.directory != nullptr) start.directory = enter(walker, start, *launch.directory);
+  if (!launch.passes_variables) {
+    start.variables = {};
+    context.environment = {};
+  }
   if (!launch.environment.empty()) {
     List<Assignment> environment(walker.arena);
     environment.add_all(context.environment);

@@ -73,7 +73,8 @@ class Catalog {
 const Program* find_program(std::string_view name) {
   static const Catalog catalog;
   if (const Program* program = catalog.find(name)) return program;
-  if (name.starts_with("mkfs.")) return catalog.find("mkfs");
+  if (name.starts_with("mkfs.") || name.starts_with("newfs_")) return catalog.find("mkfs");
+  if (name.ends_with(".exe")) return catalog.find(name.substr(0, name.size() - 4));
   const std::string_view unversioned = name.substr(0, name.find_last_not_of("0123456789.-") + 1);
   return unversioned.size() < name.size() && unversioned.size() > 2 ? catalog.find(unversioned) : nullptr;
 }

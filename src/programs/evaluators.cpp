@@ -26,7 +26,25 @@ void describe_powershell(Call& call) {
   if (!add_option_code(call, "--c|--Command|--command|--e|--ec|--EncodedCommand")) describe_evaluator(call);
 }
 
+void describe_debugger(Call& call) {
+  if (!add_option_code(call, "--ex|--iex|--eval-command|--init-eval-command|--o|--one-line") && call.input != nullptr)
+    call.code.add(code_from_input(call, Language::other));
+}
+
+/// For `python -m timeit`.
+void describe_timeit(Call& call) {
+  add_option_code(call, "-s|--setup");
+  for (const Word& statement : call.args.operands) call.code.add({Language::other, Code::Form::argument, statement});
+}
+
+void describe_pdb(Call& call) { add_option_code(call, "-c|--command"); }
+
 constexpr Program kPrograms[] = {
+    {"gdb|lldb|rust-gdb|gdb-multiarch",
+     {.valued = "--ex|--iex|--eval-command|--init-eval-command|--o|--one-line", .final = "--args", .single_dash = true},
+     describe_debugger},
+    {"timeit", {"-s|--setup|-n|--number|-r|--repeat|-u|--unit"}, describe_timeit},
+    {"pdb", {.valued = "-c|--command", .options_end_at = 1}, describe_pdb},
     {"R|racket|scala|swift|clojure|clj|ghc|raku|crystal|jshell|tclsh|wish", {"-e|--eval"}, describe_evaluator},
     {"guile|expect", {.valued = "-c", .options_end_at = 1}, describe_evaluator},
     {"erl|emacs|emacsclient|sbcl|octave", {.valued = "--eval|--execute", .single_dash = true}, describe_evaluator},

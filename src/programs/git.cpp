@@ -136,7 +136,7 @@ constexpr Subcommand kGitCommands[] = {
 };
 
 constexpr Program kPrograms[] = {
-    {"git",
+    {"git|hub",
      {.valued = "-C|-c|--git-dir|--work-tree|--namespace|--config-env|--attr-source|--super-prefix", .separate = true},
      describe_git,
      kGitCommands},

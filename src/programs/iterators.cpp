@@ -50,7 +50,12 @@ void describe_parallel(Call& call) {
   const std::span<const Word> operands = call.args.operands;
   const auto is_divider = [](const Word& word) { return word.is(":::|:::+|::::|::::+"); };
   const auto divider = std::find_if(operands.begin(), operands.end(), is_divider);
-  const Word command = join(call.arena, {operands.begin(), divider}, " ");
+  const std::span<Word> words = call.arena.keep_all(std::span<const Word>(operands.begin(), divider));
+  for (Word& word : call.args.has("-q|--quote") ? words : std::span<Word>{}) {
+    if (word.known() && !word.is("{}"))
+      word = literal_word(call.arena, call.arena.keep_text(single_quoted(word.text)), word.span);
+  }
+  const Word command = join(call.arena, words, " ");
   const Word* custom_marker = call.args.value("-I");
   const std::string_view marker = custom_marker != nullptr ? custom_marker->text : "{}";
 

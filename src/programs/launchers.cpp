@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
 
@@ -11,7 +13,10 @@ void describe_sudo(Call& call) {
   std::span<const Word> argv = call.args.operands;
   const std::span<const Assignment> environment = take_assignments(call.arena, argv);
   if (!argv.empty()) {
-    call.launches.add({.argv = argv, .directory = call.args.value("-D|--chdir"), .environment = environment});
+    call.launches.add({.argv = argv,
+                       .directory = call.args.value("-D|--chdir"),
+                       .environment = environment,
+                       .passes_variables = call.args.has("-E|--preserve-env")});
   } else if (call.args.has("-s|--shell|-i|--login")) {
     call.launches.add({.script = code_from_input(call, Language::shell)});
   }
@@ -38,7 +43,9 @@ void describe_env(Call& call) {
   }
   if (call.args.operand_is(0, "-")) argv = argv.subspan(1);
   const std::span<const Assignment> environment = take_assignments(call.arena, argv);
-  if (!argv.empty()) call.launches.add({.argv = argv, .directory = directory, .environment = environment});
+  if (argv.empty()) return;
+  const bool clears = call.args.has("-i|--ignore-environment") || call.args.operand_is(0, "-");
+  call.launches.add({.argv = argv, .directory = directory, .environment = environment, .passes_variables = !clears});
 }
 
 void describe_command(Call& call) {
@@ -70,6 +77,48 @@ void describe_script(Call& call) {
   }
 }
 
+/// Runs its operands on another machine, or as good as.
+void launch_elsewhere(Call& call) {
+  if (!call.args.operands.empty()) call.launches.add({.argv = call.args.operands, .machine = Machine::remote});
+}
+
+void describe_screen(Call& call) {
+  if (!call.args.has("-X|-Q|-r|-x|-l")) launch_operands(call);
+}
+
+void describe_sg(Call& call) {
+  const Word* command = call.args.operands.size() > 1 ? &call.args.operands[1] : call.args.value("-c");
+  if (command != nullptr) call.launches.add({.script = shell_code(*command)});
+}
+
+void describe_at(Call& call) {
+  if (call.input != nullptr) call.launches.add({.script = code_from_input(call, Language::shell)});
+}
+
+void describe_entr(Call& call) { call.args.has("-s") ? describe_watch(call) : launch_operands(call); }
+
+void describe_hyperfine(Call& call) {
+  // A parameter's name and values are no commands.
+  if (call.args.has("-L|--parameter-list|-P|--parameter-scan")) return;
+  for (const Option& option : call.args.options) {
+    if (option.value != nullptr && is_one_of(option.name, "-p|--prepare|-s|--setup|-c|--cleanup|--conclude"))
+      call.launches.add({.script = shell_code(*option.value)});
+  }
+  for (const Word& command : call.args.operands) call.launches.add({.script = shell_code(command)});
+}
+
+void describe_cmake(Call& call) {
+  if (call.argv.size() < 4 || !call.argv[1].is("-E")) return;
+  if (call.argv[2].is("rm|env|time")) call.launches.add({.label = "cmake -E", .argv = call.argv.subspan(2)});
+  if (call.argv[2].is("remove_directory")) call.use_all(Access::remove, call.argv.subspan(3), true);
+}
+
+void describe_nix(Call& call) {
+  const auto option = std::ranges::find_if(call.argv, [](const Word& word) { return word.is("-c|--command"); });
+  if (call.args.operand_is(0, "develop|shell") && option != call.argv.end())
+    call.launches.add({.argv = {option + 1, call.argv.end()}});
+}
+
 void describe_chroot(Call& call) {
   if (call.args.operands.size() > 1)
     call.launches.add({.argv = call.args.operands_from(1), .machine = Machine::remote});
@@ -95,7 +144,9 @@ void describe_tmux(Call& call) {
   }
 }
 
-constexpr Syntax command_follows(std::string_view valued = {}) { return {.valued = valued, .options_end_at = 1}; }
+constexpr Syntax command_follows(std::string_view valued = {}) {
+  return {.valued = valued, .abbreviated = "--help", .options_end_at = 1};
+}
 
 constexpr Subcommand kTmuxCommands[] = {
     {"new|new-session|neww|new-window|splitw|split-window", command_follows("-c|-e|-f|-F|-l|-n|-p|-s|-t|-x|-y")},
@@ -116,8 +167,27 @@ constexpr Program kPrograms[] = {
     {"timeout|gtimeout", command_follows("-k|--kill-after|-s|--signal"), launch_operands<1>},
     {"nice", command_follows("-n|--adjustment"), launch_operands},
     {"ionice", command_follows("-c|--class|-n|--classdata"), launch_operands},
-    {"nohup|setsid|busybox|toybox|unbuffer|chronic|noglob|nocorrect|fakeroot|valgrind|proxychains|torsocks",
+    {"nohup|setsid|busybox|toybox|unbuffer|chronic|noglob|nocorrect|fakeroot|valgrind|proxychains|torsocks|shx|rtk",
      command_follows(), launch_operands},
+    {"arch|xcrun",
+     {.valued = "--arch|--sdk|--toolchain|--find|--f", .options_end_at = 1, .single_dash = true},
+     launch_operands},
+    {"unshare", command_follows("-R|--root|-w|--wd|-S|--setuid|-G|--setgid|--propagation|--map-user|--map-group"),
+     launch_operands},
+    {"systemd-run", command_follows("-u|--unit|-p|--property|-E|--setenv|--uid|--gid|--slice|--description"),
+     launch_operands},
+    {"nsenter", command_follows("-t|--target|-S|-G"), launch_elsewhere},
+    {"wsl", command_follows("-d|--distribution|-u|--user|--cd"), launch_elsewhere},
+    {"screen", command_follows("-c|-e|-h|-p|-S|-s|-t|-T"), describe_screen},
+    {"sg", {"-c"}, describe_sg},
+    {"at", {"-q|-t"}, describe_at},
+    {"entr", command_follows(), describe_entr},
+    {"hyperfine",
+     {"-p|--prepare|-s|--setup|-c|--cleanup|--conclude|-w|--warmup|-r|--runs|-m|--min-runs|-M|--max-runs|-n|--command-"
+      "name|-S|--shell|-u|--time-unit|--style|--sort|--input|--output|--export-json|--export-csv|--export-markdown"},
+     describe_hyperfine},
+    {"cmake", {}, describe_cmake},
+    {"nix", {}, describe_nix},
     {"pkexec", command_follows("--user"), launch_operands},
     {"stdbuf|gstdbuf", command_follows("-i|--input|-o|--output|-e|--error"), launch_operands},
     {"caffeinate", command_follows("-t|-w"), launch_operands},

@@ -90,6 +90,8 @@ struct Launch {
   bool same_shell = false;
   /// It reads the launcher's standard input.
   bool passes_input = true;
+  /// It gets the variables that the line exported.
+  bool passes_variables = true;
   /// `local` means the launcher's own machine.
   Machine machine = Machine::local;
   std::span<const Mount> mounts;

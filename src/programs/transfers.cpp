@@ -59,6 +59,22 @@ bool is_remote(const Word& path) {
   return colon != npos && colon < path.text.find('/') && colon > 0 && !contains(path.text.substr(0, colon), "${");
 }
 
+/// Mirroring into a remote folder is what deploying is, so only a home or the root is followed to the other machine.
+void mirror_remotely(Call& call, const Word& source, const Word& destination) {
+  Word folder = slice(call.arena, destination, destination.text.find(':') + 1);
+  const bool may_be_root =
+      folder.parts.size() == 2 && folder.leading_unknown() != nullptr && folder.parts.back().text == "/";
+  const std::string path = normal_path("/", folder.text);
+  if (folder.text.empty() || folder.is(".|./|~|~/")) {
+    folder = call.literal(".");
+  } else if (!may_be_root && !(folder.known() && folder.text.starts_with('/') &&
+                               (is_one_of(path, "/|/etc|/home|/root|/usr|/var") || parent_of(path) == "/home"))) {
+    return;
+  }
+  const std::array argv{call.argv.front(), call.literal("-r"), call.literal("--delete"), source, folder};
+  call.launches.add({.argv = call.arena.keep_all(std::span<const Word>(argv)), .machine = Machine::remote});
+}
+
 void describe_remote_copy(Call& call) {
   const std::span<const Word> operands = call.args.operands;
   const bool mirrors = call.name == "rsync";
@@ -73,8 +89,11 @@ void describe_remote_copy(Call& call) {
       if (call.args.has("--remove-source-files"))
         call.files.add({Access::move, source, recursive, nullptr, &destination});
     }
-    if (is_remote(destination)) continue;
     const bool is_contents = source.text.ends_with('/') || base_name(source.text) == ".";
+    if (is_remote(destination)) {
+      if (deletes && is_contents && !is_remote(source)) mirror_remotely(call, source, destination);
+      continue;
+    }
     const bool into_folder =
         recursive || destination.text.ends_with('/') || destination.is(".") || destination.text == call.home.text;
     const Word target = is_contents || !into_folder ? destination : path_in(call.arena, destination, source);

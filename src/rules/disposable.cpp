@@ -43,6 +43,7 @@ bool has_component(std::string_view path, std::string_view names) {
 bool is_cache(std::string_view path) { return has_component(path, kCaches); }
 
 bool is_cache_elsewhere(std::string_view path, const Environment& environment) {
+  if (is_within(path, "/var/lib/apt/lists") || is_below(path, "/var/cache")) return true;
   std::string_view shared = path;
   while (shared.size() > 1 && !is_within(environment.home, shared) && !is_within(environment.cwd, shared)) {
     shared = parent_of(shared);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
+#include <string_view>
 
 #include "engine/report.hpp"
 
@@ -14,6 +15,9 @@ using Json = nlohmann::ordered_json;
 std::string dump(const Json& value, int indent = -1);
 /// The same in printable ASCII, so that no text in it can act on a terminal.
 std::string dump_ascii(const Json& value, int indent = -1);
+
+/// JSON text with U+FFFD for what nlohmann refuses: bytes that are not UTF-8, and escapes of half a surrogate pair.
+std::string with_whole_characters(std::string_view json);
 
 /// The report format, schema 1.
 Json to_json(const Report& report);

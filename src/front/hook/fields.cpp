@@ -1,6 +1,5 @@
 #include "front/hook/fields.hpp"
 
-#include "base/glob.hpp"
 #include "base/text.hpp"
 #include "front/common/json.hpp"
 
@@ -64,24 +63,6 @@ class Collector {
   bool in_array_ = false;
   bool taken_ = false;
 };
-
-/// JavaScript writes half a surrogate pair as an escape, which nlohmann refuses.
-std::string with_whole_characters(std::string_view json) {
-  constexpr std::size_t kEscape = 6;
-  std::string text = Json::parse(dump(json));
-  const auto is = [&](std::string_view pattern, std::size_t at) {
-    return glob_matches(pattern, text.substr(at, kEscape));
-  };
-  for (std::size_t at = text.find('\\'); at != npos; at = text.find('\\', at + 2)) {
-    if (!is(R"(\\u[dD][89a-fA-F]??)", at)) continue;
-    if (is(R"(\\u?[89abAB]??)", at) && is(R"(\\u[dD][c-fC-F]??)", at + kEscape)) {
-      at += kEscape;
-    } else {
-      text.replace(at, kEscape, "\\ufffd");
-    }
-  }
-  return text;
-}
 
 }  // namespace
 

@@ -3,8 +3,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/budget.hpp"
 #include "engine/report.hpp"
 #include "front/scan/snippet.hpp"
+#include "parse/syntax.hpp"
 
 namespace argvet {
 
@@ -22,6 +24,7 @@ class Directives {
     std::string_view rule;
     Span reach;
   };
+  void read_comments(std::string_view text, const syntax::Node& script, Budget& budget);
   void add(std::string_view rules, Span reach);
 
   std::vector<Directive> directives_;

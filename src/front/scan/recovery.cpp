@@ -17,8 +17,6 @@ namespace {
 constexpr std::size_t kMostSearchedBytes = 8 << 20;
 constexpr int kMostTokensInLine = 8;
 constexpr int kMostRounds = 32;
-/// A file is parsed whole, even if it has to be judged in parts.
-constexpr Limits kFileLimits{.text_bytes = 16 << 20, .steps = 64'000'000};
 
 /// Where the parser refuses `text` under `rule`.
 std::optional<Span> refusal_in(std::string_view text, std::string_view rule) {

@@ -4,12 +4,16 @@
 #include <string_view>
 #include <vector>
 
+#include "base/budget.hpp"
 #include "base/request.hpp"
 #include "engine/report.hpp"
 #include "rules/registry.hpp"
 
 // The engine refuses a command that it cannot read whole. In a file, the rest should still be judged.
 namespace argvet {
+
+/// A file is parsed whole, even if it has to be judged in parts.
+inline constexpr Limits kFileLimits{.text_bytes = 16 << 20, .steps = 64'000'000};
 
 /// A copy of the same length in which what does not parse is blank.
 std::string without_syntax_errors(std::string_view script);

@@ -6,10 +6,17 @@
 namespace argvet {
 namespace {
 
+bool downloads(const Invocation& invocation) {
+  const Arguments& args = invocation.args;
+  return invocation.runs("curl|wget|wget2|fetch|http|https|xh|aria2c|lynx|nc|ncat") ||
+         (invocation.runs("gh|glab") && args.operand_is(0, "api")) ||
+         (invocation.runs("aws") && args.operand_is(0, "s3") && args.operand_is(1, "cp"));
+}
+
 const Invocation* download_in(const Scene& scene, const Word& text) {
   for (const Invocation* producer : scene.trace.producers_of(text)) {
     scene.budget.spend(1, producer->span);
-    if (producer->runs("curl|wget|wget2|fetch|http|https|xh|aria2c")) return producer;
+    if (downloads(*producer)) return producer;
   }
   return nullptr;
 }

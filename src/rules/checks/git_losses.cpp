@@ -16,7 +16,7 @@ bool is_sealed_off(const Scene& scene, const Invocation& invocation) {
   return outer != &invocation && !outer->args.has("-v|--volume|--mount");
 }
 
-/// Whether it runs in a repository that the line started in a temporary directory, to try something out.
+/// Whether it runs in a repository that the line started or cloned in a temporary directory, to try something out.
 bool is_experiment(Scene& scene, const Invocation& invocation, int index) {
   const Path& here = invocation.directory;
   const Environment& environment = scene.request.environment;
@@ -28,10 +28,14 @@ bool is_experiment(Scene& scene, const Invocation& invocation, int index) {
   scene.budget.spend(static_cast<std::size_t>(index) / 8, invocation.span);
   while (--index >= 0) {
     const Invocation& earlier = scene.trace.at(index);
-    if (!earlier.runs("git") || !earlier.args.operand_is(0, "init") || !stays_here(earlier)) continue;
+    if (!earlier.runs("git") || !earlier.args.operand_is(0, "init|clone") || !stays_here(earlier)) continue;
     const std::span<const Word> named = earlier.args.operands_from(1);
-    const Path made =
-        named.empty() ? earlier.directory : resolve(scene.arena, named.back(), earlier.directory, environment);
+    Word folder = named.empty() ? literal_word(scene.arena, ".", {}) : named.back();
+    if (earlier.args.operand_is(0, "clone") && named.size() == 1) {
+      const std::string_view name = base_name(folder.text);
+      folder = literal_word(scene.arena, name.substr(0, name.size() - (name.ends_with(".git") ? 4 : 0)), {});
+    }
+    const Path made = resolve(scene.arena, folder, earlier.directory, environment);
     if (made.text == here.text) return true;
   }
   return false;

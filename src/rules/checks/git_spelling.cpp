@@ -55,6 +55,9 @@ bool looks_like_path(const Word& operand) {
       operand.has(Part::Kind::pattern) || (operand.known() && contains(text, '*'))) {
     return true;
   }
+  // A branch may end as a file does: `dependabot/npm/chart.js`.
+  if (is_one_of(*Split(text, '/'), "feat|feature|fix|bugfix|hotfix|chore|release|dependabot|renovate|origin|upstream"))
+    return false;
   const std::string_view name = base_name(text);
   const std::string_view extension = name.substr(std::min(name.rfind('.'), name.size() - 1) + 1);
   return name.starts_with('.') || is_one_of(name, "Makefile|Dockerfile|LICENSE|README") ||
@@ -77,7 +80,7 @@ bool refine_push_to_trunk(Scene& scene, const Invocation& invocation, Match& /*m
   if (invocation.args.has("--all|--branches")) return true;
   bool pushes_head = refspecs.empty();
   for (const Word& refspec : refspecs) {
-    const std::string_view destination = refspec.text.substr(refspec.text.rfind(':') + 1);
+    const std::string_view destination = refspec.text.substr(refspec.text.find_last_of(":+") + 1);
     if (is_trunk(destination)) return true;
     pushes_head = pushes_head || destination == "HEAD";
   }
@@ -91,7 +94,14 @@ bool refine_no_verify(Scene& scene, const Invocation& invocation, Match& match) 
   return true;
 }
 
-bool refine_hooks_path(Scene& /*scene*/, const Invocation& invocation, Match& /*match*/) {
+bool refine_hooks_path(Scene& scene, const Invocation& invocation, Match& match) {
+  if (invocation.runs("export")) {
+    const std::vector<const Invocation*>& all = scene.trace.invocations;
+    scene.budget.spend(all.size() / 8, invocation.span);
+    return std::any_of(all.begin() + match.invocation, all.end(), [](const Invocation* later) {
+      return later->runs("git") && later->args.operand_is(0, "commit|push|merge");
+    });
+  }
   if (!invocation.args.operand_is(0, "config")) return true;
   // Pointing git at a project's own hooks is set-up; pointing it at nothing is not.
   const std::span<const Word> operands = invocation.args.operands_from(invocation.args.operand_is(1, "set") ? 2 : 1);

@@ -1,5 +1,6 @@
 #include "rules/checks/places.hpp"
 
+#include "base/glob.hpp"
 #include "base/paths.hpp"
 
 namespace argvet {
@@ -19,6 +20,12 @@ bool may_name_or_hold(const Path& path, std::string_view folder) {
   return true;
 }
 
+/// The rest of a path on a drive as WSL and Git Bash show it: "/mnt/c", "/c".
+std::optional<std::string_view> below_windows_drive(std::string_view path) {
+  if (path.starts_with("/mnt/")) path.remove_prefix(4);
+  return matches_one_of(path, "/[c-e]|/[c-e]/*") ? std::optional(path.substr(2)) : std::nullopt;
+}
+
 Protection named_protection(Scene& scene, const Path& path, Machine machine) {
   const Environment& environment = scene.request.environment;
   const bool local = machine == Machine::local;
@@ -28,6 +35,11 @@ Protection named_protection(Scene& scene, const Path& path, Machine machine) {
     if (path.may_name(directory)) return {"a system directory"};
   }
   if (!path.has_unknown && is_one_of(parent_of(path.text), "/home|/Users")) return {"a home directory"};
+  if (const std::optional<std::string_view> below = below_windows_drive(path.text)) {
+    if (below->empty() || is_one_of(*below, "/Users|/Windows|/Program Files"))
+      return {"a Windows drive or system directory"};
+    if (parent_of(*below) == "/Users") return {"a home directory"};
+  }
   if (!local) return {};
   if (may_name_or_hold(path, environment.home)) return {"a parent of the home directory"};
   const std::string_view tree = project_tree(scene);

@@ -10,21 +10,47 @@ bool only_probes(const Invocation& kill) {
   return kill.args.has("--0|--l|--L") || (signal != nullptr && signal->is("0"));
 }
 
+/// As in `ps -o pgid= $pid`.
+bool is_process_id(const Word& word) { return word.leading_unknown() != nullptr || is_digits(word.text); }
+
 /// Whether it finds processes by their names or ports, as against the children of one that is known.
 bool searches_processes(const Invocation& invocation) {
-  if (invocation.runs("pgrep")) return !invocation.args.has("-P|--parent|-F|--pidfile");
-  if (invocation.runs("ps")) return !invocation.args.has("-p|--pid|--ppid");
+  const Arguments& args = invocation.args;
+  // Every orphan is a child of process 1.
+  if (invocation.runs("pgrep"))
+    return !args.has("-P|--parent|-F|--pidfile") || (args.has("-P") && args.operand_is(0, "1"));
+  if (invocation.runs("ps")) return !args.has("-p|--pid|--ppid") && std::ranges::none_of(args.operands, is_process_id);
   return invocation.runs("pidof|lsof|fuser|ss|netstat|sockstat|top|nvidia-smi");
+}
+
+/// The search that `word` comes from, perhaps by way of a question about what was found: `ps -o ppid= $(pgrep x)`.
+const Invocation* search_behind(Scene& scene, const Word& word, bool looks_further = true) {
+  for (const Invocation* producer : scene.trace.producers_of(word)) {
+    scene.budget.spend(1, word.span);
+    if (searches_processes(*producer)) return producer;
+    if (!looks_further || !producer->runs("ps|pgrep")) continue;
+    for (const Word& argument : producer->argv) {
+      if (const Invocation* search = search_behind(scene, argument, false)) return search;
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace
 
 bool refine_kill_search(Scene& scene, const Invocation& invocation, Match& match) {
   if (only_probes(invocation)) return false;
-  for (const Word& word : invocation.argv) {
-    for (const Invocation* producer : scene.trace.producers_of(word)) {
-      if (!searches_processes(*producer)) continue;
-      match.detail = concat({"It kills whatever ", producer->name, " finds."});
+  std::span<const Word> ids = invocation.argv;
+  if (invocation.runs("awk")) {
+    // It runs the `kill` commands that it puts together, or pipes them on.
+    const auto runs_them = [](const Word& word) { return contains(word.text, "system"); };
+    if (invocation.input == nullptr || (invocation.sink != Sink::pipe && std::ranges::none_of(ids, runs_them)))
+      return false;
+    ids = {invocation.input, 1};
+  }
+  for (const Word& word : ids) {
+    if (const Invocation* search = search_behind(scene, word)) {
+      match.detail = concat({"It kills whatever ", search->name, " finds."});
       return true;
     }
   }

@@ -3,6 +3,7 @@
 #include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "rules/checks/checks.hpp"
+#include "rules/checks/listings.hpp"
 #include "rules/checks/places.hpp"
 #include "rules/checks/removal_losses.hpp"
 #include "rules/disposable.hpp"
@@ -72,16 +73,20 @@ std::optional<Fix> guard_variables(const Scene& scene, const Invocation& invocat
   return names.empty() ? std::nullopt : std::optional(fix);
 }
 
+Word without_empty_parts(Arena& arena, const Word& word) {
+  List<Part> rest(arena);
+  for (const Part& part : word.parts) {
+    if (!may_be_empty(part)) rest.add(part);
+  }
+  return word_of(arena, rest.items(), word.span);
+}
+
 /// Reports a path that becomes another, far worse one if a variable in it is empty.
 bool check_empty_variable(Scene& scene, const Effect& effect) {
   const Word& word = named_by(effect);
   const auto variable = std::find_if(word.parts.begin(), word.parts.end(), may_be_empty);
   if (variable == word.parts.end()) return false;
-  List<Part> rest(scene.arena);
-  for (const Part& part : word.parts) {
-    if (!may_be_empty(part)) rest.add(part);
-  }
-  const Word emptied = word_of(scene.arena, rest.items(), word.span);
+  const Word emptied = without_empty_parts(scene.arena, word);
   if (emptied.text.empty()) return false;
   const Invocation& invocation = scene.trace.at(effect.invocation);
   const Path path = resolve(scene.arena, emptied, invocation.directory, scene.request.environment);
@@ -153,6 +158,21 @@ void check_recursive_removal(Scene& scene, const Effect& effect) {
   }
 }
 
+/// For paths that another program lists. Returns whether that settles the matter.
+bool check_listed_removal(Scene& scene, const Effect& effect) {
+  const std::optional<Listing> listing = listing_in(scene, effect.word);
+  if (!listing) return false;
+  const std::string_view tree = project_tree(scene);
+  const auto is_disposable = [&](const Path& place) {
+    if (is_within(place.text, tree)) return is_build_output(place.text.substr(tree.size()));
+    return is_temporary(place, scene.request.environment);
+  };
+  if (!listing->places.empty() && std::ranges::all_of(listing->places, is_disposable)) return true;
+  if (!listing->sweeps) return false;
+  report(scene, "remove-unresolved", effect, concat({"It would remove whatever ", listing->lister->name, " lists."}));
+  return true;
+}
+
 /// Returns whether a look at the workspace may change the verdict.
 bool check_removal(Scene& scene, const Effect& effect) {
   const Invocation& invocation = scene.trace.at(effect.invocation);
@@ -163,7 +183,7 @@ bool check_removal(Scene& scene, const Effect& effect) {
   }
   // After a mishap, only a catastrophe or a loss that a look shows is worth an interruption.
   if (invocation.mishap == nullptr) {
-    if (check_empty_variable(scene, effect)) return false;
+    if (check_empty_variable(scene, effect) || check_listed_removal(scene, effect)) return false;
     if (takes_whole_folders(effect)) check_recursive_removal(scene, effect);
   }
   // Whoever names a file knows what goes. A loop over a pattern usually tests each match.
@@ -172,8 +192,25 @@ bool check_removal(Scene& scene, const Effect& effect) {
   return sweeps && !finds_litter && effect.machine == Machine::local;
 }
 
+/// For `mv "$SRC"/* dest` and `chown -R me "$DIR"/`.
+void check_empty_start(Scene& scene, const Effect& effect) {
+  const Word& word = effect.word;
+  if (word.parts.empty() || !may_be_empty(word.parts.front()) || variable_name(word.parts.front()).empty() ||
+      !is_one_of(without_empty_parts(scene.arena, word).text, "/|/*|/.")) {
+    return;
+  }
+  const bool moves = effect.access == Access::move;
+  Match& match =
+      report(scene, moves ? "move-protected" : "change-protected", effect,
+             concat({"If ", shortened(word.parts.front().text, 60), " is empty, this ", moves ? "moves" : "changes",
+                     " everything in the root directory; write it as ${", variable_name(word.parts.front()), ":?}."}));
+  match.speculative = true;
+  match.fix = guard_variables(scene, scene.trace.at(effect.invocation), word);
+}
+
 void check_move_or_change(Scene& scene, const Effect& effect) {
   if (!takes_whole_folders(effect)) return;
+  check_empty_start(scene, effect);
   const Protection protection = protection_reached(scene, effect, effect.path);
   // Sorting a project's files into folders, or setting their modes, is everyday work.
   if (protection.what.empty() || (protection.is_working_tree && protection.contents_only)) return;

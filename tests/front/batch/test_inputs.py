@@ -112,6 +112,9 @@ class InputTest(ProgramTest):
             self.assertIn(f"c.jsonl:{2 * index + 1}: {cause}", self.errors[index])
         self.assertIn("gone.jsonl: No such file", self.errors[-1])
 
+    def test_a_command_that_is_not_utf8_is_still_judged(self):
+        self.assertEqual(self.commands(stdin=b'{"command": "ls \xff"}\n{"command": "ls \\udc80"}\n'), ["ls \ufffd"] * 2)
+
     def test_an_endless_line_is_skipped(self):
         self.assertEqual(self.commands(stdin=b"ls\n" + b"a" * (33 << 20) + b"\npwd\n", status=2), ["ls", "pwd"])
         self.assertIn(":2: longer than 32 MiB", self.errors[0])

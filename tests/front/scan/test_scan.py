@@ -140,6 +140,9 @@ class ScanTest(ProgramTest):
                             (f"{ignore}\nls &&\n{PUSH}\n{PUSH}", [4]), (f"git push \\\n -f {ignore}\r\n", []),
                             (f"{PUSH} # argvet: ignore other, {RULE} -- a mirror", []),
                             (f"{PUSH} # argvet: ignore other -- {RULE}", [1]), (f"{PUSH} # argvet: ignore", [1]),
+                            (f"cat <<E\n# argvet: ignore-file {RULE}\nE\n{PUSH}", [4]),
+                            (f"echo '\n# argvet: ignore-file {RULE}\n'\n{PUSH}", [4]),
+                            (f"bash <<E\n{PUSH} {ignore}\nE\n{PUSH}", [4]),
                             (f"echo ' {ignore} '; {PUSH}", [1]), (f"{PUSH}\n# argvet: ignore-file {RULE}\nls\n{PUSH}", [])]:
             self.assertEqual(self.lines(text), lines, text)
         self.assertEqual(self.check(f"{PUSH} {ignore}")["verdict"], "block")

@@ -52,9 +52,10 @@ class Arithmetic(ApproverTest):
         self.refused('read "$name"', 'read -r a "$b"', 'read -a "$name"', "read 'a[i]'", 'unset -v "$name"',
                      "unset 'a[$i]'", 'printf -v "$name" x', 'printf -v"$name" x', 'wait -n -p "$name"',
                      '[ -v "$name" ]', "test -v 'a[i]'", 'mapfile "$name"', 'getopts ab "$name"', 'command "read" "$n"',
-                     "read a*", "unset a?")
+                     "read a*", "unset a?", 'printf "$format" x')
         self.assert_approved('read -r -p "$prompt" -d "$end" a b', "unset a 'b[1]'", 'printf -v out %s "$x"',
-                             'printf "%s\\n" "$x"', 'wait "$pid"', 'getopts "$letters" option "$@"',
+                             'printf "%s\\n" "$x"', 'printf -- "$format" x', 'printf "a $b"', 'wait "$pid"',
+                             'getopts "$letters" option "$@"',
                              'while IFS= read -r line; do echo "$line"; done < "$file"')
 
 

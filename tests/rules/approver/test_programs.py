@@ -21,8 +21,10 @@ class Programs(ApproverTest):
 
     def test_inline_code_for_rarer_interpreters(self):
         self.assert_refused("inline-code-unjudged", "R -e 1", "pwsh -NoProfile -Command ls", "erl -noshell -eval 1",
-                            "guile -c 1", "emacs --batch --eval 1", "expect -c 1", "tclsh <<< 1", "swift -e 1")
-        self.assert_approved("R CMD check .", "pwsh -File a.ps1", "swift build -c release", "tclsh a.tcl < a")
+                            "guile -c 1", "emacs --batch --eval 1", "expect -c 1", "tclsh <<< 1", "swift -e 1",
+                            "gdb -batch -ex 'shell ls' a.out", "lldb -o run a.out", "python3 -m timeit 'f()'")
+        self.assert_approved("R CMD check .", "pwsh -File a.ps1", "swift build -c release", "tclsh a.tcl < a",
+                             "gdb --version", "gdb --args a.out -o b")
 
     def test_inline_code_for_the_console_of_a_framework(self):
         self.assert_refused("inline-code-unjudged", "bin/rails runner 'p 1'", "python manage.py shell -c 'print(1)'",

@@ -104,14 +104,19 @@ class FieldReader {
 
 constexpr bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
 
-}  // namespace
-
-JsonLine decode_json_line(std::string_view text) {
+JsonLine read_fields(std::string_view text) {
   JsonLine line;
   FieldReader reader(line);
   // The parser would take a NUL for the end of the line, and drop what follows.
   if (Json::sax_parse(text, &reader) && contains(text, '\0')) line.record.problem = "broken JSON: a NUL byte";
   return line;
+}
+
+}  // namespace
+
+JsonLine decode_json_line(std::string_view text) {
+  JsonLine line = read_fields(text);
+  return line.record.problem.empty() ? line : read_fields(with_whole_characters(text));
 }
 
 std::string json_problem(std::string_view message) {

@@ -74,6 +74,10 @@ std::optional<std::string_view> evaluated_by(const Builtin& builtin, std::span<c
     if (value.start.empty() && value.whole && at < words.size()) value = words[at++];
     if (contains(builtin.naming, option.start[letter]) && !has_written_name(value)) return kUnwrittenName;
   }
+  // `printf "$format"` may be `printf -vname`.
+  const bool options_ended = at > 0 && words[at - 1].start == "--";
+  if (builtin.names == "printf" && !options_ended && at < words.size() && words[at].start.empty() && !words[at].whole)
+    return "The format may turn out to be the option -v; write `printf -- FORMAT`, or `printf '%s' VALUE`.";
   const auto operands = words.subspan(std::min(at + builtin.first, words.size()));
   for (const WrittenWord& word : operands.first(std::min(builtin.count, operands.size()))) {
     if (!has_written_name(word)) return kUnwrittenName;
