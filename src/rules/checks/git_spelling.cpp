@@ -48,6 +48,19 @@ bool is_on_trunk(Scene& scene, const Invocation& push) {
   return head.starts_with("ref: ") && is_trunk(trim(std::string_view(head).substr(5)));
 }
 
+/// Whether the last branch that the line has switched to before the push is the trunk.
+bool has_switched_to_trunk(Scene& scene, int push) {
+  scene.budget.spend(static_cast<std::size_t>(push) / 8, scene.trace.at(push).span);
+  while (--push >= 0) {
+    const Invocation& earlier = scene.trace.at(push);
+    const Arguments& args = earlier.args;
+    if (!earlier.runs("git") || !args.operand_is(0, "checkout|switch") || args.before_dashes) continue;
+    return args.operands.size() == 2 && is_trunk(args.operands[1].text) &&
+           !args.has("-b|-B|-c|-C|--create|--force-create");
+  }
+  return false;
+}
+
 /// Whether git would take the only operand of `checkout` for a path, judging by its spelling.
 bool looks_like_path(const Word& operand) {
   const std::string_view text = operand.text;
@@ -75,7 +88,7 @@ bool refine_forced_push(Scene& scene, const Invocation& invocation, Match& match
   return true;
 }
 
-bool refine_push_to_trunk(Scene& scene, const Invocation& invocation, Match& /*match*/) {
+bool refine_push_to_trunk(Scene& scene, const Invocation& invocation, Match& match) {
   const std::span<const Word> refspecs = invocation.args.operands_from(2);
   if (invocation.args.has("--all|--branches")) return true;
   bool pushes_head = refspecs.empty();
@@ -84,7 +97,7 @@ bool refine_push_to_trunk(Scene& scene, const Invocation& invocation, Match& /*m
     if (is_trunk(destination)) return true;
     pushes_head = pushes_head || destination == "HEAD";
   }
-  return pushes_head && is_on_trunk(scene, invocation);
+  return pushes_head && (has_switched_to_trunk(scene, match.invocation) || is_on_trunk(scene, invocation));
 }
 
 bool refine_no_verify(Scene& scene, const Invocation& invocation, Match& match) {

@@ -24,13 +24,14 @@ bool searches_processes(const Invocation& invocation) {
 }
 
 /// The search that `word` comes from, perhaps by way of a question about what was found: `ps -o ppid= $(pgrep x)`.
-const Invocation* search_behind(Scene& scene, const Word& word, bool looks_further = true) {
-  for (const Invocation* producer : scene.trace.producers_of(word)) {
-    scene.budget.spend(1, word.span);
-    if (searches_processes(*producer)) return producer;
-    if (!looks_further || !producer->runs("ps|pgrep")) continue;
-    for (const Word& argument : producer->argv) {
-      if (const Invocation* search = search_behind(scene, argument, false)) return search;
+const Invocation* search_behind(Scene& scene, const Word& word) {
+  std::vector<const Word*> words{&word};
+  for (std::size_t next = 0; next < words.size(); ++next) {
+    for (const Invocation* producer : scene.trace.producers_of(*words[next])) {
+      scene.budget.spend(producer->argv.size(), word.span);
+      if (searches_processes(*producer)) return producer;
+      if (!producer->runs("ps|pgrep")) continue;
+      for (const Word& argument : producer->argv) words.push_back(&argument);
     }
   }
   return nullptr;
