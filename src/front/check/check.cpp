@@ -2,10 +2,12 @@
 
 #include <memory>
 
+#include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/check/commands.hpp"
 #include "front/check/render.hpp"
 #include "front/common/configuration.hpp"
+#include "front/common/encoding.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "workspace/real_workspace.hpp"
@@ -22,6 +24,16 @@ struct CheckOptions {
   std::optional<std::string> command;
 };
 
+/// What an editor adds to a file is part of the command to bash, and so it is here.
+void note_editor_marks(std::string_view command, Report& report) {
+  if (without_byte_order_mark(command).size() < command.size()) {
+    report.notes.emplace_back("The text starts with a byte-order mark, which bash takes for part of the first word.");
+  }
+  if (contains(command, "\r\n")) {
+    report.notes.emplace_back("The text has CRLF line endings, and bash takes each CR for part of the last word.");
+  }
+}
+
 int run_check(const CheckOptions& options) {
   const Environment environment = process_environment(options.cwd);
   const std::unique_ptr<Workspace> workspace = options.no_workspace ? nullptr : real_workspace();
@@ -29,8 +41,9 @@ int run_check(const CheckOptions& options) {
   // One byte past the limit is enough to refuse it.
   const std::string command =
       options.command ? *options.command : read_all(STDIN_FILENO, "standard input", registry.limits().text_bytes + 1);
-  const Report report = analyze({.command = command, .environment = environment, .list_commands = options.explains},
-                                registry, workspace.get());
+  Report report = analyze({.command = command, .environment = environment, .list_commands = options.explains}, registry,
+                          workspace.get());
+  note_editor_marks(command, report);
   print(options.json ? dump(to_json(report)) + "\n" : render(report, command, Palette(STDOUT_FILENO)));
   return stops(report.verdict) ? kExitStopped : kExitPassed;
 }

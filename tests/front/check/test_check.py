@@ -30,6 +30,11 @@ class Check(ProgramTest):
     def test_bytes_that_are_not_utf8(self):
         self.assertEqual(self.check(b"git push -f origin \xff\xc3")["verdict"], "block")
 
+    def test_what_an_editor_adds_is_named(self):
+        for text, cause in [("git reset --hard\r\n", "CRLF"), ("\ufeffgit reset --hard", "byte-order mark")]:
+            self.assertIn(cause, self.argvet("check", text).stdout)
+        self.assertEqual(self.check("ls\n\n")["notes"], [])
+
     def test_explain_lists_every_argv(self):
         report = json.loads(self.argvet("explain", "--json", "sudo mkdir foo/{a,b}").stdout)
         self.assertEqual([(each["argv"], each["via"]) for each in report["commands"]],
