@@ -36,21 +36,18 @@ class Catalog {
   Catalog() {
     std::size_t count = 0;
     for (std::size_t table = 0; table < kTables.size(); ++table) {
-      const std::span<const Program> programs = kTables[table]();
-      for (std::size_t row = 0; row < programs.size(); ++row) {
-        for (const std::string_view name : Split(programs[row].names, '|')) {
-          if (++count == slots_.size()) throw std::logic_error("the catalog of programs is full");
-          std::size_t slot = first_slot(name);
-          while (slots_[slot].table != 0) slot = (slot + 1) % slots_.size();
-          slots_[slot] = {static_cast<std::uint8_t>(table + 1), static_cast<std::uint8_t>(row)};
-        }
+      for (const ProgramTable::Name name : kTables[table]().names) {
+        if (++count == kSlots) throw std::logic_error("the catalog of programs is full");
+        std::size_t slot = name.hash % kSlots;
+        while (slots_[slot].table != 0) slot = (slot + 1) % kSlots;
+        slots_[slot] = {static_cast<std::uint8_t>(table + 1), name.row};
       }
     }
   }
 
   const Program* find(std::string_view name) const {
-    for (std::size_t slot = first_slot(name); slots_[slot].table != 0; slot = (slot + 1) % slots_.size()) {
-      const Program& program = kTables[slots_[slot].table - 1]()[slots_[slot].row];
+    for (std::size_t slot = hash_of(name) % kSlots; slots_[slot].table != 0; slot = (slot + 1) % kSlots) {
+      const Program& program = kTables[slots_[slot].table - 1]().programs[slots_[slot].row];
       if (is_one_of(name, program.names)) return &program;
     }
     return nullptr;
@@ -63,9 +60,9 @@ class Catalog {
     std::uint8_t row = 0;
   };
 
-  std::size_t first_slot(std::string_view name) const { return hash_of(name) % slots_.size(); }
+  static constexpr std::size_t kSlots = 2048;
 
-  std::array<Slot, 2048> slots_{};
+  std::array<Slot, kSlots> slots_{};
 };
 
 }  // namespace

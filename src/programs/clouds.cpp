@@ -114,6 +114,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> cloud_programs() { return kPrograms; }
+ProgramTable cloud_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

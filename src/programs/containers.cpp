@@ -202,6 +202,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> container_programs() { return kPrograms; }
+ProgramTable container_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -225,6 +225,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> database_programs() { return kPrograms; }
+ProgramTable database_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -55,6 +55,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> evaluator_programs() { return kPrograms; }
+ProgramTable evaluator_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -127,6 +127,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> file_programs() { return kPrograms; }
+ProgramTable file_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -159,6 +159,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> filter_programs() { return kPrograms; }
+ProgramTable filter_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -144,6 +144,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> git_programs() { return kPrograms; }
+ProgramTable git_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -95,6 +95,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> hosting_programs() { return kPrograms; }
+ProgramTable hosting_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

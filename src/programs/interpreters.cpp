@@ -122,6 +122,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> interpreter_programs() { return kPrograms; }
+ProgramTable interpreter_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -95,6 +95,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> iterator_programs() { return kPrograms; }
+ProgramTable iterator_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

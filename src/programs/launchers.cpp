@@ -207,6 +207,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> launcher_programs() { return kPrograms; }
+ProgramTable launcher_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -144,6 +144,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> printer_programs() { return kPrograms; }
+ProgramTable printer_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

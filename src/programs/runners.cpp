@@ -201,6 +201,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> runner_programs() { return kPrograms; }
+ProgramTable runner_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

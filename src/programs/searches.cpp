@@ -204,6 +204,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> search_programs() { return kPrograms; }
+ProgramTable search_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

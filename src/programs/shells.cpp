@@ -70,6 +70,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> shell_programs() { return kPrograms; }
+ProgramTable shell_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -35,6 +35,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> system_programs() { return kPrograms; }
+ProgramTable system_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

@@ -202,6 +202,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> transfer_programs() { return kPrograms; }
+ProgramTable transfer_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet

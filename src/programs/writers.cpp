@@ -79,6 +79,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-std::span<const Program> writer_programs() { return kPrograms; }
+ProgramTable writer_programs() { return table_of<kPrograms>(); }
 
 }  // namespace argvet
