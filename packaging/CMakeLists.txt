@@ -22,8 +22,8 @@ argvet_generated(argvet.zsh zsh "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" RE
 argvet_generated(argvet.fish fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
 
 install(TARGETS argvet COMPONENT program)
-install(FILES ../LICENSE ../NOTICES.md ../README.md TYPE DOC COMPONENT program OPTIONAL)
-install(DIRECTORY ../docs TYPE DOC COMPONENT program)
+install(FILES ../LICENSE ../NOTICES.md ../README.md TYPE DOC COMPONENT program)
+install(DIRECTORY ../docs ../schemas TYPE DOC COMPONENT program)
 
 # The component "library": the engine as one archive with one header, which needs no other package.
 

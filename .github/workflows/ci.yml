@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-latest
     # The checks of style are those of Debian 12's clang-format and clang-tidy.
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - name: Install git, so that the checkout is a repository
         run: |
