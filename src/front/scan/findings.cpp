@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/paths.hpp"
 #include "front/common/encoding.hpp"
 #include "front/scan/directives.hpp"
 #include "front/scan/recovery.hpp"
@@ -32,8 +33,11 @@ auto place_and_rule(const Finding& finding) {
 
 std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, const Environment& environment,
                                       const Registry& registry) {
+  // An editor is often started in the home directory, which says nothing of where a script runs.
+  Environment start = environment;
+  if (is_within(start.home, start.cwd)) start.cwd = normal_path(start.home, "project");
   std::vector<Finding> findings;
-  for (const Snippet& snippet : snippets_in(file, kind)) add_findings(findings, snippet, environment, registry);
+  for (const Snippet& snippet : snippets_in(file, kind)) add_findings(findings, snippet, start, registry);
 
   // Each round of a loop and each call of a function may report the same place; the strictest stays.
   std::ranges::stable_sort(findings, std::greater(), &Finding::verdict);

@@ -123,6 +123,11 @@ class ScanTest(ProgramTest):
         self.assertEqual(self.places("rm -rf ~/Documents/a\nrm -rf /srv/data\nrm -rf /usr"),
                          [("remove-outside-tree", 1), ("remove-outside-tree", 2), ("remove-protected", 3)])
 
+    def test_the_home_directory_is_not_taken_for_the_scripts_own(self):
+        path = self.write("a.sh", "rm -rf out/old\nrm -rf ~/Documents\n")
+        report = json.loads(self.argvet("scan", "--format", "json", path, cwd=self.home).stdout)
+        self.assertEqual([each["span"]["line"] for each in report["findings"]], [2])
+
     def test_a_fence_without_a_language_needs_a_prompt(self):
         path = self.write("a.md", f"```\n{PUSH}\n```\n```\n$ {PUSH}\n```\n")
         self.assertEqual([each["span"]["line"] for each in self.findings(path)], [5])
