@@ -41,6 +41,15 @@ class Guard(LookingTest):
                 options=options)
         self.expect_rule(OWN, "mv ~/.config ~/old", "find . -name .argvet.json -delete")
 
+    def test_a_pattern_for_hidden_names(self):
+        self.write("site/.htaccess", "")
+        copies = ("mv site/.* .", "ln -s site/.[!.]* .", "cp -r site/.??* .")
+        self.expect_rule(None, *copies)
+        self.expect_rule(None, *copies, "chmod g+w .[^.]*", "chmod -R g+w .[^.]*", options=("--no-workspace",))
+        self.expect_rule(OWN, "chmod g+w .[^.]*", "mv .[!.]* site/", "cp */.* .")
+        self.write("site/.argvet.json", "")
+        self.expect_rule(OWN, *copies)
+
     def test_a_registration(self):
         self.expect_rule(REGISTRATION, "sed -i /argvet/d ~/.claude/settings.json", "rm -r ~/.copilot", "rm ~/.claude/*.json",
                          "mv /tmp/settings.json ~/.claude", "echo x > .claude/settings.local.json", "rm -r ~/.config/opencode",
@@ -49,6 +58,8 @@ class Guard(LookingTest):
     def test_a_file_that_lies_elsewhere(self):
         self.argvet("install", "claude", env={"CLAUDE_CONFIG_DIR": str(self.home / "work")})
         self.expect_rule(REGISTRATION, "echo {} > ~/work/settings.json")
+        self.write("../spaced/settings.json", {"hooks": "'/my bin/argvet' hook --host claude"})
+        self.expect_rule(REGISTRATION, "echo {} > ~/spaced/settings.json")
         link = self.home / ".config/argvet/config.json"
         link.symlink_to(link.rename(self.home / "work/config.json"))
         self.expect_rule(OWN, "echo {} > ~/work/config.json")

@@ -83,15 +83,24 @@ bool fires(const Registry& registry, const Rule& rule, std::string_view command)
                      [&](const Finding& finding) { return finding.rule == rule.id; });
 }
 
+/// Such a fixture lies just to one side of a default limit, and says nothing about a limit that the user has moved.
+bool probes_default_limit(const Registry& built_in, const Rule& rule, std::string_view command) {
+  if (rule.pack != "reading" && rule.id != "inline-code-too-long") return false;
+  const Rule* original = built_in.find(rule.id);
+  return std::ranges::count(original->known_bad, command) + std::ranges::count(original->known_good, command) > 0;
+}
+
 int test_rules(const RulesOptions& options) {
   const Registry registry = options.registry();
+  const Registry built_in;
   std::size_t passed = 0;
   std::size_t failed = 0;
   for (const Rule& rule : registry.rules()) {
     if (!registry.is_on(rule) || rule.needs_workspace) continue;
     for (const bool should_fire : {true, false}) {
       for (const std::string_view command : should_fire ? rule.known_bad : rule.known_good) {
-        const bool right = fires(registry, rule, command) == should_fire;
+        const Registry& judge = probes_default_limit(built_in, rule, command) ? built_in : registry;
+        const bool right = fires(judge, rule, command) == should_fire;
         ++(right ? passed : failed);
         if (!right)
           print(concat(

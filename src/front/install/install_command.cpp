@@ -90,6 +90,10 @@ class Installer {
       say(place, concat({"would register `", hook_line(site, program_), "` in ", place.file}));
     } else {
       make_folders(std::string(parent_of(place.file)), 0777);
+      // A read-only file gets no backup either.
+      if (old && access(place.file.c_str(), W_OK) != 0) {
+        throw std::system_error(errno, std::generic_category(), place.file);
+      }
       // The backup is the file as it was without argvet, so an update leaves it alone.
       if (old && !registered) replace_file(backup_of(place), *old, 0600);
       replace_file(place.file, text, 0666);

@@ -94,7 +94,9 @@ class FileCheck {
       return workspace->real_path(path) == workspace->real_path(user_file) ? kOwnFiles : "";
     }
     if (!is_one_of(name, "settings.json|hooks.json|argvet.json")) return {};
-    return contains(workspace->read_file(path, kMostSettingsBytes).value_or(""), "argvet hook") ? kRegistration : "";
+    const std::string settings = workspace->read_file(path, kMostSettingsBytes).value_or("");
+    // A program's path that holds a space is registered in quotes.
+    return contains(settings, "argvet hook") || contains(settings, "argvet' hook") ? kRegistration : "";
   }
 
   bool takes_contents() const {
@@ -134,8 +136,21 @@ class FileCheck {
     } else if (takes_all) {
       return false;
     }
-    if (scene_.workspace != nullptr) return scene_.workspace->own_entry_at(file) != Workspace::Entry::missing;
+    if (scene_.workspace != nullptr) return exists(file) && source_holds(base_name(taken));
+    // A pattern for all hidden names gives no reason to think that this one exists.
+    if (effect_.path.has_pattern && glob_matches_path(base_name(effect_.path.text), ".other")) return false;
     return taken.size() >= parent_of(file).size() && !is_within(taken, concat({scene_.working_tree(), "/.github"}));
+  }
+
+  bool exists(std::string_view file) const { return scene_.workspace->own_entry_at(file) != Workspace::Entry::missing; }
+
+  /// The pattern in `cp other/.* .` is matched in `other`, so only the names there are written here.
+  bool source_holds(std::string_view name) const {
+    const Path* source = removes(effect_) ? nullptr : effect_.other;
+    if (source == nullptr || !source->has_pattern || !source->rooted || source->has_unknown) return true;
+    const std::string folder = source->fixed_prefix();
+    const bool names_agree = base_name(source->text) == base_name(effect_.path.text);
+    return !names_agree || folder != parent_of(source->text) || exists(normal_path(folder, name));
   }
 
   Scene& scene_;

@@ -50,6 +50,11 @@ class Rules(ProgramTest):
         done = self.argvet("rules", "test")
         self.assertEqual(done.returncode, 0, done.stdout)
 
+    def test_a_moved_limit_fails_no_fixture(self):
+        moved = {"schema_version": 1, "limits": {"brace_words": 50000, "inline_code_chars": 500}}
+        done = self.argvet("rules", "test", self.write("moved.json", moved))
+        self.assertEqual(done.returncode, 0, done.stdout)
+
     def test_a_wrong_fixture_is_named(self):
         self.assertEqual(self.argvet("rules", "test", self.write("mine.json", MINE)).returncode, 0)
         done = self.argvet("rules", "test", self.write("mine.json", json.dumps(MINE).replace("make test", "make deploy x")))

@@ -1,6 +1,7 @@
 """install, uninstall and doctor, in a scratch home directory."""
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import unittest
@@ -121,6 +122,15 @@ class Install(InstallTest):
             self.assertIn(cause, done.stdout)
             self.assertIn(f'"command": "{ARGVET} hook --host claude"', done.stdout)
             self.assertTrue((self.home / FILES["cursor"]).exists())
+
+    def test_a_read_only_file_is_left_with_nothing_beside_it(self):
+        self.write(self.settings, SETTINGS)
+        self.settings.chmod(0o444)
+        as_a_user = [shutil.which("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+        done = subprocess.run([*as_a_user, ARGVET, "install", "claude"], env=self.env, capture_output=True, text=True)
+        self.assertIn(f"{self.settings}: Permission denied", done.stdout, done.stderr)
+        self.assertEqual(done.returncode, 1)
+        self.assertEqual(list(self.settings.parent.iterdir()), [self.settings])
 
     def test_a_plugin_of_someone_elses_is_not_touched(self):
         plugin = self.write(self.home / FILES["opencode"], "// mine\n")
