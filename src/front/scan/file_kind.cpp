@@ -37,7 +37,7 @@ FileKind kind_of_file(std::string_view path, std::string_view head) {
   const FileKind by_extension = dot == npos ? FileKind::other : kind_of_language(name.substr(dot + 1));
   head = without_byte_order_mark(head);
   if (head.starts_with("#!") && by_extension != FileKind::markdown) {
-    return kind_of_language(interpreter_in(head.substr(2, head.find('\n') - 2)));
+    return kind_of_language(interpreter_in(head.substr(2, head.find_first_of("\r\n") - 2)));
   }
   // zsh's completion functions have this line in place of a shebang.
   if (by_extension == FileKind::script && head.starts_with("#compdef ")) return FileKind::dialect;

@@ -62,7 +62,7 @@ class Scan {
                                          : read_file(path, kMostScannedBytes + 1)};
       const FileKind kind = kind_of_file(path == "-" ? "input.sh" : path, file.text);
       if (kind == FileKind::other) return complain(path + ": skipped: no shell script or Markdown by name or shebang");
-      if (is_utf16(file.text)) return fail(path + ": this is UTF-16; save it as UTF-8");
+      if (const std::string_view why = why_unreadable(file.text); !why.empty()) return fail(concat({path, ": ", why}));
       if (file.text.size() > kMostScannedBytes) {
         return fail(concat({path, ": larger than ", std::to_string(kMostScannedBytes >> 20), " MiB"}));
       }

@@ -121,6 +121,7 @@ class InputTest(ProgramTest):
 
     def test_a_file_of_another_kind_is_refused_by_name(self):
         for data, cause in [("ls\n".encode("utf-16"), "UTF-16"), (gzip.compress(b"ls\n"), "compressed"),
+                            (b"ls\rpwd\r", "CR alone"),
                             (json.dumps([{"command": "ls"}], indent=1), "one JSON document")]:
             self.assertEqual(self.commands(stdin=data, status=2), [])
             self.assertIn(cause, self.errors[0])

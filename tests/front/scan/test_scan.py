@@ -45,7 +45,8 @@ class ScanTest(ProgramTest):
         self.assertEqual(done.returncode, 1)
         self.assertEqual(self.argvet("scan", "--fail-on", "never", "a.sh").returncode, 0)
         self.assertEqual(self.argvet("scan", "-", stdin="ls").returncode, 0)
-        for name, cause in [("gone.sh", "No such file"), (self.write("wide.sh", "ls".encode("utf-16")), "UTF-16")]:
+        for name, cause in [("gone.sh", "No such file"), (self.write("wide.sh", "ls".encode("utf-16")), "UTF-16"),
+                            (self.write("classic", b"#!/bin/sh\rls\r"), "CR alone")]:
             failed = self.argvet("scan", name, "a.sh")
             self.assertEqual((failed.returncode, failed.stdout), (2, done.stdout))
             self.assertIn(cause, failed.stderr)

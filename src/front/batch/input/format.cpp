@@ -23,10 +23,10 @@ bool is_json_document(std::string_view head) {
 }
 
 void refuse_other_formats(std::string_view head) {
-  if (is_utf16(head)) throw std::runtime_error("this is UTF-16; save it as UTF-8");
   if (head.starts_with("\x1f\x8b") || head.starts_with("\x28\xb5\x2f\xfd")) {
     throw std::runtime_error("this is compressed; unpack it into standard input");
   }
+  if (const std::string_view why = why_unreadable(head); !why.empty()) throw std::runtime_error(std::string(why));
   if (is_json_document(head))
     throw std::runtime_error("this is one JSON document; write a record a line, as jq -c does");
 }
