@@ -43,7 +43,7 @@ class Parser {
       } else if (word.text == "--") {
         options_ended_ = true;
         arguments.before_dashes = operands_.size();
-      } else if (word.text.size() > 2 && is_one_of(word.text, also_valued_)) {
+      } else if (word.text.size() > 2 && takes_value(word.text)) {
         add_option(word.text, word, npos, true);
       } else if (word.text[1] == '-' || current().single_dash) {
         add_long(word);
@@ -119,18 +119,23 @@ class Parser {
     if (is_one_of(name, current().final)) options_ended_ = true;
   }
 
+  bool value_precedes_command() const {
+    if (!operands_.empty() || current().commands.empty() || next_ == words_.size()) return false;
+    return !words_[next_].known_prefix().starts_with('-') && !words_[next_].is(current().commands);
+  }
+
   void add_long(const Word& word) {
     const std::size_t equals = word.text.find('=');
     const std::string_view written = word.text.substr(0, equals);
     const std::string_view name = completed(word.text[1] == '-' ? written : arena_.join({"-", written}));
-    add_option(name, word, equals == npos ? npos : equals + 1, takes_value(name));
+    add_option(name, word, equals == npos ? npos : equals + 1, takes_value(name) || value_precedes_command());
   }
 
   void add_cluster(const Word& word) {
     const std::string_view letters = word.known_prefix();
     for (std::size_t at = 1; at < letters.size(); ++at) {
       const std::string_view name = short_name(letters[at]);
-      const bool valued = takes_value(name);
+      const bool valued = takes_value(name) || (at + 1 == word.text.size() && value_precedes_command());
       if (valued || listed(&Syntax::attached, name)) {
         return add_option(name, word, at + 1 < word.text.size() ? at + 1 : npos, valued);
       }

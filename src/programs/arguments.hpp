@@ -11,7 +11,7 @@ namespace argvet {
 
 /// How a program spells its options. Lists are written "-m|--message|-F".
 struct Syntax {
-  /// Options that take a value, attached or in the next word.
+  /// Options that take a value, attached or in the next word. One like `-name` takes only the next word.
   std::string_view valued;
   /// Options whose value is optional, and so always attached.
   std::string_view attached;
@@ -27,6 +27,9 @@ struct Syntax {
   bool separate = false;
   /// Other spellings of `--help`, which are reported as that.
   std::string_view help;
+  /// All subcommands, for a program with too many options to list. Any other word between an option and the
+  /// subcommand is that option's value.
+  std::string_view commands;
 };
 
 /// `path` is the leading operands that choose it, as in "compose exec"; alternatives are written "rm|remove".

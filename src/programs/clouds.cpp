@@ -7,8 +7,10 @@ namespace {
 
 /// For a copy whose paths start at the operand `first`. A bucket is "s3://name", or "name:" for rclone.
 void add_uploads(Call& call, std::size_t first) {
-  const std::span<const Word> paths = call.args.operands_from(first);
-  if (paths.size() < 2 || !contains(paths.back().text, ':') || call.args.has("--dryrun|--dry-run")) return;
+  std::span<const Word> paths = call.args.operands_from(first);
+  // The values of unlisted options can follow the destination.
+  while (!paths.empty() && !contains(paths.back().text, ':')) paths = paths.first(paths.size() - 1);
+  if (paths.size() < 2 || call.args.has("--dryrun|--dry-run")) return;
   for (const Word& source : paths.first(paths.size() - 1)) {
     if (!contains(source.text, ':')) call.files.add({Access::upload, source});
   }
@@ -67,20 +69,24 @@ constexpr Program kPrograms[] = {
      {.valued = "--var|--var-file|--target|--replace|--out|--out-dir|--working-dir|--config|--tf-path|--log-level|"
                 "--parallelism|--filter|--queue-include-dir|--queue-exclude-dir|--source|--iam-assume-role|"
                 "--terragrunt-working-dir|--terragrunt-config|--terragrunt-log-level|--terragrunt-parallelism|"
-                "--terragrunt-include-dir|--terragrunt-exclude-dir|--terragrunt-source|--terragrunt-iam-role",
+                "--terragrunt-include-dir|--terragrunt-exclude-dir|--terragrunt-source|--terragrunt-iam-role|"
+                "--experiment|--log-custom-format|--log-format|--no-tip|--strict-control",
       .single_dash = true,
       .help = "--h"}},
-    {"pulumi", with_short_help("-C|--cwd|-s|--stack|--color|-v|--verbose|-m|--message|-p|--parallel|-t|--target|"
-                               "-c|--config|--config-file")},
+    {"pulumi",
+     with_short_help("-C|--cwd|-s|--stack|--color|-v|--verbose|-m|--message|-p|--parallel|-t|--target|-c|--config|"
+                     "--config-file|--memprofilerate|--otel-traces|--profiling|--tracing")},
     {"cdk|aws-cdk|cdktf|cdktf-cli",
-     with_short_help("-a|--app|-c|--context|--profile|-r|--role-arn|-o|--output|--require-approval|--region")},
+     with_short_help("-a|--app|-c|--context|--profile|-r|--role-arn|-o|--output|--require-approval|--region|--build|"
+                     "--telemetry-file|-p|--plugin|--proxy|--ca-bundle-path|--toolkit-stack-name")},
     {"serverless|sls|sst", with_short_help("-s|--stage|-r|--region|-c|--config|--aws-profile|--org|--app|--param")},
     {"sam", with_short_help("--stack-name|--region|--profile|--config-env|--config-file")},
     {"eksctl", with_short_help("-n|--name|-r|--region|-p|--profile|-f|--config-file|-v|--verbose|--cluster")},
     {"aws|awscli",
-     {"--profile|--region|--endpoint-url|--endpoint|--output|--query|--color|--ca-bundle|--cli-read-timeout|"
-      "--cli-connect-timeout|--cli-binary-format|--exclude|--include|--acl|--storage-class|--content-type|"
-      "--cache-control|--sse|--sql|--query-string|--command"},
+     {"--profile|--region|--endpoint-url|--endpoint|--output|--query|--color|--ca-bundle|"
+      "--cli-read-timeout|--cli-connect-timeout|--cli-binary-format|--exclude|--include|--acl|"
+      "--storage-class|--content-type|--cache-control|--sse|--sql|--query-string|--command|"
+      "--cli-error-format"},
      describe_aws},
     {"gcloud",
      with_short_help("--project|--account|--configuration|--billing-project|--impersonate-service-account|--format|"
@@ -95,16 +101,32 @@ constexpr Program kPrograms[] = {
                            "--delete-destination|--action|--actions|--permissions|--secret-permissions|"
                            "--key-permissions|--certificate-permissions|--storage-permissions")},
     {"azcopy", with_short_help("--include-pattern|--exclude-pattern|--log-level")},
-    {"s3cmd|s5cmd", with_short_help("-c|--config|--endpoint-url|--profile|--numworkers|--exclude|--include"),
+    {"s3cmd|s5cmd",
+     {.valued = "-c|--config|--endpoint-url|--profile|--numworkers|--exclude|--include",
+      .help = "-h",
+      .commands = "abortmp|accesslog|bucket-version|cat|cfcreate|cfdelete|cfinfo|cfinvalinfo|cflist|cfmodify|cp|del|"
+                  "delcors|dellifecycle|delnotification|delpolicy|du|expire|fixbucket|get|getlifecycle|"
+                  "getnotification|head|help|info|la|listmp|ls|mb|modify|multipart|mv|payer|pipe|presign|put|rb|"
+                  "restore|rm|run|select|setacl|setcors|setlifecycle|setnotification|setpolicy|sign|signurl|sync|"
+                  "version|ws-create|ws-delete|ws-info"},
      describe_bucket_copy},
     {"rclone",
-     with_short_help("--config|--exclude|--include|-f|--filter|--exclude-from|--include-from|--filter-from|"
-                     "--files-from|--backup-dir|--min-age|--max-age|--min-size|--max-size|--transfers|--checkers|"
-                     "--bwlimit|--log-file|--log-level|--stats|--retries|--max-delete|--dedupe-mode"),
+     {.valued = "--config|--exclude|--include|-f|--filter|--exclude-from|--include-from|--filter-from|--files-from|"
+                "--backup-dir|--min-age|--max-age|--min-size|--max-size|--transfers|--checkers|--bwlimit|--log-file|"
+                "--log-level|--stats|--retries|--max-delete|--dedupe-mode",
+      .help = "-h",
+      .commands = "about|archive|authorize|backend|bisync|cat|check|checksum|cleanup|completion|config|convmv|copy|"
+                  "copyto|copyurl|cryptcheck|cryptdecode|dedupe|delete|deletefile|gendocs|gitannex|hashsum|help|link|"
+                  "listremotes|ls|lsd|lsf|lsjson|lsl|md5sum|mkdir|mount|move|moveto|ncdu|nfsmount|obscure|purge|rc|"
+                  "rcat|rcd|rmdir|rmdirs|selfupdate|serve|settier|sha1sum|size|sync|test|touch|tree|version"},
      describe_bucket_copy},
-    {"restic", with_short_help("-r|--repo|--repository-file|-p|--password-file|--password-command|-o|--option|"
-                               "--cache-dir|--cacert|--compression|--limit-upload|--limit-download|--retry-lock")},
-    {"borg", with_short_help("-r|--repo|--remote-path|--rsh|--lock-wait|--umask|--upload-ratelimit|--debug-topic")},
+    {"restic", with_short_help(
+                   "-r|--repo|--repository-file|-p|--password-file|--password-command|-o|--option|--cache-dir|--cacert|"
+                   "--compression|--limit-upload|--limit-download|--retry-lock|--http-user-agent|--key-hint|"
+                   "--pack-size|--stuck-request-timeout|--tls-client-cert")},
+    {"borg", with_short_help(
+                 "-r|--repo|--remote-path|--rsh|--lock-wait|--umask|--upload-ratelimit|--debug-topic|--debug-profile|"
+                 "--remote-ratelimit|--remote-buffer|--upload-buffer")},
     {"vault|bao",
      {.valued = "--address|--namespace|--ns|--format|--field|--mount|--versions|--path|--mode",
       .single_dash = true,

@@ -134,8 +134,9 @@ void describe_development_box(Call& call) {
   }
 }
 
-constexpr Syntax kExec{.valued = "-e|--env|--env-file|-u|--user|-w|--workdir|--detach-keys|--index",
-                       .options_end_at = 1};
+constexpr Syntax kExec{
+    .valued = "-e|--env|--env-file|-u|--user|-w|--workdir|--detach-keys|--index|--cidfile|--preserve-fd|--preserve-fds",
+    .options_end_at = 1};
 constexpr Syntax kRun{
     .valued =
         "-a|--attach|-c|--cpu-shares|-e|--env|--env-file|--env-from-file|-h|--hostname|-l|--label|"
@@ -150,7 +151,14 @@ constexpr Syntax kRun{
         "--storage-opt|--sysctl|--tmpfs|--ulimit|--userns|--uts|--volume-driver|--volumes-from|"
         "--blkio-weight-device|--cpu-rt-period|--cpu-rt-runtime|--device-read-bps|--device-read-iops|"
         "--device-write-bps|--device-write-iops|--health-start-interval|--kernel-memory|--link-local-ip|"
-        "--memory-swappiness",
+        "--memory-swappiness|--cpu-count|--cpu-percent|--io-maxbandwidth|--io-maxiops|--authfile|--cert-dir|"
+        "--cgroup-conf|--cgroups|--chrootdirs|--conmon-pidfile|--creds|--decryption-key|--env-merge|"
+        "--gidmap|--group-entry|--health-log-destination|--health-max-log-count|--health-max-log-size|"
+        "--health-on-failure|--health-startup-cmd|--health-startup-interval|--health-startup-retries|"
+        "--health-startup-success|--health-startup-timeout|--hosts-file|--hostuser|--image-volume|"
+        "--init-path|--os|--passwd-entry|--personality|--pidfile|--pod-id-file|--preserve-fd|--preserve-fds|"
+        "--rdt-class|--requires|--retry|--retry-delay|--sdnotify|--seccomp-policy|--shm-size-systemd|"
+        "--subgidname|--subuidname|--systemd|--timeout|--tz|--uidmap|--umask|--unsetenv|--variant",
     .options_end_at = 1};
 constexpr Syntax kCompose{.valued =
                               "-f|--file|-p|--project-name|--profile|--env-file|--project-directory|--ansi|"
@@ -176,8 +184,11 @@ constexpr Subcommand kKubectlCommands[] = {{"rsh", {.options_end_at = 1}}};
 
 constexpr Program kPrograms[] = {
     {"docker|podman|nerdctl|finch",
-     {.valued = "-H|--host|-c|--context|--connection|--config|-l|--log-level|-n|--namespace|--url|--root|--tlscacert|"
-                "--tlscert|--tlskey",
+     {.valued = "-H|--host|-c|--context|--connection|--config|-l|--log-level|-n|--namespace|--url|--root|"
+                "--tlscacert|--tlscert|--tlskey|--cdi-spec-dir|--cgroup-manager|--conmon|--events-backend|"
+                "--hooks-dir|--identity|--imagestore|--module|--network-cmd-path|--network-config-dir|--out|"
+                "--runroot|--runtime|--runtime-flag|--ssh|--storage-driver|--storage-opt|--tls-ca|--tls-cert|"
+                "--tls-key|--tmpdir|--volumepath",
       .separate = true},
      describe_engine,
      kEngineCommands},
@@ -186,15 +197,22 @@ constexpr Program kPrograms[] = {
      {.valued = "-n|--namespace|--context|--cluster|--kubeconfig|--user|-s|--server|--token|--as|--as-group|"
                 "--request-timeout|--cache-dir|--certificate-authority|--client-certificate|--client-key|-v|--v|-c|"
                 "--container|-f|--filename|-k|--kustomize|-l|--selector|--field-selector|-o|--output|--grace-period|"
-                "--timeout|--raw|--replicas|--image|--env|--restart|--overrides|--target|--pod-running-timeout",
+                "--timeout|--raw|--replicas|--image|--env|--restart|--overrides|--target|--pod-running-timeout|"
+                "--as-uid|--kuberc|--log-flush-frequency|--password|--profile|--profile-output|--tls-server-name|"
+                "--username|--vmodule",
       .help = "-h"},
      describe_kubectl,
      kKubectlCommands},
-    {"helm|helmfile",
-     {.valued = "-e|--environment|-f|--file|-l|--selector|-n|--namespace|--kube-context|--kubeconfig|"
-                "--kube-apiserver|--kube-token|--timeout|--cascade|--description",
-      .help = "-h"}},
-    {"minikube", {.valued = "-p|--profile", .help = "-h"}, describe_distribution},
+    {"helm",
+     with_short_help("-n|--namespace|--kube-context|--kubeconfig|--kube-apiserver|--kube-token|--kube-as-group|"
+                     "--kube-as-user|--kube-ca-file|--kube-tls-server-name|--burst-limit|--qps|--color|--colour|"
+                     "--content-cache|--registry-config|--repository-cache|--repository-config|--timeout|--cascade|"
+                     "--description")},
+    {"helmfile",
+     with_short_help("-b|--helm-binary|-c|--chart|-e|--environment|-f|--file|-k|--kustomize-binary|-l|--selector|-n|"
+                     "--namespace|--kube-context|--kubeconfig|--log-level|--state-values-file|--state-values-set|"
+                     "--state-values-set-string")},
+    {"minikube", {.valued = "-p|--profile|-b|--bootstrapper|--user|-v|--v", .help = "-h"}, describe_distribution},
     {"microk8s|k3s|k0s", {.options_end_at = 1}, describe_distribution},
     {"ddev|lando", {.options_end_at = 1}, describe_development_box, kBoxCommands},
     {"sail", {.options_end_at = 1}, describe_sail},

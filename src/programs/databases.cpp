@@ -176,7 +176,8 @@ constexpr Program kPrograms[] = {
      describe_mysql},
     {"mysqladmin|mariadb-admin", {.valued = "-h|--host|-P|--port|-S|--socket|-u|--user|-i|-c", .attached = "-p"}},
     {"sqlite3|sqlite|duckdb|litecli|sqlcipher",
-     {.valued = "--cmd|--init|--c|--s|--f|--e|--execute|--separator|--newline|--nullvalue|--vfs|--mmap|--maxsize",
+     {.valued = "--cmd|--init|--c|--s|--f|--e|--execute|--separator|--newline|--nullvalue|--vfs|--mmap|--maxsize|"
+                "--storage-version",
       .single_dash = true},
      describe_embedded},
     {"sqlite-utils", {}, describe_sqlite_utils},
@@ -198,7 +199,8 @@ constexpr Program kPrograms[] = {
      describe_mongosh},
     {"redis-cli|valkey-cli|keydb-cli",
      {.valued = "-a|-d|-D|-h|-i|-n|-p|-r|-s|-t|-u|-X|--user|--pass|--sni|--cacert|--cacertdir|--cert|--key|--eval|"
-                "--pattern|--count|--rdb|--cluster",
+                "--pattern|--count|--rdb|--cluster|--name|--tls-ciphers|--tls-ciphersuites|--show-pushes|"
+                "--pipe-timeout",
       .options_end_at = 1},
      describe_redis},
     {"turso", with_short_help("--instance|--location|--proxy"), describe_turso},

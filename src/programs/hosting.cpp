@@ -30,6 +30,16 @@ void add_statements(Call& call, std::string_view text_options, std::string_view 
 
 void describe_heroku(Call& call) {
   if (call.args.operand_is(0, "run|run:detached")) launch_after_subcommand(call, Machine::throwaway);
+  if (call.args.operand_is(0, "run:inside")) {
+    call.launches.add({.label = "heroku run:inside",
+                       .script = shell_code(join(call.arena, call.args.operands_from(2), " ")),
+                       .machine = Machine::remote});
+  }
+  if (call.args.operand_is(0, "redis:cli")) {
+    call.launches.add({.label = "heroku redis:cli",
+                       .argv = {call.arena.keep(call.literal("redis-cli")), 1},
+                       .machine = Machine::remote});
+  }
   if (call.args.operand_is(0, "pg:psql|psql")) add_statements(call, "-c|--command", "-f|--file");
 }
 

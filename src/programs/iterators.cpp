@@ -82,13 +82,18 @@ void describe_parallel(Call& call) {
 
 constexpr Program kPrograms[] = {
     {"xargs|gxargs",
-     {.valued = "-a|--arg-file|-d|--delimiter|-E|-I|-J|-L|-n|--max-args|-P|--max-procs|-R|-S|-s|--max-chars",
+     {.valued = "-a|--arg-file|-d|--delimiter|-E|-I|-J|-L|-n|--max-args|-P|--max-procs|-R|-S|-s|--max-chars|"
+                "--process-slot-var",
       .attached = "-e|-i|-l",
       .options_end_at = 1},
      describe_xargs},
     {"parallel",
      {.valued = "-a|--arg-file|-C|--colsep|-d|--delimiter|-I|-j|--jobs|-L|-N|-n|--max-args|-P|-S|--sshlogin|--block|"
-                "--delay|--halt|--joblog|--load|--memfree|--results|--retries|--tagstring|--timeout|--tmpdir|--workdir",
+                "--delay|--halt|--joblog|--load|--memfree|--results|--retries|--tagstring|--timeout|--tmpdir|"
+                "--workdir|--basefile|--bf|--block-size|--col-sep|-E|--env|--filter|--group-by|--halt-on-error|"
+                "--header|--id|--jl|--limit|--max-procs|--max-replace-args|--memsuspend|--nice|--process-slot-var|"
+                "--profile|-J|--recend|--recstart|--res|--return|--rpl|-s|--max-chars|--slf|--ssh|--sshdelay|"
+                "--sshloginfile|--tag-string|--tempdir|--termseq|--tf|--transferfile|--trc|--wd|--work-dir",
       .options_end_at = 1},
      describe_parallel},
 };

@@ -176,11 +176,15 @@ void describe_find(Call& call) {
 
 void describe_fd(Call& call) {
   constexpr Syntax kBeforeCommand{
-      "-d|--max-depth|-e|--extension|-E|--exclude|-t|--type|-S|--size|-j|--changed-within|--changed-before"};
+      "-d|--max-depth|-e|--extension|-E|--exclude|-t|--type|-S|--size|-j|--changed-within|"
+      "--changed-before|--change-newer-than|--change-older-than|--newer|--older|--min-depth|--exact-depth|"
+      "--ignore-file|-c|--color|--threads|--path-separator|--batch-size"};
   const auto exec = std::find_if(call.argv.begin(), call.argv.end(),
                                  [](const Word& word) { return word.is("-x|--exec|-X|--exec-batch"); });
   const Arguments args = parse_arguments(call.arena, {call.argv.begin() + 1, exec}, kBeforeCommand);
-  const bool filtered = args.has("-e|--extension|-S|--size|--changed-within|--changed-before") ||
+  const bool filtered = args.has(
+                            "-e|--extension|-S|--size|--changed-within|--changed-before|--change-newer-than|"
+                            "--change-older-than|--newer|--older") ||
                         (!args.operands.empty() && !args.operand_is(0, ".") && !args.operands.front().text.empty());
   const std::span<const Word> roots =
       args.operands.size() > 1 ? args.operands_from(1) : std::span<const Word>(call.arena.keep(call.literal(".")), 1);

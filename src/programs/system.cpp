@@ -23,14 +23,25 @@ constexpr Program kPrograms[] = {
     {"lvm|lvremove|vgremove|pvremove|pvcreate|lvreduce|lvresize",
      {.valued = "-A|--autobackup|-L|--size|-l|--extents|-S|--select|--config|--devices", .help = "-h|--longhelp"}},
     {"zfs|zpool", {.valued = "-o|-O|-x", .help = "-?"}},
-    {"systemctl", with_short_help("-H|--host|-M|--machine|-t|--type|-p|--property|-s|--signal|--when|--message")},
+    {"systemctl",
+     with_short_help("-H|--host|-M|--machine|-t|--type|-p|--property|-s|--signal|--when|--message|--state|--job-mode|"
+                     "--check-inhibitors|--kill-whom|--what|--root|--image|--preset-mode|-n|--lines|-o|--output|"
+                     "--boot-loader-menu|--boot-loader-entry|--reboot-argument|--timestamp|--legend")},
     {"crontab", with_short_help("-u")},
     {"iptables|ip6tables|iptables-legacy|ip6tables-legacy|iptables-nft|ip6tables-nft",
-     {.valued = "-t|--table|-A|-C|-D|-I|-N|-R|-d|-i|-j|-m|-o|-p|-s|--comment", .help = "-h"}},
-    {"nft", with_short_help("-f|--file|-D|--define|-I|--includepath")},
-    {"userdel|deluser", with_short_help("-R|--root|-P|--prefix|--conf|--backup-to")},
-    {"apt|apt-get|aptitude", with_short_help("-o|--option|-c|--config-file|-t|--target-release")},
-    {"dnf|yum|microdnf|zypper", with_short_help("-c|--config|-x|--exclude|--installroot|--setopt|--releasever|--root")},
+     {.valued = "-t|--table|-A|-C|-D|-I|-N|-R|-d|-i|-j|-m|-o|-p|-s|--comment|--modprobe", .help = "-h"}},
+    {"nft", with_short_help("-f|--file|-D|--define|-I|--includepath|-d|--debug")},
+    {"userdel|deluser", with_short_help("-R|--root|-P|--prefix|--conf|--backup-to|--backup-suffix")},
+    {"groupdel|delgroup", with_short_help("-R|--root|-P|--prefix|--conf")},
+    {"btrfs", {"--format|--log"}},
+    {"apt|apt-get|aptitude", with_short_help("-o|--option|-c|--config-file|-t|--target-release|--with-source")},
+    {"dnf|yum|microdnf|zypper",
+     with_short_help(
+         "-c|--config|-x|--exclude|--installroot|--setopt|--releasever|--root|--advisory|--advisories|--bz|"
+         "--bzs|--comment|--cve|--cves|-d|--debuglevel|--disableexcludes|--disableexcludepkgs|"
+         "--disableplugin|--disablerepo|--downloaddir|--destdir|-e|--errorlevel|--enableplugin|--enablerepo|"
+         "--excludepkgs|--forcearch|-R|--randomwait|--repofrompath|--repo|--repoid|--rpmverbosity|"
+         "--sec-severity|--secseverity")},
 };
 
 }  // namespace

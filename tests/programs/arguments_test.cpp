@@ -39,6 +39,13 @@ TEST_CASE("a unique prefix stands for a long option") {
   CHECK(sorted("--ha", {}) == "--ha :");
 }
 
+TEST_CASE("before a subcommand, a word that is none belongs to the option") {
+  const Syntax syntax{.commands = "list|purge"};
+  CHECK(sorted("--region eu -vt 5 purge x", syntax) == "--region(eu) -v -t(5) : purge x");
+  CHECK(sorted("--quick -v list purge", syntax) == "--quick -v : list purge");
+  CHECK(sorted("list --quick x", syntax) == "--quick : list x");
+}
+
 TEST_CASE("Go's single dash") { CHECK(sorted("-auto-approve", {.single_dash = true}) == "--auto-approve :"); }
 
 }  // namespace

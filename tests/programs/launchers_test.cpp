@@ -20,6 +20,10 @@ TEST_CASE("a launcher's program is found, with its own options") {
                                      "stdbuf -oL",
                                      "flock -w 3 lock",
                                      "watch -n 1",
+                                     "screen -L -Logfile out -dmS job",
+                                     "strace -f --output log",
+                                     "ltrace -n 2",
+                                     "systemd-run --on-active 30",
                                      "busybox",
                                      "eval",
                                      "npx -y",
@@ -46,6 +50,7 @@ TEST_CASE("shell text is read as a script") {
 TEST_CASE("iterators pass on what they are fed") {
   CHECK(runs_of_aa("echo p q | xargs aa -f") == "<-f><p><q>");
   CHECK(runs_of_aa("printf 'p\\nq\\n' | xargs -I % aa x/%") == "<x/p> <x/q>");
+  CHECK(runs_of_aa("parallel --env A --wd . aa {} ::: p") == "<p>");
   CHECK(runs_of_aa("parallel aa {} ::: p q") == "<p> <q>");
   CHECK(rules_for("find ~ -exec rm -rf {} +") == "remove-protected");
 }

@@ -39,7 +39,8 @@ bool refine_unreviewed_apply(Scene& scene, const Invocation& invocation, Match& 
 
 bool refine_deleting_verb(Scene& /*scene*/, const Invocation& invocation, Match& /*match*/) {
   constexpr std::string_view kDeleting =
-      "delete|del|rm|bulk-delete|delete-dangerous|delete-selective|destroy|purge|rebuild|terminate";
+      "delete|del|rm|bulk-delete|delete-instances|delete-all|delete-now|batch-delete|delete-version|"
+      "delete-dangerous|delete-selective|destroy|purge|rebuild|terminate";
   constexpr std::string_view kOthers =
       "help|find|list|ls|describe|show|get|read|tail|query|wait|create|update|set|put|set-policy|publish|call|invoke|"
       "execute|ssh";
