@@ -5,9 +5,9 @@
 namespace argvet {
 namespace {
 
-/// Starts the operands after the subcommand, which are an argv or one string of shell code.
-void launch_after_subcommand(Call& call, Machine machine) {
-  const std::span<const Word> command = call.args.operands_from(1);
+/// Starts the operands from `first`, which are an argv or one string of shell code.
+void launch_after_subcommand(Call& call, Machine machine, std::size_t first = 1) {
+  const std::span<const Word> command = call.args.operands_from(first);
   if (command.empty()) return;
   Launch& launch = call.launches.add(
       {.label = call.arena.join({call.name, " ", call.args.operands.front().text}), .machine = machine});
@@ -30,11 +30,7 @@ void add_statements(Call& call, std::string_view text_options, std::string_view 
 
 void describe_heroku(Call& call) {
   if (call.args.operand_is(0, "run|run:detached")) launch_after_subcommand(call, Machine::throwaway);
-  if (call.args.operand_is(0, "run:inside")) {
-    call.launches.add({.label = "heroku run:inside",
-                       .script = shell_code(join(call.arena, call.args.operands_from(2), " ")),
-                       .machine = Machine::remote});
-  }
+  if (call.args.operand_is(0, "run:inside")) launch_after_subcommand(call, Machine::remote, 2);
   if (call.args.operand_is(0, "redis:cli")) {
     call.launches.add({.label = "heroku redis:cli",
                        .argv = {call.arena.keep(call.literal("redis-cli")), 1},
