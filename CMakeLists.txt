@@ -4,7 +4,6 @@ project(argvet VERSION 0.1.0 DESCRIPTION "Reads a coding agent's shell command b
 include(cmake/options.cmake)
 include(cmake/layer.cmake)
 include(cmake/embed.cmake)
-include(cmake/hook_order.cmake)
 
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)

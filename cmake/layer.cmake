@@ -10,4 +10,17 @@ function(argvet_layer folder)
   set_property(GLOBAL APPEND PROPERTY ARGVET_LAYERS ${name})
   target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>")
   target_link_libraries(${name} PUBLIC ${ARGN})
+  argvet_compile_by_folder(${name} ${sources})
+endfunction()
+
+# argvet_compile_by_folder(<target> <source>...) makes each folder's sources one translation unit, since most of a
+# file's compile time goes to the standard headers. Names that are private to a file must differ within its folder.
+function(argvet_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()

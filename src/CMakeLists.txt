@@ -8,8 +8,12 @@ argvet_layer(rules/format argvet_base $<BUILD_INTERFACE:nlohmann_json::nlohmann_
 argvet_layer(rules argvet_flow argvet_rules_format)
 argvet_layer(engine argvet_rules)
 argvet_layer(workspace argvet_base)
-argvet_layer(front argvet_engine argvet_workspace nlohmann_json::nlohmann_json CLI11::CLI11 Threads::Threads)
-set_source_files_properties(front/library/guard.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/include")
+argvet_layer(front/common argvet_engine argvet_workspace $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+argvet_layer(front/library argvet_front_common)
+target_include_directories(argvet_front_library PRIVATE "${PROJECT_SOURCE_DIR}/include")
+argvet_layer(front argvet_front_common CLI11::CLI11 Threads::Threads)
+# CLI11 is slow to compile, so it stays out of the unit that changes with each new command.
+set_source_files_properties(front/cli/cli.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSION}")
 argvet_embed(argvet_front front/install/opencode_plugin.js kOpenCodePlugin)
 
@@ -26,5 +30,4 @@ set_target_properties(argvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINA
 if(ARGVET_STATIC)
   # Without the header, the first exception sorts every unwind record in the program.
   target_link_options(argvet PRIVATE -static LINKER:--eh-frame-hdr,--gc-sections)
-  argvet_order_functions(argvet "${PROJECT_SOURCE_DIR}/cmake/hook_order.txt")
 endif()
