@@ -59,7 +59,7 @@ void describe_bq(Call& call) {
 
 constexpr Subcommand kGsutilCommands[] = {{"rsync", {"-a|-j|-x|-y"}}, {"cp|mv", {"-a|-j|-L|-s|-z"}}};
 
-constexpr Program kPrograms[] = {
+constexpr Program kClouds[] = {
     {"terraform|tofu|opentofu|tf",
      {.valued = "--var|--var-file|--target|--exclude|--replace|--state|--state-out|--backup|--out|--lock-timeout|"
                 "--parallelism|--backend-config",
@@ -136,6 +136,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable cloud_programs() { return table_of<kPrograms>(); }
+ProgramTable cloud_programs() { return table_of<kClouds>(); }
 
 }  // namespace argvet

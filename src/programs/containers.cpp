@@ -182,7 +182,7 @@ constexpr Subcommand kComposeCommands[] = {{"exec", kExec}, {"run", kRun}, {"dow
 constexpr Subcommand kBoxCommands[] = {{"exec|.", {.valued = "-s|--service|-d|--dir|-u|--user", .options_end_at = 1}}};
 constexpr Subcommand kKubectlCommands[] = {{"rsh", {.options_end_at = 1}}};
 
-constexpr Program kPrograms[] = {
+constexpr Program kContainers[] = {
     {"docker|podman|nerdctl|finch",
      {.valued = "-H|--host|-c|--context|--connection|--config|-l|--log-level|-n|--namespace|--url|--root|"
                 "--tlscacert|--tlscert|--tlskey|--cdi-spec-dir|--cgroup-manager|--conmon|--events-backend|"
@@ -220,6 +220,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable container_programs() { return table_of<kPrograms>(); }
+ProgramTable container_programs() { return table_of<kContainers>(); }
 
 }  // namespace argvet

@@ -161,7 +161,7 @@ void describe_client_command(Call& call) {
 constexpr std::string_view kPostgresValues =
     "-d|--dbname|-h|--host|-p|--port|-U|--username|--maintenance-db|-E|-O|--owner|-T|--template";
 
-constexpr Program kPrograms[] = {
+constexpr Program kDatabases[] = {
     {"psql|pgcli|usql|ysqlsh",
      {"-c|--command|-d|--dbname|-f|--file|-F|--field-separator|-h|--host|-L|--log-file|-o|--output|-p|--port|-P|--pset|"
       "-R|--record-separator|-T|--table-attr|-U|--username|-v|--set|--variable"},
@@ -227,6 +227,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable database_programs() { return table_of<kPrograms>(); }
+ProgramTable database_programs() { return table_of<kDatabases>(); }
 
 }  // namespace argvet

@@ -39,7 +39,7 @@ void describe_timeit(Call& call) {
 
 void describe_pdb(Call& call) { add_option_code(call, "-c|--command"); }
 
-constexpr Program kPrograms[] = {
+constexpr Program kEvaluators[] = {
     {"gdb|lldb|rust-gdb|gdb-multiarch",
      {.valued = "--ex|--iex|--eval-command|--init-eval-command|--o|--one-line", .final = "--args", .single_dash = true},
      describe_debugger},
@@ -55,6 +55,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable evaluator_programs() { return table_of<kPrograms>(); }
+ProgramTable evaluator_programs() { return table_of<kEvaluators>(); }
 
 }  // namespace argvet

@@ -98,7 +98,7 @@ void describe_patch(Call& call) {
 
 constexpr std::string_view kCopyValues = "-S|--suffix|-t|--target-directory";
 
-constexpr Program kPrograms[] = {
+constexpr Program kFiles[] = {
     {"rm|grm",
      {.attached = "--interactive|--preserve-root",
       .abbreviated = "--force|--recursive|--dir|--verbose|--one-file-system|--no-preserve-root|--help|--version"},
@@ -127,6 +127,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable file_programs() { return table_of<kPrograms>(); }
+ProgramTable file_programs() { return table_of<kFiles>(); }
 
 }  // namespace argvet

@@ -129,7 +129,7 @@ void describe_jq(Call& call) {
   call.args.has("-i|--inplace") ? call.use_all(Access::edit, paths) : print_files(call, paths);
 }
 
-constexpr Program kPrograms[] = {
+constexpr Program kFilters[] = {
     {"cat", {}, describe_cat},
     {"head|tail", {"-c|--bytes|-n|--lines"}, describe_line_picker},
     {"sort", {"-k|--key|-o|--output|-S|-t|--field-separator|-T"}, describe_sort},
@@ -159,6 +159,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable filter_programs() { return table_of<kPrograms>(); }
+ProgramTable filter_programs() { return table_of<kFilters>(); }
 
 }  // namespace argvet

@@ -135,7 +135,7 @@ constexpr Subcommand kGitCommands[] = {
     {"bisect run", {.options_end_at = 1}},
 };
 
-constexpr Program kPrograms[] = {
+constexpr Program kGit[] = {
     {"git|hub",
      {.valued = "-C|-c|--git-dir|--work-tree|--namespace|--config-env|--attr-source|--super-prefix", .separate = true},
      describe_git,
@@ -144,6 +144,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable git_programs() { return table_of<kPrograms>(); }
+ProgramTable git_programs() { return table_of<kGit>(); }
 
 }  // namespace argvet

@@ -18,7 +18,7 @@ void launch_after_subcommand(Call& call, Machine machine, std::size_t first = 1)
   }
 }
 
-void add_statements(Call& call, std::string_view text_options, std::string_view file_options) {
+void add_hosted_statements(Call& call, std::string_view text_options, std::string_view file_options) {
   if (const Word* text = call.args.value(text_options)) {
     call.code.add({Language::sql, Code::Form::argument, *text});
   } else if (const Word* path = call.args.value(file_options)) {
@@ -36,7 +36,7 @@ void describe_heroku(Call& call) {
                        .argv = {call.arena.keep(call.literal("redis-cli")), 1},
                        .machine = Machine::remote});
   }
-  if (call.args.operand_is(0, "pg:psql|psql")) add_statements(call, "-c|--command", "-f|--file");
+  if (call.args.operand_is(0, "pg:psql|psql")) add_hosted_statements(call, "-c|--command", "-f|--file");
 }
 
 void describe_railway(Call& call) {
@@ -52,7 +52,8 @@ void describe_fly(Call& call) {
 }
 
 void describe_wrangler(Call& call) {
-  if (call.args.operand_is(0, "d1") && call.args.operand_is(1, "execute")) add_statements(call, "--command", "--file");
+  if (call.args.operand_is(0, "d1") && call.args.operand_is(1, "execute"))
+    add_hosted_statements(call, "--command", "--file");
 }
 
 void describe_gh(Call& call) {
@@ -76,7 +77,7 @@ constexpr Subcommand kForgeCommands[] = {
     {"repo", {"--visibility|--description"}},
 };
 
-constexpr Program kPrograms[] = {
+constexpr Program kHosting[] = {
     {"wrangler", with_short_help("-c|--config|-e|--env|--env-file|--cwd|--name|--command|--file"), describe_wrangler},
     {"vercel|vc", with_short_help("-t|--token|-S|--scope|-T|--team|--cwd|-A|--local-config|-Q|--global-config")},
     {"netlify|ntl|netlify-cli", with_short_help("--auth|--filter|-s|--site")},
@@ -101,6 +102,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable hosting_programs() { return table_of<kPrograms>(); }
+ProgramTable hosting_programs() { return table_of<kHosting>(); }
 
 }  // namespace argvet

@@ -9,9 +9,9 @@
 namespace argvet {
 namespace {
 
-using Parser = const code::Node* (*)(const code::Input&);
+using CodeParser = const code::Node* (*)(const code::Input&);
 
-Parser parser_of(Language language) {
+CodeParser parser_of(Language language) {
   switch (language) {
     case Language::python: return code::parse_python;
     case Language::javascript: return code::parse_javascript;
@@ -25,7 +25,7 @@ Parser parser_of(Language language) {
 
 void describe_code(const Code& code, Call& call, const VariableLookup& variable) {
   if (code.language == Language::awk) return describe_awk_program(code.text, call);
-  const Parser parse = parser_of(code.language);
+  const CodeParser parse = parser_of(code.language);
   if (parse == nullptr || code.text.text.empty()) return;
   call.budget.spend_on_text(code.text.text.size(), call.span);
   if (!code::may_act(code.language, code.text.text)) return;

@@ -105,7 +105,7 @@ constexpr Syntax kPhp{.valued = "-r|--run|-f|--file|-B|-R|-E|-F|-c|--php-ini|-d|
                       .options_end_at = 1};
 constexpr Subcommand kDenoCommands[] = {{"run|eval", {.options_end_at = 1}}};
 
-constexpr Program kPrograms[] = {
+constexpr Program kInterpreters[] = {
     {"python|pypy|pythonw|ipython|py", kPython, describe_python},
     {"node|nodejs|tsx|ts-node|ts-node-esm|babel-node|esno", kNode, describe_node},
     {"deno",
@@ -122,6 +122,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable interpreter_programs() { return table_of<kPrograms>(); }
+ProgramTable interpreter_programs() { return table_of<kInterpreters>(); }
 
 }  // namespace argvet

@@ -80,7 +80,7 @@ void describe_parallel(Call& call) {
   }
 }
 
-constexpr Program kPrograms[] = {
+constexpr Program kIterators[] = {
     {"xargs|gxargs",
      {.valued = "-a|--arg-file|-d|--delimiter|-E|-I|-J|-L|-n|--max-args|-P|--max-procs|-R|-S|-s|--max-chars|"
                 "--process-slot-var",
@@ -100,6 +100,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable iterator_programs() { return table_of<kPrograms>(); }
+ProgramTable iterator_programs() { return table_of<kIterators>(); }
 
 }  // namespace argvet

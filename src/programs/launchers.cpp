@@ -152,7 +152,7 @@ constexpr Subcommand kTmuxCommands[] = {
     {"new|new-session|neww|new-window|splitw|split-window", command_follows("-c|-e|-f|-F|-l|-n|-p|-s|-t|-x|-y")},
 };
 
-constexpr Program kPrograms[] = {
+constexpr Program kLaunchers[] = {
     {"sudo|doas|run0",
      command_follows("-a|-C|--close-from|-c|-D|--chdir|-g|--group|-h|--host|-p|--prompt|-R|--chroot|-r|--role|-T|"
                      "--command-timeout|-t|--type|-U|--other-user|-u|--user"),
@@ -222,6 +222,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable launcher_programs() { return table_of<kPrograms>(); }
+ProgramTable launcher_programs() { return table_of<kLaunchers>(); }
 
 }  // namespace argvet

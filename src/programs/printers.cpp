@@ -131,7 +131,7 @@ void describe_seq(Call& call) {
 
 void print_nothing(Call& call) { call.output = Word{}; }
 
-constexpr Program kPrograms[] = {
+constexpr Program kPrinters[] = {
     {"echo", {.options_end_at = 1}, describe_echo},
     {"printf", {.valued = "-v", .options_end_at = 1}, describe_printf},
     {"mktemp", {}, describe_mktemp},
@@ -144,6 +144,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable printer_programs() { return table_of<kPrograms>(); }
+ProgramTable printer_programs() { return table_of<kPrinters>(); }
 
 }  // namespace argvet

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view kDirectoryOptions = "-C|--dir|--prefix|--cwd|--directory";
 
-std::string_view label_of(Call& call, std::size_t subcommands) {
+std::string_view runner_label(Call& call, std::size_t subcommands) {
   std::string_view label = call.name;
   for (const Word& word : call.args.operands.first(subcommands)) label = call.arena.join({label, " ", word.text});
   return label;
@@ -25,7 +25,7 @@ void launch_tool(Call& call, std::size_t subcommands) {
     named.front() = slice(call.arena, named.front(), 0, version);
   }
   call.launches.add(
-      {.label = label_of(call, subcommands), .argv = named, .directory = call.args.value(kDirectoryOptions)});
+      {.label = runner_label(call, subcommands), .argv = named, .directory = call.args.value(kDirectoryOptions)});
 }
 
 void launch_node_tool(Call& call, std::size_t subcommands) {
@@ -44,7 +44,7 @@ void launch_package_script(Call& call, std::size_t at) {
   const Word* package = call.args.value(kPackageOptions);
   const bool is_path = package != nullptr && contains(package->text, '/') && !package->text.starts_with('@');
   if (at >= call.args.operands.size() || (call.args.has(kPackageOptions) && !is_path)) return;
-  call.launches.add({.label = label_of(call, at + 1),
+  call.launches.add({.label = runner_label(call, at + 1),
                      .argv = call.args.operands_from(at + (call.args.operand_is(at + 1, "--") ? 2 : 1)),
                      .package_script = &call.args.operands[at],
                      .directory = is_path ? package : call.args.value(kDirectoryOptions)});
@@ -84,8 +84,8 @@ void describe_lenient_manager(Call& call) {
   if (call.args.operand_is(0, "workspace")) {
     if (!call.args.operand_is(2, kOwnCommands))
       return launch_tool(call, std::min<std::size_t>(2, call.args.operands.size()));
-    call.launches.add(
-        {.label = label_of(call, 2), .argv = followed_by(call.arena, call.argv.first(1), call.args.operands_from(2))});
+    call.launches.add({.label = runner_label(call, 2),
+                       .argv = followed_by(call.arena, call.argv.first(1), call.args.operands_from(2))});
     return;
   }
   const std::size_t at = call.args.operand_is(0, "run") ? 1 : 0;
@@ -132,7 +132,7 @@ void describe_direnv(Call& call) {
 void describe_after_dashes(Call& call) {
   if (!call.args.before_dashes || !call.args.operand_is(0, "run|exec|x")) return;
   const std::span<const Word> argv = call.args.operands_from(*call.args.before_dashes);
-  if (!argv.empty()) call.launches.add({.label = label_of(call, 1), .argv = argv});
+  if (!argv.empty()) call.launches.add({.label = runner_label(call, 1), .argv = argv});
 }
 
 void describe_with_variables(Call& call) {
@@ -159,7 +159,7 @@ constexpr Subcommand kManagerCommands[] = {{"exec|dlx|x|run", kToolFollows},
                                            {"publish|unpublish|npm", {"--tag|--access|--otp"}}};
 constexpr Subcommand kRunCommands[] = {{"run|exec", kToolFollows}, {"tool run", kToolFollows}};
 
-constexpr Program kPrograms[] = {
+constexpr Program kRunners[] = {
     {"npx|pnpx|bunx", kNpxSyntax, describe_npx},
     {"npm",
      {"-C|--prefix|-w|--workspace|--registry|--tag|--access|--otp|--loglevel|--cache|--userconfig"},
@@ -201,6 +201,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable runner_programs() { return table_of<kPrograms>(); }
+ProgramTable runner_programs() { return table_of<kRunners>(); }
 
 }  // namespace argvet

@@ -201,13 +201,13 @@ void describe_fd(Call& call) {
   launch_on_each(call, "fd -x", command, found);
 }
 
-constexpr Program kPrograms[] = {
+constexpr Program kSearches[] = {
     {"find|gfind|bfs", {.single_dash = true}, describe_find},
     {"fd|fdfind", {}, describe_fd},
 };
 
 }  // namespace
 
-ProgramTable search_programs() { return table_of<kPrograms>(); }
+ProgramTable search_programs() { return table_of<kSearches>(); }
 
 }  // namespace argvet

@@ -61,7 +61,7 @@ void describe_source(Call& call) {
                      .same_shell = true});
 }
 
-constexpr Program kPrograms[] = {
+constexpr Program kShells[] = {
     {"sh|bash|dash|ash|zsh|ksh|mksh|rbash", kShellSyntax, describe_shell},
     {"fish|csh|tcsh|nu", {.valued = "-c|--command", .options_end_at = 1}, describe_other_shell},
     {"eval", {.options_end_at = 1}, describe_eval},
@@ -70,6 +70,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable shell_programs() { return table_of<kPrograms>(); }
+ProgramTable shell_programs() { return table_of<kShells>(); }
 
 }  // namespace argvet

@@ -5,7 +5,7 @@
 namespace argvet {
 namespace {
 
-constexpr Program kPrograms[] = {
+constexpr Program kSystem[] = {
     {"wipefs", with_short_help("-o|--offset|-O|--output|-t|--types")},
     {"blkdiscard", with_short_help("-o|--offset|-l|--length|-p|--step")},
     {"parted", with_short_help("-a|--align")},
@@ -46,6 +46,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable system_programs() { return table_of<kPrograms>(); }
+ProgramTable system_programs() { return table_of<kSystem>(); }
 
 }  // namespace argvet

@@ -176,7 +176,7 @@ void describe_compressor(Call& call) {
   call.use_all(call.args.has("-c|--stdout") ? Access::print : Access::edit, call.args.operands, call.args.has("-r"));
 }
 
-constexpr Program kPrograms[] = {
+constexpr Program kTransfers[] = {
     {"curl",
      {"-A|--user-agent|-b|--cookie|-c|--cookie-jar|-C|-d|--data|--data-ascii|--data-binary|--data-raw|--data-urlencode|"
       "--json|-D|--dump-header|-e|--referer|-E|--cert|--key|--cacert|-F|--form|-H|--header|-K|--config|-m|--max-time|"
@@ -202,6 +202,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable transfer_programs() { return table_of<kPrograms>(); }
+ProgramTable transfer_programs() { return table_of<kTransfers>(); }
 
 }  // namespace argvet

@@ -61,7 +61,7 @@ void describe_cpio(Call& call) {
   }
 }
 
-constexpr Program kPrograms[] = {
+constexpr Program kWriters[] = {
     {"cc|c++|gcc|g++|clang|clang++|ld|nvcc|rustc",
      {.valued = "-o|-D|-I|-L|-l|-x", .attached = "-W|-f|-m|-s|-O|-g|-p|-n"},
      write_output_option},
@@ -79,6 +79,6 @@ constexpr Program kPrograms[] = {
 
 }  // namespace
 
-ProgramTable writer_programs() { return table_of<kPrograms>(); }
+ProgramTable writer_programs() { return table_of<kWriters>(); }
 
 }  // namespace argvet

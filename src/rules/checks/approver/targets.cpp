@@ -14,7 +14,7 @@
 namespace argvet {
 namespace {
 
-constexpr std::string_view kUnfixed = "target-unfixed";
+constexpr std::string_view kUnfixedTarget = "target-unfixed";
 constexpr std::string_view kProtected = "target-protected";
 constexpr std::string_view kOutside = "removal-outside-tree";
 /// What looking at one path costs.
@@ -48,7 +48,7 @@ std::size_t end_of_folder(std::string_view pattern, std::string_view folder) {
 }
 
 Objection unfixed(const Effect& effect, std::string_view reason) {
-  return {kUnfixed, concat({"`", shortened(effect.word.text, 120), "` ", reason, "."})};
+  return {kUnfixedTarget, concat({"`", shortened(effect.word.text, 120), "` ", reason, "."})};
 }
 
 Objection reaches(std::string_view path) { return {kProtected, concat({"It reaches ", path, "."})}; }
@@ -165,7 +165,7 @@ class TargetCheck {
       directory = resolve(scene_.arena, *option.value, directory, scene_.request.environment);
     }
     if (is_temporary(directory, scene_.request.environment) && !directory.fixed()) return std::nullopt;
-    if (!directory.fixed()) return Objection{kUnfixed, "The line does not fix the repository."};
+    if (!directory.fixed()) return Objection{kUnfixedTarget, "The line does not fix the repository."};
     const std::string place = real(directory.spelled);
     if (git.machine == Machine::local && (is_within(place, tree_) || is_scratch(place))) return std::nullopt;
     return Objection{kOutside, concat({"It removes files in ", place, "."})};
@@ -263,7 +263,7 @@ class TargetCheck {
 }  // namespace
 
 void check_targets(Scene& scene) {
-  if (!scene.wants(kUnfixed) && !scene.wants(kProtected) && !scene.wants(kOutside)) return;
+  if (!scene.wants(kUnfixedTarget) && !scene.wants(kProtected) && !scene.wants(kOutside)) return;
   if (std::ranges::any_of(scene.trace.effects, changes_a_file) ||
       std::ranges::any_of(scene.trace.invocations, removes_through_git)) {
     TargetCheck(scene).run();
