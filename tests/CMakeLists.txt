@@ -4,14 +4,20 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 add_library(argvet_test_main OBJECT support/main.cpp)
 target_link_libraries(argvet_test_main PUBLIC doctest::doctest)
 
-# Each folder with *_test.cpp files is one doctest program.
+# Each top folder with *_test.cpp files is one doctest program, which links the layer of its name. A rule shows only in a
+# report, so the tests of rules get the engine.
+set(library_for_rules argvet_engine)
+set(library_for_fuzz argvet_fuzz_targets)
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*_test.cpp")
 foreach(source IN LISTS unit_tests)
-  cmake_path(GET source PARENT_PATH folder)
-  string(REPLACE "/" "_" name "${folder}_test")
+  string(REGEX MATCH "^[^/]+" folder "${source}")
+  set(name ${folder}_test)
   if(NOT TARGET ${name})
+    if(NOT DEFINED library_for_${folder})
+      set(library_for_${folder} argvet_${folder})
+    endif()
     add_executable(${name})
-    target_link_libraries(${name} PRIVATE argvet_test_main argvet_front)
+    target_link_libraries(${name} PRIVATE argvet_test_main ${library_for_${folder}})
     target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
     target_compile_definitions(${name} PRIVATE ARGVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     # Optimising assertions costs more time than it saves.
@@ -19,8 +25,8 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME ${folder} COMMAND ${name})
   endif()
   target_sources(${name} PRIVATE ${source})
+  argvet_compile_by_folder(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
 endforeach()
-target_link_libraries(fuzz_test PRIVATE argvet_fuzz_targets)
 
 # The test of the installed library builds this too. Here it gets the compiler's warnings and clang-tidy's.
 add_library(library_consumer OBJECT packaging/consumer/main.cpp)

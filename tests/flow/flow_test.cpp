@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "support/judging.hpp"
+#include "support/tracing.hpp"
 
 namespace argvet {
 namespace {
@@ -22,34 +22,11 @@ TEST_CASE("a subshell keeps its changes, and a new shell sees only exports") {
   CHECK(runs_of_aa("v=p; export w=q; bash -c 'aa $v $w'") == "<$v><q>");
 }
 
-TEST_CASE("a trap sees the variables as they end") {
-  CHECK(runs_of_aa("v=p; trap 'aa $v' EXIT; v=q") == "<q>");
-  CHECK(rules_for("t=$(mktemp -d); trap 'rm -rf \"$t\"' EXIT").empty());
-}
+TEST_CASE("a trap sees the variables as they end") { CHECK(runs_of_aa("v=p; trap 'aa $v' EXIT; v=q") == "<q>"); }
 
 TEST_CASE("everyday substitutions") {
   CHECK(runs_of_aa("aa $(pwd) $(dirname /x/y) `echo p q`") == "</home/dev/project></x><p><q>");
   CHECK(runs_of_aa("aa \"$(cat <<E\np\nq\nE\n)\"") == "<p\nq>");
-}
-
-TEST_CASE("after `;` a cd may have failed, and after `&&` it has not") {
-  CHECK(rules_for("cd /tmp/scratch; rm -rf *") == "remove-protected");
-  CHECK(rules_for("cd /tmp/scratch && rm -rf *").empty());
-  CHECK(rules_for("cd /tmp/scratch || exit; rm -rf *").empty());
-  CHECK(rules_for("set -e; cd /tmp/scratch; rm -rf *").empty());
-  CHECK(rules_for("(cd /tmp/scratch) && rm -rf *") == "remove-protected");
-}
-
-TEST_CASE("mktemp gives a temporary path or, if it failed, nothing") {
-  CHECK(rules_for("t=$(mktemp -d); rm -rf \"$t\"").empty());
-  CHECK(rules_for("t=$(mktemp -d); rm -rf \"$t\"/*") == "remove-protected");
-  CHECK(rules_for("t=$(mktemp -d) && rm -rf \"$t\"/*").empty());
-}
-
-TEST_CASE("a home directory is not temporary for lying in /tmp") {
-  const Environment environment{.cwd = "/tmp/home/project", .home = "/tmp/home"};
-  CHECK(analyze({"rm -rf ~/Documents", environment}, {}, nullptr).verdict == Verdict::ask);
-  CHECK(analyze({"rm -rf /tmp/other", environment}, {}, nullptr).verdict == Verdict::allow);
 }
 
 }  // namespace

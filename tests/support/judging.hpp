@@ -23,16 +23,4 @@ inline std::string rules_for(std::string_view command, const Registry& registry 
   return ids;
 }
 
-/// The arguments of each run of the made-up program `aa`, as "<x><y> <z>".
-inline std::string runs_of_aa(std::string_view command) {
-  const Report report = judged(command);
-  std::string runs;
-  for (const FoundCommand& found : *report.commands) {
-    if (found.argv.empty() || found.argv.front() != "aa") continue;
-    if (!runs.empty()) runs += ' ';
-    for (std::size_t at = 1; at < found.argv.size(); ++at) runs += "<" + found.argv[at] + ">";
-  }
-  return runs;
-}
-
 }  // namespace argvet

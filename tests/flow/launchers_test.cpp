@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "support/judging.hpp"
+#include "support/tracing.hpp"
 
 namespace argvet {
 namespace {
@@ -52,7 +52,6 @@ TEST_CASE("iterators pass on what they are fed") {
   CHECK(runs_of_aa("printf 'p\\nq\\n' | xargs -I % aa x/%") == "<x/p> <x/q>");
   CHECK(runs_of_aa("parallel --env A --wd . aa {} ::: p") == "<p>");
   CHECK(runs_of_aa("parallel aa {} ::: p q") == "<p> <q>");
-  CHECK(rules_for("find ~ -exec rm -rf {} +") == "remove-protected");
 }
 
 TEST_CASE("naming a program does not run it") {

@@ -1,8 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "base/text.hpp"
-#include "expand/word.hpp"
-#include "support/judging.hpp"
+#include "support/tracing.hpp"
 
 namespace argvet {
 namespace {
@@ -25,14 +23,6 @@ TEST_CASE("quoted and malformed groups stay text") {
   CHECK(runs_of_aa("x={a,b}; aa $x") == "<{a,b}>");
 }
 
-TEST_CASE("the cap counts the product, without overflow") {
-  CHECK(rules_for("echo {1..128}{1..128}").empty());
-  CHECK(contains(judged("echo {1..128}{1..129}").findings.at(0).why, "16512 words; the cap is 16384"));
-  CHECK(rules_for("echo {-9223372036854775807..9223372036854775807}") == "brace-expansion-cap");
-  CHECK(rules_for("echo {1..4294967296}{1..4294967296}") == "brace-expansion-cap");
-  CHECK(rules_for("echo {1..9000}; bash -c 'echo {1..9000}'") == "brace-expansion-cap");
-}
-
 TEST_CASE("tilde, parameters, splitting and quote removal") {
   CHECK(runs_of_aa("aa ~ ~/x '~' of=~/y") == "</home/dev></home/dev/x><~><of=/home/dev/y>");
   CHECK(runs_of_aa("IFS=' /'; set -- p ~; aa $@") == "<p><home><dev>");
@@ -45,17 +35,6 @@ TEST_CASE("tilde, parameters, splitting and quote removal") {
 TEST_CASE("what the line does not fix keeps its source text") {
   CHECK(runs_of_aa(R"(aa "$DIR"/x *.c)") == "<$DIR/x><*.c>");
   CHECK(runs_of_aa("l=([5]=p); aa ${l[0]}") == "<${l[0]}>");
-}
-
-TEST_CASE("a partly known word answers yes, no or maybe") {
-  Arena arena;
-  const Word pieces[] = {literal_word(arena, "--fo", {}), unknown_word(arena, {.name = "x"}, "$x", {})};
-  const Word word = join(arena, pieces, "");
-  CHECK(word.equals("--force") == Answer::maybe);
-  CHECK(word.equals("--all") == Answer::no);
-  CHECK(word.starts_with("--") == Answer::yes);
-  CHECK(word.starts_with("--for") == Answer::maybe);
-  CHECK(pieces[0].equals("--fo") == Answer::yes);
 }
 
 }  // namespace
