@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/shell_kind.hpp"
+
 namespace argvet {
 
 /// Where a command starts. Every path is absolute and normal.
@@ -35,6 +37,8 @@ struct Request {
   bool list_commands = false;
   /// Finds out when the agent's conversation began. May be empty, and is called only once a rule is about to fire.
   std::function<std::optional<std::chrono::system_clock::time_point>()> conversation_start;
+  /// The shell that runs `command`.
+  ShellKind shell = ShellKind::bash;
 };
 
 }  // namespace argvet
