@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "expand/word.hpp"
-#include "parse/code/tree.hpp"
+#include "parse/embedded/tree.hpp"
 
 namespace argvet::code {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parse/code/builder.hpp"
+#include "parse/embedded/builder.hpp"
 
 // Ruby and Perl have no grammar here. Their tokens tell code from strings, patterns and comments.
 namespace argvet::code {

@@ -1,4 +1,4 @@
-#include "parse/code/tokens.hpp"
+#include "parse/embedded/tokens.hpp"
 
 #include <algorithm>
 

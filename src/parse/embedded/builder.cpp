@@ -1,4 +1,4 @@
-#include "parse/code/builder.hpp"
+#include "parse/embedded/builder.hpp"
 
 #include <algorithm>
 

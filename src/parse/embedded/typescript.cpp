@@ -1,4 +1,4 @@
-#include "parse/code/typescript.hpp"
+#include "parse/embedded/typescript.hpp"
 
 #include <algorithm>
 #include <string>

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "parse/code/lowering.hpp"
+#include "parse/embedded/lowering.hpp"
 
 namespace argvet::code {
 namespace {

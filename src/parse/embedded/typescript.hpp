@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "parse/code/tree.hpp"
+#include "parse/embedded/tree.hpp"
 #include "parse/tree_sitter.hpp"
 
 namespace argvet::code {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parse/code/builder.hpp"
+#include "parse/embedded/builder.hpp"
 #include "parse/tree_sitter.hpp"
 
 namespace argvet::code {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "parse/code/lowering.hpp"
-#include "parse/code/typescript.hpp"
+#include "parse/embedded/lowering.hpp"
+#include "parse/embedded/typescript.hpp"
 
 namespace argvet::code {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "parse/code/tree.hpp"
+#include "parse/embedded/tree.hpp"
 
 namespace argvet::code {
 

@@ -1,4 +1,4 @@
-#include "parse/code/lowering.hpp"
+#include "parse/embedded/lowering.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "parse/code/tokens.hpp"
+#include "parse/embedded/tokens.hpp"
 
 // Finds the calls, assignments and blocks among the tokens of Ruby or Perl, and passes over the rest.
 namespace argvet::code {
