@@ -1,8 +1,8 @@
 #include "parse/parse.hpp"
 
 #include "base/text.hpp"
-#include "parse/script.hpp"
-#include "parse/words.hpp"
+#include "parse/bash/script.hpp"
+#include "parse/bash/words.hpp"
 
 namespace argvet {
 

@@ -1,12 +1,12 @@
-#include "parse/repair.hpp"
+#include "parse/bash/repair.hpp"
 
 #include <utility>
 #include <vector>
 
 #include "base/text.hpp"
-#include "parse/clauses.hpp"
-#include "parse/here_document.hpp"
-#include "parse/words.hpp"
+#include "parse/bash/clauses.hpp"
+#include "parse/bash/here_document.hpp"
+#include "parse/bash/words.hpp"
 
 namespace argvet::syntax {
 namespace {

@@ -1,11 +1,11 @@
-#include "parse/words.hpp"
+#include "parse/bash/words.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
-#include "parse/here_document.hpp"
-#include "parse/piece_reader.hpp"
+#include "parse/bash/here_document.hpp"
+#include "parse/bash/piece_reader.hpp"
 
 namespace argvet::syntax {
 namespace {

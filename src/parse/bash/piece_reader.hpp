@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "parse/reader.hpp"
+#include "parse/bash/reader.hpp"
 
 namespace argvet::syntax {
 

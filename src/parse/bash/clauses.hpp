@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "parse/reader.hpp"
+#include "parse/bash/reader.hpp"
 
 // The stretches of a command that the repair pass masks whole.
 namespace argvet::syntax {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parse/reader.hpp"
+#include "parse/bash/reader.hpp"
 
 namespace argvet::syntax {
 

@@ -1,11 +1,11 @@
-#include "parse/clauses.hpp"
+#include "parse/bash/clauses.hpp"
 
 #include <algorithm>
 #include <climits>
 
 #include "base/text.hpp"
-#include "parse/here_document.hpp"
-#include "parse/words.hpp"
+#include "parse/bash/here_document.hpp"
+#include "parse/bash/words.hpp"
 
 namespace argvet::syntax {
 namespace {

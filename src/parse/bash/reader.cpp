@@ -1,4 +1,4 @@
-#include "parse/reader.hpp"
+#include "parse/bash/reader.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include "parse/script.hpp"
+#include "parse/bash/script.hpp"
 
-#include "parse/lower.hpp"
-#include "parse/repair.hpp"
+#include "parse/bash/lower.hpp"
+#include "parse/bash/repair.hpp"
 #include "parse/tree_sitter.hpp"
 
 namespace argvet::syntax {

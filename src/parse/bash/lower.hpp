@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parse/repair.hpp"
+#include "parse/bash/repair.hpp"
 #include "parse/tree_sitter.hpp"
 
 namespace argvet::syntax {

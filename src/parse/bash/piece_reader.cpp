@@ -1,12 +1,12 @@
-#include "parse/piece_reader.hpp"
+#include "parse/bash/piece_reader.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
+#include "parse/bash/script.hpp"
+#include "parse/bash/words.hpp"
 #include "parse/escapes.hpp"
-#include "parse/script.hpp"
-#include "parse/words.hpp"
 
 namespace argvet::syntax {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "parse/reader.hpp"
+#include "parse/bash/reader.hpp"
 
 // Words: quotes, escapes and the extent of every expansion.
 namespace argvet::syntax {

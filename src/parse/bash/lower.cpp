@@ -1,10 +1,10 @@
-#include "parse/lower.hpp"
+#include "parse/bash/lower.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
-#include "parse/words.hpp"
+#include "parse/bash/words.hpp"
 
 namespace argvet::syntax {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "parse/piece_reader.hpp"
-#include "parse/words.hpp"
+#include "parse/bash/piece_reader.hpp"
+#include "parse/bash/words.hpp"
 
 namespace argvet::syntax {
 namespace {

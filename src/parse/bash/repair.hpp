@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "parse/script.hpp"
+#include "parse/bash/script.hpp"
 
 // tree-sitter-bash misreads many words, redirections and here-documents without reporting an error. So it is given a
 // repaired text: the operators and reserved words, with a placeholder for each simple command and `;` for each
