@@ -11,7 +11,7 @@ argvet_layer(workspace argvet_base)
 argvet_layer(front/common argvet_engine argvet_workspace $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 argvet_layer(front/library argvet_front_common)
 target_include_directories(argvet_front_library PRIVATE "${PROJECT_SOURCE_DIR}/include")
-argvet_layer(front argvet_front_common CLI11::CLI11 Threads::Threads)
+argvet_layer(front argvet_front_common argvet_md4c CLI11::CLI11 Threads::Threads)
 # CLI11 is slow to compile, so it stays out of the unit that changes with each new command.
 set_source_files_properties(front/cli/cli.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSION}")

@@ -28,7 +28,7 @@ PastResult outcome_of(Verdict verdict, const Findings& findings) {
   return outcome;
 }
 
-/// A hash of the command and its directory that survives the trip through a result file.
+/// A hash of the command and its directory that is the same after they are written to a result file and read back.
 std::uint64_t key_of(const Record& record);
 
 /// The outcomes in an earlier result file, at 8 bytes for each command that was allowed.

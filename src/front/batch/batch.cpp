@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <thread>
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
@@ -17,6 +18,7 @@
 #include "front/batch/output/summary.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/io.hpp"
+#include "front/common/same_file.hpp"
 
 namespace argvet {
 namespace {
@@ -40,6 +42,7 @@ struct Options {
 
   bool writes_lines() const { return format == "jsonl"; }
   bool fails_on(std::string_view event) const { return std::ranges::count(fail_on, event) > 0; }
+  bool fails_on_a_change() const { return fails_on("change") || fails_on("stricter") || fails_on("looser"); }
 };
 
 void check(const Options& options) {
@@ -52,7 +55,7 @@ void check(const Options& options) {
       throw UsageError(concat({"--fail-on ", event, " needs --baseline"}));
     }
   }
-  // Better now than after a long run.
+  // A page that cannot be written should fail before a long run, not after it.
   if (!options.html.empty() && access(options.html.c_str(), W_OK) != 0 &&
       access(std::string(parent_of(options.html)).c_str(), W_OK) != 0) {
     throw std::system_error(errno, std::generic_category(), options.html);
@@ -80,16 +83,20 @@ class Run {
                .list_commands = options.explain,
                .write_lines = options.writes_lines()} {
     judge_.registry = require_registry(judge_.environment, options.rule_files);
-    if (!options.baseline.empty()) judge_.baseline = &baseline_.emplace(options.baseline, threads_);
-    tally_.has_baseline = baseline_.has_value();
-    tally_.room = !options.html.empty() ? kPageRoom : shows_summary() ? kSummaryRoom : Room();
   }
 
   int run() {
     const bool unnamed = options_.paths.empty() && !options_.history;
-    if (!unnamed || isatty(STDIN_FILENO) == 0) judge_all(named_files());
-    if (unnamed && baseline_ && tally_.commands + tally_.broken == 0)
+    std::vector<InputFile> files = named_files();
+    check_page_is_no_input(files);
+    if (!options_.baseline.empty()) judge_.baseline = &baseline_.emplace(options_.baseline, threads_);
+    tally_.has_baseline = baseline_.has_value();
+    tally_.capacity = !options_.html.empty() ? kPageCapacity : shows_summary() ? kSummaryCapacity : Capacity();
+
+    if (!unnamed || isatty(STDIN_FILENO) == 0) judge_all(std::move(files));
+    if (unnamed && baseline_ && tally_.commands + tally_.broken == 0) {
       judge_all({{options_.baseline, InputFormat::jsonl}});
+    }
 
     if (!options_.writes_lines()) {
       print(summary_of(tally_, Palette(STDOUT_FILENO)));
@@ -98,11 +105,16 @@ class Run {
     }
     if (!options_.html.empty()) write_page(options_.html, page_of(tally_));
     if (!found_all_ || tally_.broken > 0 || (baseline_ && baseline_->broken_lines() > 0)) return kExitError;
+    if (options_.fails_on_a_change() && tally_.unknown == tally_.commands) {
+      throw UsageError(concat({options_.baseline,
+                               ": no command matches this baseline, so nothing was compared "
+                               "(commands are matched by their text and cwd)"}));
+    }
     return failed() ? kExitStopped : kExitPassed;
   }
 
  private:
-  /// A person is watching, and the result lines are not in the way.
+  /// Whether standard error is a terminal that the result lines do not go to.
   bool is_watched() const {
     const bool lines_go_to_file = isatty(STDOUT_FILENO) == 0 && lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0;
     return isatty(STDERR_FILENO) != 0 && (!options_.writes_lines() || lines_go_to_file);
@@ -119,6 +131,13 @@ class Run {
     if (options_.history) found_all_ &= add_transcripts(judge_.environment, files);
     if (options_.paths.empty() && !options_.history) files.push_back({"-", format});
     return files;
+  }
+
+  void check_page_is_no_input(const std::vector<InputFile>& files) const {
+    std::vector<std::string> inputs = options_.rule_files;
+    inputs.push_back(options_.baseline);
+    for (const InputFile& file : files) inputs.push_back(file.path);
+    refuse_output_among(inputs, options_.html);
   }
 
   void judge_all(std::vector<InputFile> files) {

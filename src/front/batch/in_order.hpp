@@ -7,8 +7,9 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <thread>
-#include <vector>
+#include <system_error>
+
+#include "front/common/stack.hpp"
 
 namespace argvet {
 
@@ -25,13 +26,13 @@ class InOrder {
   /// The calling thread is one of `threads`. Rethrows the first exception once all have stopped.
   void run(std::size_t threads) {
     most_waiting_ = threads * 4;
-    std::vector<std::thread> others;
+    std::deque<LargeStackThread> others;
     try {
       while (others.size() + 1 < threads) others.emplace_back([this] { serve(); });
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads give the same results.
     }
     serve();
-    for (std::thread& thread : others) thread.join();
+    for (LargeStackThread& thread : others) thread.join();
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -69,7 +70,7 @@ class InOrder {
     return results_.emplace_back();
   }
 
-  /// Writes all that is ready, unless another thread is at it already.
+  /// Writes all that is ready, unless another thread is writing already.
   void deliver(std::optional<Output>& slot, Output&& output) {
     std::unique_lock lock(results_mutex_);
     slot = std::move(output);

@@ -4,6 +4,7 @@
 #include "front/common/configuration.hpp"
 #include "front/common/json.hpp"
 #include "front/common/reason.hpp"
+#include "front/common/stack.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
@@ -45,7 +46,8 @@ Guard::Guard(const Options& options) {
 
 Guard::Result Guard::check(std::string_view command) const {
   const std::unique_ptr<Workspace> workspace = state_->use_workspace ? real_workspace() : nullptr;
-  const Report report = analyze({command, state_->environment}, state_->registry, workspace.get());
+  Report report;
+  run_with_large_stack([&] { report = analyze({command, state_->environment}, state_->registry, workspace.get()); });
   Result result{.verdict = published(report.verdict), .json = dump(to_json(report))};
   for (const auto& finding : report.findings) result.findings.push_back(published(finding));
   if (!report.findings.empty()) result.reason = reason_for(report);

@@ -6,7 +6,6 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/uri.hpp"
-#include "front/lsp/hover.hpp"
 #include "front/scan/editor_positions.hpp"
 #include "front/scan/findings.hpp"
 #include "front/scan/formats.hpp"
@@ -109,12 +108,12 @@ Json Document::diagnostics() {
   return params;
 }
 
-Json Document::hover(const ForeignJson& params) {
+Json Document::hover(const ForeignJson& params, Markup markup) {
   const EditorPositions positions(text_);
   const auto hover =
-      hover_at(offset_at(params, {"position"}, positions), text_, kind(), findings(), registry_.limits());
+      hover_at(offset_at(params, {"position"}, positions), text_, kind(), findings(), registry_.limits(), markup);
   if (!hover) return nullptr;
-  return {{"contents", {{"kind", "markdown"}, {"value", hover->markdown}}},
+  return {{"contents", {{"kind", markup == Markup::markdown ? "markdown" : "plaintext"}, {"value", hover->text}}},
           {"range", range_of(hover->span, positions)}};
 }
 

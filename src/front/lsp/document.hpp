@@ -8,6 +8,7 @@
 #include "engine/report.hpp"
 #include "front/common/json.hpp"
 #include "front/common/json_lookup.hpp"
+#include "front/lsp/hover.hpp"
 #include "front/scan/file_kind.hpp"
 #include "rules/registry.hpp"
 
@@ -28,7 +29,7 @@ class Document {
   /// Whether it has changed since the last `diagnostics`.
   bool unpublished() const { return unpublished_; }
   Json diagnostics();
-  Json hover(const ForeignJson& params);
+  Json hover(const ForeignJson& params, Markup markup);
   Json code_actions(const ForeignJson& params);
 
  private:

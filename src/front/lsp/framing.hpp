@@ -8,7 +8,7 @@
 
 namespace argvet {
 
-/// After it, nobody can tell where the next message starts.
+/// The stream cannot be read on, since the start of the next message is not known.
 struct FramingError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

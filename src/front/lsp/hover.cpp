@@ -62,17 +62,25 @@ struct WordSearch {
   }
 };
 
-/// An indented block, which no word can close.
+/// Reads well as plain text. In Markdown the words are an indented block, which no word can close as it could a fence.
 std::string listing(const std::vector<std::string>& words) {
-  std::string markdown = concat({"Expands to ", counted(words.size(), "word"), ":\n"});
+  std::string text = concat({"Expands to ", counted(words.size(), "word"), ":\n"});
   for (std::size_t index = 0; index < words.size(); ++index) {
     if (index + 1 < kMostWordsShown || index + 1 == words.size()) {
-      markdown += concat({"\n    ", printable(shortened(words[index], kMostWordBytes))});
+      text += concat({"\n    ", printable(shortened(words[index], kMostWordBytes))});
     } else if (index + 1 == kMostWordsShown) {
-      markdown += "\n    …";
+      text += "\n    …";
     }
   }
-  return markdown;
+  return text;
+}
+
+std::string explanation_of(const Finding& finding, Markup markup) {
+  const bool is_markdown = markup == Markup::markdown;
+  const auto shown = [&](std::string_view text) { return is_markdown ? escaped(text) : printable(text); };
+  const std::string_view bold = is_markdown ? "**" : "";
+  return concat({bold, shown(finding.rule), bold, " (", name_of(finding.verdict), ")\n\n", shown(finding.why),
+                 "\n\nInstead: ", shown(finding.successor)});
 }
 
 std::optional<Hover> braces_at(std::size_t offset, const Snippet& snippet, const Limits& limits) {
@@ -93,16 +101,14 @@ std::optional<Hover> braces_at(std::size_t offset, const Snippet& snippet, const
 }  // namespace
 
 std::optional<Hover> hover_at(std::size_t offset, std::string_view file, FileKind kind,
-                              std::span<const Finding> findings, const Limits& limits) {
+                              std::span<const Finding> findings, const Limits& limits, Markup markup) {
   std::optional<Hover> hover;
   const auto add = [&](const Hover& part) {
-    hover = hover ? Hover{concat({hover->markdown, "\n\n---\n\n", part.markdown}), part.span} : part;
+    const std::string_view separator = markup == Markup::markdown ? "\n\n---\n\n" : "\n\n";
+    hover = hover ? Hover{concat({hover->text, separator, part.text}), part.span} : part;
   };
   for (const Finding& finding : findings) {
-    if (!holds(finding.command.span, offset)) continue;
-    add({concat({"**", escaped(finding.rule), "** (", name_of(finding.verdict), ")\n\n", escaped(finding.why),
-                 "\n\nInstead: ", escaped(finding.successor)}),
-         finding.command.span});
+    if (holds(finding.command.span, offset)) add({explanation_of(finding, markup), finding.command.span});
   }
   for (const Snippet& snippet : snippets_in(file, kind)) {
     if (snippet.text.empty() || !holds(snippet.origin_of({0, snippet.text.size()}), offset)) continue;

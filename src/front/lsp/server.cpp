@@ -30,6 +30,15 @@ Json capabilities() {
           {"serverInfo", {{"name", "argvet"}, {"version", ARGVET_VERSION}}}};
 }
 
+/// The first of the client's hover formats that is known. Plain text if it lists none, as the protocol has it.
+Markup hover_markup_in(const ForeignJson& params) {
+  for (const ForeignJson& format : list_at(params, {"capabilities", "textDocument", "hover", "contentFormat"})) {
+    if (text_at(format, {}) == "markdown") return Markup::markdown;
+    if (text_at(format, {}) == "plaintext") break;
+  }
+  return Markup::plain_text;
+}
+
 /// Null unless it is a string or a number.
 Json id_in(const ForeignJson& message) {
   const ForeignJson* id = value_at(message, {"id"});
@@ -103,6 +112,7 @@ class LanguageServer::Session {
     if (phase_ == Phase::starting) {
       if (method != "initialize") return refuse(id, ErrorCode::not_initialized, "Send initialize first.");
       phase_ = Phase::serving;
+      hover_markup_ = hover_markup_in(params);
       return reply(id, capabilities());
     }
     if (phase_ == Phase::shut_down || method == "initialize") {
@@ -113,7 +123,9 @@ class LanguageServer::Session {
       return reply(id, nullptr);
     }
     Document* document = document_in(params);
-    if (method == "textDocument/hover") return reply(id, document != nullptr ? document->hover(params) : Json());
+    if (method == "textDocument/hover") {
+      return reply(id, document != nullptr ? document->hover(params, hover_markup_) : Json());
+    }
     if (method == "textDocument/codeAction")
       return reply(id, document != nullptr ? document->code_actions(params) : Json());
     refuse(id, ErrorCode::method_not_found, concat({"No such method: ", shortened(method, 100)}));
@@ -156,6 +168,7 @@ class LanguageServer::Session {
   Frames frames_;
   std::string output_;
   Phase phase_ = Phase::starting;
+  Markup hover_markup_ = Markup::plain_text;
   std::optional<int> exit_status_;
   std::map<std::string, Document, std::less<>> documents_;
   std::set<std::string> shown_errors_;

@@ -8,7 +8,7 @@
 
 namespace argvet {
 
-/// A language server from bytes to bytes. It reads only its configuration from the machine.
+/// The language server, without its input and output. The only files that it reads are its configuration.
 class LanguageServer {
  public:
   explicit LanguageServer(std::vector<std::string> rule_files = {});

@@ -7,6 +7,8 @@
 namespace argvet {
 namespace {
 
+constexpr std::size_t kCountedBlockBytes = 128;
+
 /// The UTF-16 units of the character that starts with this byte; 0 within one.
 std::size_t units_of(char byte) {
   return continues_character(byte) ? 0 : static_cast<unsigned char>(byte) >= 0xf0 ? 2 : 1;
@@ -14,17 +16,26 @@ std::size_t units_of(char byte) {
 
 }  // namespace
 
-EditorPositions::EditorPositions(std::string_view text) : text_(text), line_starts_{0} {
+EditorPositions::EditorPositions(std::string_view text) : text_(text), line_starts_{0}, units_before_block_{0} {
+  std::size_t units = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"))) line_starts_.push_back(at + 1);
+    units += units_of(text[at]);
+    if ((at + 1) % kCountedBlockBytes == 0) units_before_block_.push_back(units);
   }
 }
 
+std::size_t EditorPositions::units_before(std::size_t offset) const {
+  const std::size_t rest = offset % kCountedBlockBytes;
+  std::size_t units = units_before_block_[offset / kCountedBlockBytes];
+  for (const char byte : text_.substr(offset - rest, rest)) units += units_of(byte);
+  return units;
+}
+
 EditorPosition EditorPositions::position_of(std::size_t offset) const {
+  offset = std::min(offset, text_.size());
   const auto start = std::ranges::upper_bound(line_starts_, offset) - 1;
-  EditorPosition position{static_cast<std::size_t>(start - line_starts_.begin())};
-  for (const char byte : text_.substr(*start, offset - *start)) position.character += units_of(byte);
-  return position;
+  return {static_cast<std::size_t>(start - line_starts_.begin()), units_before(offset) - units_before(*start)};
 }
 
 std::size_t EditorPositions::offset_of(EditorPosition position) const {

@@ -23,8 +23,12 @@ class EditorPositions {
   std::size_t offset_of(EditorPosition position) const;
 
  private:
+  std::size_t units_before(std::size_t offset) const;
+
   std::string_view text_;
   std::vector<std::size_t> line_starts_;
+  /// Running totals of UTF-16 units, so that a position in a long line is found in constant time.
+  std::vector<std::size_t> units_before_block_;
 };
 
 }  // namespace argvet

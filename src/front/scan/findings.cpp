@@ -5,7 +5,7 @@
 
 #include "base/paths.hpp"
 #include "front/common/encoding.hpp"
-#include "front/scan/directives.hpp"
+#include "front/scan/ignore_comments.hpp"
 #include "front/scan/recovery.hpp"
 #include "front/scan/snippet.hpp"
 
@@ -14,9 +14,9 @@ namespace {
 
 void add_findings(std::vector<Finding>& findings, const Snippet& snippet, const Environment& environment,
                   const Registry& registry) {
-  const Directives directives(snippet);
+  const IgnoreComments ignored(snippet);
   for (Finding& finding : analyze_script(snippet.text, environment, registry)) {
-    if (directives.ignore(finding) || (finding.rule == Unreadable::kUnparsable && !snippet.strict)) continue;
+    if (ignored.covers(finding) || (finding.rule == Unreadable::kUnparsable && !snippet.must_parse)) continue;
     finding.command.span = snippet.origin_of(finding.command.span);
     if (finding.fix) {
       for (Edit& edit : finding.fix->edits) edit.span = snippet.origin_of(edit.span);

@@ -13,7 +13,7 @@ namespace argvet {
 
 inline constexpr std::size_t kMostScannedBytes = 16 << 20;
 
-/// The findings in a file that no directive silences, in the order of the text. Spans are offsets into `file`; a
+/// The findings in a file that no ignore comment covers, in the order of the text. Spans are offsets into `file`; a
 /// byte-order mark takes up no column.
 std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, const Environment& environment,
                                       const Registry& registry);

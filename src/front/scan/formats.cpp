@@ -12,7 +12,12 @@
 namespace argvet {
 namespace {
 
-Json text_object(std::string_view text) { return {{"text", text}}; }
+/// In a SARIF message, single braces mark a placeholder.
+Json sarif_message(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) escaped.append(contains("{}", c) ? 2 : 1, c);
+  return {{"text", escaped}};
+}
 
 /// The SARIF results of one file.
 class SarifFile {
@@ -26,7 +31,7 @@ class SarifFile {
     const Json place = {{"artifactLocation", artifact_}, {"region", region(finding.command.span)}};
     Json result = {{"ruleId", finding.rule},
                    {"level", severity_of(finding.verdict)},
-                   {"message", text_object(message_of(finding))},
+                   {"message", sarif_message(message_of(finding))},
                    {"locations", Json::array({{{"physicalLocation", place}}})},
                    {"properties", {{"verdict", name_of(finding.verdict)}}}};
     if (finding.fix) result["fixes"] = Json::array({fix(*finding.fix)});
@@ -47,9 +52,9 @@ class SarifFile {
     Json change = {{"artifactLocation", artifact_}};
     for (const Edit& edit : fix.edits) {
       change["replacements"].push_back(
-          {{"deletedRegion", region(edit.span)}, {"insertedContent", text_object(edit.text)}});
+          {{"deletedRegion", region(edit.span)}, {"insertedContent", {{"text", edit.text}}}});
     }
-    return {{"description", text_object(fix.description)}, {"artifactChanges", Json::array({change})}};
+    return {{"description", sarif_message(fix.description)}, {"artifactChanges", Json::array({change})}};
   }
 
   Json artifact_;
@@ -61,15 +66,15 @@ class SarifFile {
 Json sarif_rule(const Finding& finding, const Registry& registry) {
   const Rule* rule = registry.find(finding.rule);
   return {{"id", finding.rule},
-          {"shortDescription", text_object(finding.rule)},
-          {"fullDescription", text_object(rule != nullptr ? rule->why : finding.why)},
-          {"help", text_object(rule != nullptr ? rule->successor : finding.successor)}};
+          {"shortDescription", sarif_message(finding.rule)},
+          {"fullDescription", sarif_message(rule != nullptr ? rule->why : finding.why)},
+          {"help", sarif_message(rule != nullptr ? rule->successor : finding.successor)}};
 }
 
 Json sarif_invocation(const std::vector<std::string>& problems) {
   Json invocation = {{"executionSuccessful", problems.empty()}};
   for (const std::string& problem : problems) {
-    invocation["toolExecutionNotifications"].push_back({{"level", "error"}, {"message", text_object(problem)}});
+    invocation["toolExecutionNotifications"].push_back({{"level", "error"}, {"message", sarif_message(problem)}});
   }
   return invocation;
 }

@@ -1,7 +1,12 @@
 #include "front/scan/markdown.hpp"
 
+#include <md4c.h>
+
 #include <algorithm>
+#include <functional>
+#include <new>
 #include <optional>
+#include <utility>
 
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
@@ -13,37 +18,100 @@ std::string_view skip(std::string_view text, std::string_view characters) {
   return text.substr(std::min(text.find_first_not_of(characters), text.size()));
 }
 
-struct Fence {
-  /// What its containers put before it: indentation, `>` and list markers.
-  std::string_view margin;
-  std::string_view marks;
-  std::string_view language;
-
-  /// The rest of a line inside the block. None if the line has left a quotation that the block is in.
-  std::optional<std::string_view> content_of(std::string_view line) const {
-    std::string_view indent = margin;
-    for (std::size_t quote = 0; (quote = indent.find('>')) != npos; indent.remove_prefix(quote + 1)) {
-      line = skip(line, " \t");
-      if (!line.starts_with('>')) return std::nullopt;
-      line.remove_prefix(1);
-    }
-    return line.substr(std::min(indent.size(), line.size() - skip(line, " \t").size()));
-  }
-
-  bool is_closed_by(std::string_view content) const {
-    content = trim(content);
-    return content.starts_with(marks) && content.find_first_not_of(marks.front()) == npos;
-  }
+struct FencedBlock {
+  std::string language;
+  /// A backtick or a tilde.
+  char fence = 0;
+  /// Views into the file, without what its lists and quotations put before each line.
+  std::vector<std::string_view> lines;
 };
 
-std::optional<Fence> fence_in(std::string_view line) {
-  const std::string_view rest = skip(line, " \t>-*+.)0123456789");
-  if (!rest.starts_with("```") && !rest.starts_with("~~~")) return std::nullopt;
-  const std::string_view info = skip(rest, rest.substr(0, 1));
-  if (rest.front() == '`' && contains(info, '`')) return std::nullopt;
-  const std::string_view language = skip(info, " \t{.");
-  return Fence{line.substr(0, line.size() - rest.size()), rest.substr(0, rest.size() - info.size()),
-               language.substr(0, language.find_first_of(" \t{},:"))};
+/// Collects the fenced blocks from md4c's callbacks. md4c gives no offsets, but its text points into the file.
+class FenceCollector {
+ public:
+  explicit FenceCollector(std::string_view text) : text_(text) {}
+
+  std::vector<FencedBlock> collect() {
+    constexpr auto kSkipSpan = [](MD_SPANTYPE, void*, void*) { return 0; };
+    // With these flags a fence counts at any depth of indentation and inside tags, as MDX and MkDocs have it.
+    const MD_PARSER parser{.flags = MD_FLAG_NOHTML | MD_FLAG_NOINDENTEDCODEBLOCKS,
+                           .enter_block = enter_block,
+                           .leave_block = leave_block,
+                           .enter_span = kSkipSpan,
+                           .leave_span = kSkipSpan,
+                           .text = on_text};
+    if (md_parse(text_.data(), static_cast<MD_SIZE>(text_.size()), &parser, this) != 0) throw std::bad_alloc();
+    return std::move(blocks_);
+  }
+
+ private:
+  static int enter_block(MD_BLOCKTYPE type, void* detail, void* self) {
+    if (type != MD_BLOCK_CODE) return 0;
+    const auto& code = *static_cast<const MD_BLOCK_CODE_DETAIL*>(detail);
+    const std::string_view language = skip({code.info.text, code.info.size}, " \t{.");
+    auto& collector = *static_cast<FenceCollector*>(self);
+    collector.blocks_.push_back({std::string(language.substr(0, language.find_first_of(" \t{},:"))), code.fence_char});
+    collector.in_block_ = true;
+    return 0;
+  }
+
+  static int leave_block(MD_BLOCKTYPE /*type*/, void* /*detail*/, void* self) {
+    static_cast<FenceCollector*>(self)->in_block_ = false;
+    return 0;
+  }
+
+  static int on_text(MD_TEXTTYPE type, const MD_CHAR* text, MD_SIZE size, void* self) {
+    auto& collector = *static_cast<FenceCollector*>(self);
+    if (collector.in_block_ && type == MD_TEXT_CODE) collector.add({text, size});
+    return 0;
+  }
+
+  /// A line comes as made-up spaces for its indentation, its own text, and a made-up newline.
+  void add(std::string_view piece) {
+    const std::less<> before;
+    if (!before(piece.data(), text_.data()) && before(piece.data(), text_.data() + text_.size())) {
+      const auto start = static_cast<std::size_t>(piece.data() - text_.data());
+      line_ = Span{line_ ? line_->start : start_of_indentation(start), start + piece.size()};
+    } else if (piece == "\n") {
+      end_line();
+    } else {
+      indentation_ += piece.size();
+    }
+  }
+
+  /// The file's own indentation is kept, since `<<-` strips tabs and no spaces.
+  std::size_t start_of_indentation(std::size_t start) const {
+    constexpr std::size_t kTabWidth = 4;
+    for (std::size_t width = 0; width < indentation_ && start > 0 && contains(" \t", text_[start - 1]);) {
+      width += text_[--start] == '\t' ? kTabWidth : 1;
+    }
+    return start;
+  }
+
+  void end_line() {
+    std::vector<std::string_view>& lines = blocks_.back().lines;
+    if (line_) {
+      lines.push_back(text_.substr(line_->start, line_->size()));
+    } else if (!lines.empty()) {
+      lines.push_back(lines.back().substr(lines.back().size()));
+    }
+    line_.reset();
+    indentation_ = 0;
+  }
+
+  std::string_view text_;
+  std::vector<FencedBlock> blocks_;
+  bool in_block_ = false;
+  std::optional<Span> line_;
+  std::size_t indentation_ = 0;
+};
+
+/// The last line above the block's opening fence that is not blank.
+std::string_view line_before(const FencedBlock& block, std::string_view file) {
+  std::string_view above = file.substr(0, static_cast<std::size_t>(block.lines.front().data() - file.data()));
+  above = above.substr(0, above.rfind(std::string(3, block.fence)));
+  above = trim(above.substr(0, above.rfind('\n') + 1));
+  return above.substr(above.rfind('\n') + 1);
 }
 
 /// What was typed at a prompt such as `$ ` or `dev@box:~$ `.
@@ -57,18 +125,18 @@ std::optional<std::string_view> typed_in(std::string_view line) {
 
 void add_session(Snippet& snippet, std::string_view file, const std::vector<std::string_view>& lines) {
   bool in_command = false;
-  bool goes_on = false;
+  bool continued = false;
   for (std::string_view line : lines) {
     const auto typed = typed_in(line);
     const bool second_prompt = in_command && line.starts_with("> ");
-    in_command = typed || second_prompt || goes_on || line.starts_with("# ");
+    in_command = typed || second_prompt || continued || line.starts_with("# ");
     if (!in_command) continue;
     snippet.add_line(file, typed.value_or(line.substr(second_prompt ? 2 : 0)));
-    goes_on = line.ends_with('\\') || line.ends_with('|') || line.ends_with("&&");
+    continued = line.ends_with('\\') || line.ends_with('|') || line.ends_with("&&");
   }
 }
 
-/// `<a name>` would be two redirections.
+/// Makes a plain word of `<a name>`, which bash would read as two redirections.
 void mask_placeholders(std::string& text) {
   for (std::size_t open = text.find('<'); open != npos; open = text.find('<', open + 1)) {
     if (!is_letter(text[open + 1]) || (open > 0 && text[open - 1] == '<')) continue;
@@ -78,54 +146,44 @@ void mask_placeholders(std::string& text) {
   }
 }
 
-struct Block {
-  Fence fence;
-  std::string_view preface;
-  std::vector<std::string_view> lines;
+bool holds_shell(const FencedBlock& block) {
+  if (block.lines.empty()) return false;
+  const FileKind kind = kind_of_language(block.language);
+  return kind == FileKind::script || kind == FileKind::dialect ||
+         is_one_of(block.language, "console|terminal|shell-session|sh-session|shellsession") ||
+         (block.language.empty() && trim(block.lines.front()).starts_with("$ "));
+}
 
-  void add_to(std::vector<Snippet>& snippets, std::string_view file) const {
-    const FileKind kind = kind_of_language(fence.language);
-    const bool is_bare_session = fence.language.empty() && !lines.empty() && trim(lines.front()).starts_with("$ ");
-    if (kind != FileKind::script && kind != FileKind::dialect && !is_bare_session &&
-        !is_one_of(fence.language, "console|terminal|shell-session|sh-session|shellsession")) {
-      return;
-    }
-    Snippet& snippet = snippets.emplace_back(Snippet{.preface = preface});
-    const auto first =
-        std::ranges::find_if(lines, [](auto line) { return !trim(line).empty() && !trim(line).starts_with('#'); });
-    const bool prompted = kind == FileKind::other
-                              ? std::ranges::any_of(lines, [](auto line) { return typed_in(line).has_value(); })
-                              : first != lines.end() && typed_in(*first);
-    if (prompted) {
-      add_session(snippet, file, lines);
-    } else {
-      for (const std::string_view line : lines) snippet.add_line(file, typed_in(line).value_or(line));
-    }
-    mask_placeholders(snippet.text);
-    // Whoever reads a page takes a no-break space for a space.
-    for (std::size_t at = 0; (at = snippet.text.find("\u00a0", at)) != npos;) snippet.text.replace(at, 2, "  ");
+/// Whether the block shows a session, with prompts and output.
+bool has_prompts(const FencedBlock& block) {
+  if (kind_of_language(block.language) == FileKind::other) {
+    return std::ranges::any_of(block.lines, [](auto line) { return typed_in(line).has_value(); });
   }
-};
+  const auto first =
+      std::ranges::find_if(block.lines, [](auto line) { return !trim(line).empty() && !trim(line).starts_with('#'); });
+  return first != block.lines.end() && typed_in(*first);
+}
+
+Snippet snippet_of(const FencedBlock& block, std::string_view file) {
+  Snippet snippet{.line_before = line_before(block, file)};
+  if (has_prompts(block)) {
+    add_session(snippet, file, block.lines);
+  } else {
+    for (const std::string_view line : block.lines) snippet.add_line(file, typed_in(line).value_or(line));
+  }
+  mask_placeholders(snippet.text);
+  // A no-break space looks like a space, and is meant as one.
+  for (std::size_t at = 0; (at = snippet.text.find("\u00a0", at)) != npos;) snippet.text.replace(at, 2, "  ");
+  return snippet;
+}
 
 }  // namespace
 
 std::vector<Snippet> shell_blocks_in(std::string_view file) {
   std::vector<Snippet> snippets;
-  std::optional<Block> block;
-  std::string_view previous;
-  for (const std::string_view raw : Split(without_byte_order_mark(file), '\n')) {
-    const std::string_view line = without_carriage_return(raw);
-    if (!block) {
-      if (const auto fence = fence_in(line)) block = Block{*fence, previous};
-    } else if (const auto content = block->fence.content_of(line); content && !block->fence.is_closed_by(*content)) {
-      block->lines.push_back(*content);
-    } else {
-      block->add_to(snippets, file);
-      block.reset();
-    }
-    if (!trim(line).empty()) previous = line;
+  for (const FencedBlock& block : FenceCollector(without_byte_order_mark(file)).collect()) {
+    if (holds_shell(block)) snippets.push_back(snippet_of(block, file));
   }
-  if (block) block->add_to(snippets, file);
   return snippets;
 }
 

@@ -21,7 +21,7 @@ std::vector<Snippet> snippets_in(std::string_view file, FileKind kind) {
   if (kind == FileKind::markdown) return shell_blocks_in(file);
   std::vector<Snippet> snippets;
   if (kind == FileKind::other) return snippets;
-  Snippet& script = snippets.emplace_back(Snippet{.strict = kind == FileKind::script});
+  Snippet& script = snippets.emplace_back(Snippet{.must_parse = kind == FileKind::script});
   for (const std::string_view line : Split(without_byte_order_mark(file), '\n')) {
     script.add_line(file, without_carriage_return(line));
   }

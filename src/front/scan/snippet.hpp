@@ -12,12 +12,12 @@ namespace argvet {
 /// Shell code out of a file, as a shell would be given it: without fences, prompts or carriage returns.
 struct Snippet {
   std::string text;
-  /// Leads back to the file.
+  /// From offsets in `text` to offsets in the file.
   SourceMap map;
   /// It is meant to be whole, valid bash, so a syntax error is a finding.
-  bool strict = false;
-  /// The line before its fence, which may hold a directive.
-  std::string_view preface;
+  bool must_parse = false;
+  /// The line before its fence, which may hold an ignore comment.
+  std::string_view line_before;
 
   /// Adds `line`, a view into `file` that ends where a line of the file does, carriage return aside.
   void add_line(std::string_view file, std::string_view line);

@@ -168,6 +168,40 @@ class ResultTest(ProgramTest):
             self.assertEqual((done.returncode, done.stdout), (2, ""))
             self.assertIn(cause, done.stderr)
 
+    def test_an_input_is_never_overwritten(self):
+        kept = {"c.jsonl": corpus("ls"), "old.jsonl": self.lines(stdin="ls"), "new.json": json.dumps(NEW_RULES)}
+        for name, text in kept.items():
+            self.write(name, text)
+        (self.project / "link.html").symlink_to("c.jsonl")
+        os.link(self.project / "old.jsonl", self.project / "hard.html")
+        inputs = ("--baseline", "old.jsonl", "--rules", "new.json")
+        for page, source in [*((name, "c.jsonl") for name in [*kept, "link.html", "hard.html"]), ("c.jsonl", ".")]:
+            done = self.argvet("batch", *inputs, "--html", page, source)
+            self.assertEqual((done.returncode, "same file" in done.stderr), (2, True), page)
+        with open(self.project / "c.jsonl") as file:
+            done = subprocess.run([ARGVET, "batch", "--html", "c.jsonl"], cwd=self.project, env=self.env, stdin=file,
+                                  capture_output=True)
+        self.assertEqual((done.returncode, b"same file" in done.stderr), (2, True))
+        self.assertEqual({name: (self.project / name).read_text() for name in kept}, kept)
+        self.assertEqual(self.argvet("batch", "--html", self.write("p.html", "old"), "c.jsonl").returncode, 0)
+
+    def test_comparing_nothing_is_an_error(self):
+        self.write("old.jsonl", self.lines(stdin="ls"))
+        for event in ("change", "looser", "stricter"):
+            done = self.argvet("batch", "--baseline", "old.jsonl", "--fail-on", event, stdin="pwd")
+            self.assertEqual((done.returncode, "no command matches" in done.stderr), (2, True))
+        self.assertEqual(self.argvet("batch", "--baseline", "old.jsonl", "--fail-on", "change", stdin="pwd\nls").returncode, 0)
+        self.assertEqual(self.argvet("batch", "--baseline", "old.jsonl", stdin="pwd").returncode, 0)
+
+    def test_a_small_stack_changes_no_verdict(self):
+        deep = "echo " + "$(echo " * 100 + "a" + ")" * 100
+        for args, text in [(["batch", "--format", "jsonl", "--jobs", "4"], corpus(*[deep, "ls #" + "x" * 30_000] * 12)),
+                           (["check", "--json"], deep), (["hook"], json.dumps({"tool_input": {"command": deep}}))]:
+            small = subprocess.run(["sh", "-c", 'ulimit -s 256; exec "$@"', "sh", ARGVET, *args], input=text, text=True,
+                                   capture_output=True, cwd=self.project, env=self.env)
+            usual = self.argvet(*args, stdin=text)
+            self.assertEqual((small.returncode, small.stdout, small.stderr), (usual.returncode, usual.stdout, usual.stderr))
+
     def page(self):
         records = self.write("c.txt", f"ls\ncd app && {PUSH}\n{HOSTILE}\nmake deploy\n".encode() + b"echo \xff\n")
         self.write("old.jsonl", self.lines(records, "--rules", self.write("new.json", NEW_RULES)))

@@ -114,6 +114,18 @@ class ServerTest(ProgramTest):
 
 
 class StreamTest(ProgramTest):
+    def test_a_hover_is_in_the_format_that_the_editor_takes(self):
+        document = {"uri": "file:///a.sh", "text": PUSH}
+        for formats, kind, start in [(["markdown", "plaintext"], "markdown", "**git-push-force** (block)"),
+                                     (["plaintext"], "plaintext", "git-push-force (block)"), (None, "plaintext", "git")]:
+            capabilities = {"textDocument": {"hover": {"contentFormat": formats}}}
+            stream = [{"id": 1, "method": "initialize", "params": {"capabilities": capabilities}},
+                      {"method": "textDocument/didOpen", "params": {"textDocument": document}},
+                      {"id": 2, "method": "textDocument/hover", "params": {"textDocument": document, "position": at(0, 1)}}]
+            last = self.argvet("lsp", stdin=b"".join(map(framed, stream))).stdout.split("\r\n\r\n")[-1]
+            contents = json.loads(last)["result"]["contents"]
+            self.assertEqual((contents["kind"], contents["value"][:len(start)]), (kind, start))
+
     def test_broken_framing_ends_the_server_with_the_cause(self):
         for data, cause in [(b"Length: 2\r\n\r\n{}", "no Content-Length"), (b"Content-Length: -1\r\n\r\n", "must be a number"),
                             (b"Content-Length: 99999999999\r\n\r\n", "up to"), (b"x" * 9000, "does not end")]:

@@ -140,7 +140,7 @@ class ScanTest(ProgramTest):
     def test_a_loop_reports_its_body_once(self):
         self.assertEqual(self.lines("for b in x y z; do git push --force origin $b; done"), [1])
 
-    def test_directives(self):
+    def test_ignore_comments(self):
         ignore = f"# argvet: ignore {RULE}"
         for text, lines in [(f"{PUSH} {ignore}\n{PUSH}", [2]), (f"{ignore}\n\n# why\n{PUSH}\n{PUSH}", [5]),
                             (f"{ignore}\nls &&\n{PUSH}\n{PUSH}", [4]), (f"git push \\\n -f {ignore}\r\n", []),
@@ -154,10 +154,15 @@ class ScanTest(ProgramTest):
         self.assertEqual(self.check(f"{PUSH} {ignore}")["verdict"], "block")
         self.assertEqual(self.argvet("hook", stdin=json.dumps({"tool_input": {"command": f"{PUSH} {ignore}"}})).returncode, 2)
 
+    def test_any_number_of_ignore_comments_is_honoured(self):
+        self.assertEqual(self.lines(f"# argvet: ignore {RULE}\nls\n" * 9000 + f"{PUSH} # argvet: ignore {RULE}\n{PUSH}"), [18002])
+
     def test_markdown(self):
         for text, lines in [
                 (f"Never `{PUSH}`.\n\n```python\n{PUSH}\n```\n```\n{PUSH}\n```", []),
                 (f"1. Do:\n\n   ~~~Bash title=x\n   cat <<E\n   {PUSH}\n   E\n   {PUSH}\n   ~~~\n{PUSH}", [7]),
+                (f"<Tab>\n    ```{{.sh}}\n    cat <<-E\n    \tE\n    ls \\\n\n    {PUSH}\n    ```\n</Tab>", [7]),
+                (f"```sh\nls\n```\n2024. ``` is a fence `\n{PUSH}\n\n- ```sh\n  ls\n\n{PUSH}", []),
                 (f"> ```sh\n> {PUSH}\n{PUSH}", [2]),
                 (f"````text\n```sh\n{PUSH}\n```\n````\n- ```sh\n  {PUSH}", [7]),
                 (f"```console\n$ cat notes\n{PUSH}\ndon't\n$ git push \\\n> --force\n```", [5]),
@@ -178,6 +183,13 @@ class ScanTest(ProgramTest):
             "region": {"startLine": 1, "startColumn": 10, "endLine": 1, "endColumn": 10 + len(PUSH)}}}])
         [edit] = result["fixes"][0]["artifactChanges"][0]["replacements"]
         self.assertEqual((edit["deletedRegion"]["startColumn"], edit["insertedContent"]["text"]), (19, "--force-with-lease"))
+
+    def test_sarif_doubles_braces_in_messages(self):
+        entry = {"tier": "ask", "why": "Not {0}.", "successor": "Use ${x}.", "pattern": {"command": "tool"}}
+        self.write(".argvet.json", {"schema_version": 1, "entries": {"own": entry}})
+        [run] = json.loads(self.argvet("scan", "--format", "sarif", self.write("a.sh", "tool")).stdout)["runs"]
+        self.assertEqual(run["results"][0]["message"]["text"], "Not {{0}}. Instead: Use ${{x}}.")
+        self.assertEqual(run["tool"]["driver"]["rules"][0]["help"]["text"], "Use ${{x}}.")
 
     def test_the_pre_commit_hook_stops_a_commit(self):
         hooks = self.home / "hooks"

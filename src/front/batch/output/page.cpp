@@ -71,8 +71,8 @@ class Page {
   /// How often each rule gave each verdict.
   std::map<std::string_view, Counts> counts_by_rule() const {
     std::map<std::string_view, Counts> rules;
-    for (const auto& [heading, group] : tally_.by_rule) {
-      if (!heading.rules.empty()) rules[heading.rules][static_cast<std::size_t>(heading.verdict)] = group.count;
+    for (const auto& [key, group] : tally_.by_rule) {
+      if (!key.rules.empty()) rules[key.rules][static_cast<std::size_t>(key.verdict)] = group.count;
     }
     return rules;
   }
@@ -115,18 +115,18 @@ class Page {
   void write_table(std::string_view id, const Groups& groups, std::string_view lead, std::string_view link) {
     if (groups.empty()) return;
     std::string left_out;
-    for (const auto& [heading, group] : groups) {
+    for (const auto& [key, group] : groups) {
       if (group.unlisted() == 0) continue;
-      left_out += concat({left_out.empty() ? "" : ", ", with_commas(group.unlisted()), " ", name_of(heading.verdict),
-                          heading.rules.empty() ? "" : " ", escaped(heading.rules)});
+      left_out += concat({left_out.empty() ? "" : ", ", with_commas(group.unlisted()), " ", name_of(key.verdict),
+                          key.rules.empty() ? "" : " ", escaped(key.rules)});
     }
     if (!left_out.empty()) line({"<p class=note>Left out for size: ", left_out, ".</p>"});
     line({"<div class=rows><table id=", id, "><thead><tr><th>Verdict<th>Rule<th>Command</thead><tbody>"});
     for (const auto* entry : ranked(groups)) {
-      const auto& [heading, group] = *entry;
-      const std::string_view verdict = name_of(heading.verdict);
-      const std::string start = concat({"<tr class=", verdict, "><td>", lead, escaped(heading.expected), link, "<b>",
-                                        verdict, "</b><td>", escaped(heading.rules), "<td>"});
+      const auto& [key, group] = *entry;
+      const std::string_view verdict = name_of(key.verdict);
+      const std::string start = concat({"<tr class=", verdict, "><td>", lead, escaped(key.expected), link, "<b>",
+                                        verdict, "</b><td>", escaped(key.rules), "<td>"});
       for (const Example& example : group.examples) write_row(start, example);
     }
     line({"</tbody></table></div>"});

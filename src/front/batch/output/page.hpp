@@ -6,7 +6,7 @@
 
 namespace argvet {
 
-inline constexpr Room kPageRoom{.examples_per_rule = 500, .example_bytes = 1000, .listed = 20'000};
+inline constexpr Capacity kPageCapacity{.examples_per_rule = 500, .example_bytes = 1000, .listed = 20'000};
 
 /// The run as one HTML page that loads nothing else.
 std::string page_of(const Tally& tally);

@@ -44,44 +44,43 @@ class Summary {
   }
 
   void write_example(const Example& example, Verdict verdict) {
-    const auto [before, offending, after] = example.text.within(kSummaryRoom.example_bytes);
+    const auto [before, offending, after] = example.text.within(kSummaryCapacity.example_bytes);
     const std::string times = example.count > 1 ? concat({", ", with_commas(example.count), " times"}) : "";
     line({"    ", printable(before), offending.empty() ? "" : palette_.verdict(verdict, printable(offending)),
           printable(after), "  ", palette_.dim(concat({"(", printable(example.place), times, ")"}))});
   }
 
-  void write_all_of(const Heading& heading, const Group& group) {
-    for (const Example& example : group.examples) write_example(example, heading.verdict);
+  void write_all_of(const GroupKey& key, const Group& group) {
+    for (const Example& example : group.examples) write_example(example, key.verdict);
     if (group.unlisted() > 0) line({"    and ", with_commas(group.unlisted()), " more: see --format jsonl"});
   }
 
   void write_rules() {
     for (const auto* entry : ranked(tally_.by_rule)) {
-      const auto& [heading, group] = *entry;
-      if (heading.rules.empty()) continue;
-      line({"\n", word(heading.verdict), " ", palette_.bold(printable(heading.rules)), ": ",
-            counted(group.count, "command")});
-      const std::size_t shown = std::min(kSummaryRoom.examples_per_rule, group.examples.size());
-      for (const Example& example : std::span(group.examples).first(shown)) write_example(example, heading.verdict);
+      const auto& [key, group] = *entry;
+      if (key.rules.empty()) continue;
+      line({"\n", word(key.verdict), " ", palette_.bold(printable(key.rules)), ": ", counted(group.count, "command")});
+      const std::size_t shown = std::min(kSummaryCapacity.examples_per_rule, group.examples.size());
+      for (const Example& example : std::span(group.examples).first(shown)) write_example(example, key.verdict);
     }
   }
 
   void write_changes() {
     line({"\n", palette_.bold(describe_changes(tally_))});
-    for (const auto& [heading, group] : tally_.changes) {
-      line({"\n", palette_.bold(printable(heading.rules)), ": ", heading.expected, " → ", word(heading.verdict), ", ",
+    for (const auto& [key, group] : tally_.changes) {
+      line({"\n", palette_.bold(printable(key.rules)), ": ", key.expected, " → ", word(key.verdict), ", ",
             counted(group.count, "command")});
-      write_all_of(heading, group);
+      write_all_of(key, group);
     }
   }
 
   void write_labels() {
     line({"\n", palette_.bold(describe_labels(tally_))});
     for (const auto& [kind, groups] : {std::pair("miss", &tally_.misses), {"false alarm", &tally_.false_alarms}}) {
-      for (const auto& [heading, group] : *groups) {
-        line({"\n", palette_.bold(kind), ": want ", printable(heading.expected), ", got ", word(heading.verdict),
-              heading.rules.empty() ? "" : " ", printable(heading.rules)});
-        write_all_of(heading, group);
+      for (const auto& [key, group] : *groups) {
+        line({"\n", palette_.bold(kind), ": want ", printable(key.expected), ", got ", word(key.verdict),
+              key.rules.empty() ? "" : " ", printable(key.rules)});
+        write_all_of(key, group);
       }
     }
   }

@@ -7,12 +7,12 @@
 
 namespace argvet {
 
-inline constexpr Room kSummaryRoom{.examples_per_rule = 3, .example_bytes = 100, .listed = 50'000};
+inline constexpr Capacity kSummaryCapacity{.examples_per_rule = 3, .example_bytes = 100, .listed = 50'000};
 
 /// The run as text for a person. With a baseline, the changes take the place of the examples.
 std::string summary_of(const Tally& tally, const Palette& palette);
 
-/// One sentence each, shared with the page.
+/// Sentences that the HTML page shows too.
 std::string describe_changes(const Tally& tally);
 std::string describe_labels(const Tally& tally);
 

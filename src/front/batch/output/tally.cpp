@@ -29,7 +29,7 @@ Excerpt excerpt(std::string_view command, Span span, std::size_t most_bytes) {
           offending.size() > most_bytes ? "" : shortened(after, spare - for_before)};
 }
 
-/// One command on its way into groups.
+/// A judged command that is being added to its groups.
 struct Entry {
   std::string_view file;
   const Judged& item;
@@ -63,9 +63,9 @@ std::string joined(const std::set<std::string>& rules) {
 std::string deciding_rules(const Report& report) { return joined(outcome_of(report.verdict, report.findings).rules); }
 
 void add_by_rule(Tally& tally, const Entry& entry) {
-  const auto add = [&](Heading heading, const Finding* finding) {
-    Group& group = tally.by_rule[std::move(heading)];
-    entry.add_to(group, finding, group.examples.size() < tally.room.examples_per_rule);
+  const auto add = [&](GroupKey key, const Finding* finding) {
+    Group& group = tally.by_rule[std::move(key)];
+    entry.add_to(group, finding, group.examples.size() < tally.capacity.examples_per_rule);
   };
   std::map<std::string_view, const Finding*> strictest;
   for (const Finding& finding : entry.item.report.findings) {
@@ -80,8 +80,8 @@ void list(Tally& tally, Groups& groups, const Entry& entry, std::string rules, s
   const Report& report = entry.item.report;
   const auto finding = std::ranges::find(report.findings, report.verdict, &Finding::verdict);
   Group& group = groups[{std::move(rules), report.verdict, std::string(expected)}];
-  if (entry.add_to(group, finding == report.findings.end() ? nullptr : &*finding, tally.room.listed > 0)) {
-    --tally.room.listed;
+  if (entry.add_to(group, finding == report.findings.end() ? nullptr : &*finding, tally.capacity.listed > 0)) {
+    --tally.capacity.listed;
   }
 }
 
@@ -101,7 +101,7 @@ Excerpt Excerpt::within(std::size_t most_bytes) const {
 }
 
 void Tally::add(std::string_view file, const Judged& item) {
-  const Entry entry{file, item, room.example_bytes};
+  const Entry entry{file, item, capacity.example_bytes};
   ++commands;
   ++verdicts[static_cast<std::size_t>(item.report.verdict)];
   add_by_rule(*this, entry);
@@ -122,7 +122,7 @@ std::size_t Group::unlisted() const {
 
 std::size_t count_of(const Groups& groups) {
   std::size_t count = 0;
-  for (const auto& [heading, group] : groups) count += group.count;
+  for (const auto& [key, group] : groups) count += group.count;
   return count;
 }
 

@@ -32,7 +32,7 @@ struct Example {
 };
 
 struct Group {
-  /// The commands in it, with those for which there was no room.
+  /// All its commands, also those that are not kept as examples.
   std::size_t count = 0;
   std::vector<Example> examples;
   /// By `key_of`, an index into `examples`.
@@ -42,20 +42,20 @@ struct Group {
 };
 
 /// What the commands of a group share.
-struct Heading {
+struct GroupKey {
   /// "a, b", or empty if no rule fired.
   std::string rules;
   Verdict verdict = Verdict::allow;
   /// The earlier verdict of a change, or the label of a wrong answer.
   std::string expected;
 
-  auto operator<=>(const Heading&) const = default;  // NOLINT(modernize-use-nullptr): it misreads <=>
+  auto operator<=>(const GroupKey&) const = default;  // NOLINT(modernize-use-nullptr): it misreads <=>
 };
 
-using Groups = std::map<Heading, Group>;
+using Groups = std::map<GroupKey, Group>;
 
 /// How much a tally keeps, which bounds its memory.
-struct Room {
+struct Capacity {
   std::size_t examples_per_rule = 0;
   std::size_t example_bytes = 0;
   /// For changes and wrong answers together.
@@ -64,7 +64,7 @@ struct Room {
 
 /// The counts and examples of a run.
 struct Tally {
-  Room room;
+  Capacity capacity;
   bool has_baseline = false;
 
   std::size_t commands = 0;
