@@ -10,6 +10,8 @@
 
 namespace argvet {
 
+class SavedWork;
+
 /// Where a command starts. Every path is absolute and normal.
 struct Environment {
   std::string cwd;
@@ -39,6 +41,8 @@ struct Request {
   std::function<std::optional<std::chrono::system_clock::time_point>()> conversation_start;
   /// The shell that runs `command`.
   ShellKind shell = ShellKind::bash;
+  /// Null where nothing is saved: in `check` and `batch`, and with saving turned off.
+  SavedWork* saved_work = nullptr;
 };
 
 }  // namespace argvet
