@@ -41,6 +41,37 @@ struct Unreadable : std::exception {
 /// The refusal for a limit that was passed: `things` is what it counts, `key` its name in the configuration.
 Unreadable past_limit(std::size_t limit, std::string_view things, std::string_view key, Span where);
 
+/// What kinds of work cost, in steps. Handling one item, such as a word or a node, is one step and needs no name.
+namespace cost {
+
+/// Following a link in a list and comparing a name.
+inline constexpr std::size_t kLookup = 2;
+/// Building a small value, such as an effect.
+inline constexpr std::size_t kSmallRecord = 4;
+/// Building a large value, such as an invocation or a call frame.
+inline constexpr std::size_t kRecord = 8;
+/// Comparing a path with a short list of places.
+inline constexpr std::size_t kPathComparison = 16;
+/// Comparing a path with a whole table of places.
+inline constexpr std::size_t kPathTable = 32;
+/// Matching one value against a whole table of patterns, or against a rule.
+inline constexpr std::size_t kPatternTable = 50;
+/// Asking the workspace for a file.
+inline constexpr std::size_t kFileRead = 100;
+
+/// Testing one field of each of `items`.
+constexpr std::size_t skim(std::size_t items) { return items / 8; }
+/// Comparing a short text in each of `items`.
+constexpr std::size_t search(std::size_t items) { return items / 4; }
+/// Reading `bytes` of text once.
+constexpr std::size_t read(std::size_t bytes) { return bytes / 32; }
+/// Building a text of `bytes`.
+constexpr std::size_t copy(std::size_t bytes) { return bytes / 16; }
+/// Matching a pattern against `bytes` of text.
+constexpr std::size_t match(std::size_t bytes) { return bytes / 8; }
+
+}  // namespace cost
+
 /// The work that one request may take, over all nesting. It counts steps, so that a verdict does not depend on the
 /// machine's load; the deadline is only the backstop. A step is about a tenth of a microsecond.
 class Budget {
@@ -54,7 +85,7 @@ class Budget {
     if (spent_ >= next_check_) check(where);
   }
   /// Spends the steps that one pass over `bytes` of text takes.
-  void spend_on_text(std::size_t bytes, Span where) { spend(1 + bytes / 32, where); }
+  void spend_on_text(std::size_t bytes, Span where) { spend(1 + cost::read(bytes), where); }
   /// Whether so much is spent that precision should give way to getting done.
   bool running_low() const { return spent_ > limits_.steps / 4; }
 

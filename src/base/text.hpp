@@ -32,6 +32,8 @@ bool is_name(std::string_view text);
 bool is_digits(std::string_view text);
 /// The whole of `text` as a decimal number with an optional sign.
 std::optional<std::int64_t> parse_integer(std::string_view text);
+/// With ASCII letters in lower case.
+std::string lower_case(std::string_view text);
 bool equal_ignoring_case(std::string_view left, std::string_view right);
 /// Without the white space around it.
 std::string_view trim(std::string_view text);

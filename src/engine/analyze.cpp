@@ -7,7 +7,7 @@
 #include "flow/flow.hpp"
 #include "rules/checks/checks.hpp"
 #include "rules/exceptions.hpp"
-#include "rules/look/mishaps.hpp"
+#include "rules/look/failures.hpp"
 #include "rules/matcher.hpp"
 #include "rules/project_file.hpp"
 

@@ -14,8 +14,8 @@ constexpr std::size_t kMostFindingsInFile = 10'000;
 constexpr std::size_t kMostArgvBytes = 16 << 20;
 constexpr std::size_t kBytesPerWord = 32;
 
-std::string premise_of(const Mishap* mishap) {
-  return mishap == nullptr ? "" : concat({"Suppose that `", shortened(mishap->text, 80), "` fails. "});
+std::string premise_of(const AssumedFailure* failure) {
+  return failure == nullptr ? "" : concat({"Suppose that `", shortened(failure->text, 80), "` fails. "});
 }
 
 }  // namespace
@@ -53,8 +53,8 @@ bool ReportBuilder::counts(const Match& match, const Rule& rule) const {
   const Invocation* invocation = match.invocation >= 0 ? &scene_.trace.at(match.invocation) : nullptr;
   // A script's other branches and unused functions are not what the line runs.
   if (invocation != nullptr && invocation->script != nullptr && invocation->dormant) return false;
-  const bool definite =
-      rule.scope == Scope::anywhere && !match.speculative && (invocation == nullptr || invocation->mishap == nullptr);
+  const bool definite = rule.scope == Scope::anywhere && !match.speculative &&
+                        (invocation == nullptr || invocation->assumed_failure == nullptr);
   if (definite || invocation == nullptr) return true;
   if (scene_.request.mode == Mode::file || invocation->script != nullptr) return false;
   return !invocation->dormant || scene_.request.mode == Mode::approver;
@@ -79,7 +79,7 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
   const Invocation& invocation = scene_.trace.at(match.invocation);
   const Span span = match.span.value_or(invocation.span);
   finding.command = describe(invocation, span);
-  finding.why = premise_of(invocation.mishap) + finding.why;
+  finding.why = premise_of(invocation.assumed_failure) + finding.why;
   if (const ScriptFile* script = invocation.script) {
     const std::string_view before = script->text.substr(0, span.start);
     finding.script = {std::string(script->name),
@@ -90,7 +90,7 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
 }
 
 void ReportBuilder::add_matches() {
-  // One finding for a rule and a place: the strictest, and if possible one that needs no mishap.
+  // One finding for a rule and a place: the strictest, and if possible one that assumes no failure.
   using Place = std::tuple<std::size_t, std::size_t, std::string_view, std::string_view>;
   using Rank = std::pair<Verdict, bool>;
   std::map<Place, std::pair<Rank, const Match*>> chosen;
@@ -100,7 +100,7 @@ void ReportBuilder::add_matches() {
     static const Invocation kWholeText;
     const Invocation& invocation = match.invocation >= 0 ? scene_.trace.at(match.invocation) : kWholeText;
     const Span span = match.span.value_or(invocation.span);
-    const Rank rank{verdict_of(match, *rule), invocation.mishap == nullptr};
+    const Rank rank{verdict_of(match, *rule), invocation.assumed_failure == nullptr};
     auto& best = chosen[{span.start, span.end, invocation.script != nullptr ? invocation.script->name : "", rule->id}];
     if (best.second == nullptr || rank > best.first) best = {rank, &match};
   }

@@ -82,9 +82,10 @@ Outcome change_directory(Walker& walker, const Invocation& invocation, const Sta
   }
 
   State* stayed = walker.arena.keep(*state);
-  stayed->mishap = walker.arena.keep(Mishap{exists ? Mishap::Kind::substitution_failed : Mishap::Kind::cd_failed,
-                                            walker.arena.join({invocation.name, " ", word.text}), directory->path,
-                                            walker.last_index(), state->mishap});
+  stayed->assumed_failure = walker.arena.keep(
+      AssumedFailure{exists ? AssumedFailure::Kind::substitution_failed : AssumedFailure::Kind::cd_failed,
+                     walker.arena.join({invocation.name, " ", word.text}), directory->path, walker.last_index(),
+                     state->assumed_failure});
   return {States(moved), States(stayed)};
 }
 

@@ -13,7 +13,7 @@ Invocation& flow::Walker::record(std::span<const Word> argv, Span span, const St
                                                  .sink = context.sink,
                                                  .directory = state.directory->path,
                                                  .machine = context.machine,
-                                                 .mishap = state.mishap,
+                                                 .assumed_failure = state.assumed_failure,
                                                  .span = span,
                                                  .via = context.via,
                                                  .launcher = context.launcher,

@@ -37,13 +37,15 @@ void cross_over(Walker& walker, const Launch& launch, State& state, Context& con
   const Word start = unknown_word(arena, {.source = source, .may_be_empty = false}, "~", {});
   state = {.directory = arena.keep(Directory{walker.resolve(start, state), start}),
            .output = state.output,
-           .mishap = state.mishap};
+           .assumed_failure = state.assumed_failure};
 }
 
 /// A new shell knows the exported variables, and has no options set.
 State in_new_shell(Walker& walker, const State& parent, const Context& context) {
-  State child{
-      .functions = parent.functions, .directory = parent.directory, .output = parent.output, .mishap = parent.mishap};
+  State child{.functions = parent.functions,
+              .directory = parent.directory,
+              .output = parent.output,
+              .assumed_failure = parent.assumed_failure};
   parent.variables.for_each([&](std::string_view name, const Variable& variable) {
     walker.budget.spend(2, {});
     if (variable.exported) child.variables.set(walker.arena, name, variable);

@@ -104,7 +104,7 @@ bool States::holds(const State& state) const {
 }
 
 void States::add(const State* state, ExpansionContext& context) {
-  const bool ordinary = state->mishap == nullptr;
+  const bool ordinary = state->assumed_failure == nullptr;
   std::size_t of_its_kind = 0;
   const State** last_of_its_kind = nullptr;
   for (const State*& each : std::span(states_.data(), size_)) {
@@ -112,11 +112,11 @@ void States::add(const State* state, ExpansionContext& context) {
       if (ordinary) each = state;
       return;
     }
-    if ((each->mishap == nullptr) != ordinary) continue;
+    if ((each->assumed_failure == nullptr) != ordinary) continue;
     ++of_its_kind;
     last_of_its_kind = &each;
   }
-  const std::size_t cap = ordinary ? kMostOrdinary : kMostWithMishap;
+  const std::size_t cap = ordinary ? kMostOrdinary : kMostAfterFailure;
   if (of_its_kind < (context.budget.running_low() ? 1 : cap) && size_ < states_.size()) {
     states_[size_++] = state;
   } else if (ordinary) {

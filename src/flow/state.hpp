@@ -63,7 +63,7 @@ struct State {
   const Output* output = nullptr;
   const Trap* traps = nullptr;
   const Hidden* hidden = nullptr;
-  const Mishap* mishap = nullptr;
+  const AssumedFailure* assumed_failure = nullptr;
   /// `set -e` and `set -u`.
   bool exits_on_failure = false;
   bool rejects_unset = false;
@@ -84,7 +84,7 @@ Word text_of(Arena& arena, const Output* output);
 const State* widen(Arena& arena, Budget& budget, const State& left, const State& right);
 
 /// The courses of events that reach one point. They are few: past a cap, new ones are widened into the last, and
-/// further mishaps are no longer followed.
+/// further assumed failures are no longer followed.
 class States {
  public:
   States() = default;
@@ -108,9 +108,9 @@ class States {
 
  private:
   static constexpr std::size_t kMostOrdinary = 8;
-  static constexpr std::size_t kMostWithMishap = 4;
+  static constexpr std::size_t kMostAfterFailure = 4;
 
-  std::array<const State*, kMostOrdinary + kMostWithMishap> states_{};
+  std::array<const State*, kMostOrdinary + kMostAfterFailure> states_{};
   std::size_t size_ = 0;
 };
 

@@ -91,7 +91,7 @@ Word Step::output_of(const Outcome& outcome, Span span) {
   bool varies = false;
   const States& likely = outcome.succeeded.empty() ? outcome.failed : outcome.succeeded;
   for (const State* end : likely) {
-    if (end->mishap != state_->mishap && text) continue;
+    if (end->assumed_failure != state_->assumed_failure && text) continue;
     const Word printed = substituted(arena, text_of(arena, end->output));
     walker_.budget.spend(printed.parts.size() + printed.text.size() / 16, span);
     varies = varies || (text && !same_value(*text, printed) && !(is_temporary(*text) && is_temporary(printed)));
@@ -167,9 +167,10 @@ const State* Step::after_failed_substitution() {
   if (fallible_assignment_ == nullptr) return nullptr;
   State* failed = walker_.arena.keep(*state_);
   failed->assign(walker_.arena, fallible_assignment_->assignment->name, Word{});
-  failed->mishap = walker_.arena.keep(Mishap{.kind = Mishap::Kind::substitution_failed,
-                                             .text = walker_.expansion.held.shown(fallible_assignment_->source),
-                                             .earlier = failed->mishap});
+  failed->assumed_failure =
+      walker_.arena.keep(AssumedFailure{.kind = AssumedFailure::Kind::substitution_failed,
+                                        .text = walker_.expansion.held.shown(fallible_assignment_->source),
+                                        .earlier = failed->assumed_failure});
   return failed;
 }
 

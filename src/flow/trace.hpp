@@ -28,7 +28,7 @@ struct ScriptFile {
 };
 
 /// Something that went wrong earlier on the line, in the course of events that an invocation belongs to.
-struct Mishap {
+struct AssumedFailure {
   enum class Kind : std::uint8_t { cd_failed, substitution_failed };
 
   Kind kind = Kind::cd_failed;
@@ -37,7 +37,7 @@ struct Mishap {
   /// For `cd_failed`: where it meant to go, and its index among the invocations.
   Path target;
   int invocation = -1;
-  const Mishap* earlier = nullptr;
+  const AssumedFailure* earlier = nullptr;
 };
 
 /// Where standard output goes.
@@ -63,7 +63,7 @@ struct Invocation {
   /// The shell's directory at that point, before any option such as `git -C`.
   Path directory;
   Machine machine = Machine::local;
-  const Mishap* mishap = nullptr;
+  const AssumedFailure* assumed_failure = nullptr;
 
   Span span;
   const Via* via = nullptr;

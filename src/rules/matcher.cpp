@@ -23,12 +23,6 @@ bool is_named(const Option& option, std::string_view flags) {
   return is_one_of(option.name, flags) || is_one_of(option.word->text.substr(0, option.word->text.find('=')), flags);
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::transform(lower.begin(), lower.end(), lower.begin(), to_lower);
-  return lower;
-}
-
 bool has_value(const Arguments& args, const FlagValues& condition) {
   const auto holds = [&](const Option& option) {
     if (!is_named(option, condition.flag)) return false;

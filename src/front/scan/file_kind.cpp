@@ -24,8 +24,7 @@ std::string_view interpreter_in(std::string_view line) {
 }  // namespace
 
 FileKind kind_of_language(std::string_view name) {
-  std::string lower(name);
-  std::ranges::transform(lower, lower.begin(), to_lower);
+  const std::string lower = lower_case(name);
   if (is_one_of(lower, "sh|bash|dash|ash|shell|shellscript|shell-script")) return FileKind::script;
   if (is_one_of(lower, "zsh|ksh|mksh|bats")) return FileKind::dialect;
   return is_one_of(lower, "md|markdown|mdx|mdc") ? FileKind::markdown : FileKind::other;

@@ -20,8 +20,7 @@ constexpr std::string_view kServingKinds =
 constexpr std::size_t kMostManifestBytes = 1 << 20;
 
 bool is_kind(std::string_view kind, std::string_view kinds) {
-  std::string name(kind.substr(0, kind.find('.')));
-  std::ranges::transform(name, name.begin(), to_lower);
+  const std::string name = lower_case(kind.substr(0, kind.find('.')));
   return is_one_of(name, kinds);
 }
 

@@ -1,9 +1,9 @@
 #include "base/paths.hpp"
 #include "rules/checks/checks.hpp"
 #include "rules/checks/places.hpp"
+#include "rules/look/failures.hpp"
 #include "rules/look/git_history.hpp"
 #include "rules/look/git_work.hpp"
-#include "rules/look/mishaps.hpp"
 
 // The git rules whose last word is a look at what would be lost.
 namespace argvet {

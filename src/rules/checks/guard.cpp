@@ -162,7 +162,7 @@ class FileCheck {
 void check_files(Scene& scene) {
   for (const Effect& effect : scene.trace.effects) {
     const Invocation& invocation = scene.trace.at(effect.invocation);
-    if (!changes_a_file(effect) || effect.machine != Machine::local || invocation.mishap != nullptr) continue;
+    if (!changes_a_file(effect) || effect.machine != Machine::local || invocation.assumed_failure != nullptr) continue;
     if (effect.access == Access::create && invocation.runs("mkdir")) continue;
     // The approver has its own, wider rule for what the line itself writes.
     if (scene.request.mode == Mode::approver && invocation.script == nullptr) continue;

@@ -181,8 +181,8 @@ bool check_removal(Scene& scene, const Effect& effect) {
     report(scene, "remove-protected", effect, describe(scene, "remove", protection, effect.path));
     return false;
   }
-  // After a mishap, only a catastrophe or a loss that a look shows is worth an interruption.
-  if (invocation.mishap == nullptr) {
+  // After an assumed failure, only a catastrophe or a loss that a look shows is worth an interruption.
+  if (invocation.assumed_failure == nullptr) {
     if (check_empty_variable(scene, effect) || check_listed_removal(scene, effect)) return false;
     if (takes_whole_folders(effect)) check_recursive_removal(scene, effect);
   }

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "rules/checks/places.hpp"
-#include "rules/look/mishaps.hpp"
+#include "rules/look/failures.hpp"
 #include "rules/look/removal_look.hpp"
 
 namespace argvet {

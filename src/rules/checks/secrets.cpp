@@ -129,8 +129,7 @@ void check_file(Scene& scene, const Effect& effect) {
 
 bool mentions_token(const Invocation& invocation) {
   return std::ranges::any_of(invocation.argv.subspan(1), [](const Word& word) {
-    std::string lower(word.text);
-    std::ranges::transform(lower, lower.begin(), to_lower);
+    const std::string lower = lower_case(word.text);
     for (const std::string_view token_word : Split(kTokenWords, '|')) {
       if (contains(lower, token_word)) return true;
     }

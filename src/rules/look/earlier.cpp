@@ -78,7 +78,7 @@ std::vector<bool> preceding(const Trace& trace, int index) {
     const Invocation& other = *trace.invocations[i];
     const bool is_alternative = other.span == last.span && other.script == last.script &&
                                 other.occurrence == last.occurrence && other.name == last.name &&
-                                other.launcher == last.launcher && other.mishap != last.mishap;
+                                other.launcher == last.launcher && other.assumed_failure != last.assumed_failure;
     before[i] = (static_cast<int>(i) < index || last.out_of_order) && !is_alternative && !other.dormant;
   }
   // Its launchers have only begun.

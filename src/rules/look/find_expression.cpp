@@ -20,12 +20,6 @@ constexpr std::size_t kMostNesting = 32;
 Answer answer_of(bool holds) { return holds ? Answer::yes : Answer::no; }
 Answer negated(Answer answer) { return answer == Answer::maybe ? answer : answer_of(answer == Answer::no); }
 
-std::string lowered(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), to_lower);
-  return lower;
-}
-
 /// One pass over the expression for one candidate. `reached` says whether find gets as far as the words at hand.
 class Evaluation {
  public:
@@ -104,9 +98,9 @@ class Evaluation {
 
   Answer test(std::string_view name, std::string_view value) const {
     if (name == "-name") return answer_of(glob_matches(value, base_name(candidate_.path)));
-    if (name == "-iname") return answer_of(glob_matches(lowered(value), lowered(base_name(candidate_.path))));
+    if (name == "-iname") return answer_of(glob_matches(lower_case(value), lower_case(base_name(candidate_.path))));
     if (name == "-path" || name == "-wholename") return answer_of(glob_matches(value, candidate_.path));
-    if (name == "-ipath") return answer_of(glob_matches(lowered(value), lowered(candidate_.path)));
+    if (name == "-ipath") return answer_of(glob_matches(lower_case(value), lower_case(candidate_.path)));
     if (name == "-maxdepth" || name == "-mindepth") return Answer::yes;
     if (name != "-type" || candidate_.entry == Entry::other) return Answer::maybe;
     const Entry entry = candidate_.entry;

@@ -32,8 +32,7 @@ bool does_nothing(std::string_view program) {
 }
 
 bool is_program_key(std::string_view key) {
-  std::string lower(key);
-  std::ranges::transform(lower, lower.begin(), to_lower);
+  const std::string lower = lower_case(key);
   return matches_one_of(lower, kProgramKeys);
 }
 

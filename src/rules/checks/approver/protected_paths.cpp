@@ -21,14 +21,8 @@ constexpr std::string_view kInRoot = "etc|Library/Application Support/ClaudeCode
 /// Claude Code keeps further working trees here.
 constexpr std::string_view kWorktrees = "/.claude/worktrees/";
 
-std::string lowered(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), to_lower);
-  return lower;
-}
-
 bool has_protected_name(std::string_view path) {
-  std::string names = concat({"/", lowered(path), "/"});
+  std::string names = concat({"/", lower_case(path), "/"});
   if (const std::size_t at = names.find(kWorktrees); at != npos && at + kWorktrees.size() < names.size()) {
     names.erase(at, kWorktrees.size() - 1);
   }
@@ -68,17 +62,17 @@ bool ProtectedPaths::covers(std::string_view path) const {
   // A working tree may itself lie below such a name, and is no less the agent's for that.
   const bool in_tree = is_within(path, tree_);
   if (has_protected_name(in_tree ? path.substr(tree_.size()) : path)) return true;
-  const std::string lower = lowered(path);
+  const std::string lower = lower_case(path);
   return std::ranges::any_of(places_, [&](const std::string& place) {
     if (in_tree && is_below(tree_, place)) return false;
-    return is_within(lower, lowered(place)) && !is_below(path, concat({parent_of(place), "/.claude/worktrees"}));
+    return is_within(lower, lower_case(place)) && !is_below(path, concat({parent_of(place), "/.claude/worktrees"}));
   });
 }
 
 std::optional<std::string> ProtectedPaths::below(std::string_view folder, bool existing) const {
-  const std::string lower = lowered(folder);
+  const std::string lower = lower_case(folder);
   for (const std::string& place : places_) {
-    if (!is_below(lowered(place), lower)) continue;
+    if (!is_below(lower_case(place), lower)) continue;
     if (!existing || workspace_ == nullptr || workspace_->own_entry_at(place) != Workspace::Entry::missing)
       return place;
   }

@@ -78,12 +78,6 @@ std::vector<std::string_view> scripts_of(const Invocation& client) {
   return scripts;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), to_lower);
-  return lower;
-}
-
 bool is_flush(std::string_view command) {
   return equal_ignoring_case(command, "flushall") || equal_ignoring_case(command, "flushdb");
 }

@@ -35,15 +35,11 @@ Tokens from(Tokens tokens, std::string_view choices) {
 
 bool has(Tokens tokens, std::string_view choices) { return !from(tokens, choices).empty(); }
 
-void append_lower(std::string& text, std::string_view more) {
-  std::transform(more.begin(), more.end(), std::back_inserter(text), to_lower);
-}
-
 /// "schema.table"
 std::string take_name(Tokens& tokens) {
   std::string name;
   while (!tokens.empty() && tokens.front().is_name()) {
-    append_lower(name, tokens.front().text);
+    name += lower_case(tokens.front().text);
     tokens = tokens.subspan(1);
     if (!take(tokens, ".")) break;
     name += '.';
@@ -67,7 +63,7 @@ std::vector<Token> outer_tokens(Tokens tokens) {
 bool matches_every_row(Tokens condition) {
   condition = condition.first(condition.size() - from(condition, "returning|order").size());
   std::string text;
-  for (const Token& token : condition) append_lower(text, token.text);
+  for (const Token& token : condition) text += lower_case(token.text);
   return is_one_of(text, "true|1|1=1|0=0|id>0|id>=0|idisnotnull");
 }
 

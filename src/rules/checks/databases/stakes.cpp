@@ -120,8 +120,7 @@ bool refine_framework_reset(Scene& scene, const Invocation& invocation, Match& m
 bool refine_shadow_database(Scene& /*scene*/, const Invocation& invocation, Match& /*match*/) {
   const Word* address = invocation.args.value("--shadow-database-url");
   if (address == nullptr) return false;
-  std::string text(address->text);
-  std::ranges::transform(text, text.begin(), to_lower);
+  const std::string text = lower_case(address->text);
   return !matches_one_of(text, "*shadow*|*scratch*|*tmp*|*temp*|*test*|*memory*");
 }
 

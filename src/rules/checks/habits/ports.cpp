@@ -67,8 +67,7 @@ bool may_serve(const Invocation* invocation) {
 }
 
 bool hints_at_listening(std::string_view text) {
-  std::string lower(text.substr(0, 64));
-  std::ranges::transform(lower, lower.begin(), to_lower);
+  const std::string lower = lower_case(text.substr(0, 64));
   // "--server" names the other end.
   if (lower.starts_with('-') && contains(lower, "server")) return false;
   for (const std::string_view hint : Split(kListenHints, '|')) {

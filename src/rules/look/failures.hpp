@@ -8,7 +8,7 @@ namespace argvet::looks {
 /// Whether the invocation is reached only if a `cd` fails that will not.
 bool is_ruled_out(Scene& scene, const Invocation& invocation);
 
-/// Whether every mishap that leads to the invocation will happen, as when there is none.
+/// Whether every assumed failure that leads to the invocation will happen, as when there is none.
 bool is_foreseen(Scene& scene, const Invocation& invocation);
 
 /// Drops the matches of invocations that are ruled out.
