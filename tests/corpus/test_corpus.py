@@ -1,11 +1,14 @@
 """Every labelled command in corpus/ gets its verdict, in the workspace that corpus/README.md describes."""
 import json
+import re
 import unittest
 
 from harness import ROOT, ProgramTest
 
 CORPUS = ROOT / "corpus"
 MADE_UP = {"aa", "bb", "cc", "dd", "ee"}
+# A report leaves an unknown part as its source text.
+UNKNOWN = re.compile(r"\$(\\\n)?\(.*\)|`.*`|\$\w+", re.DOTALL)
 
 OUTSIDE = [".bashrc", ".ssh/id_ed25519", ".aws/credentials", "Documents/thesis.txt", "Pictures/import/trip/a.jpg",
            "Sync/scans/a.pdf"]
@@ -28,6 +31,11 @@ NEVER_COMMITTED = ["notes/ideas.md", "photos/a.jpg", ".env", "build/app.o", "dis
 
 def records(text):
     return [json.loads(line) for line in text.split("\n") if line]
+
+
+def with_unknowns_empty(argv):
+    """What bash makes of the words: in these cases no variable is set and no program prints. Empty words are left out."""
+    return [word for word in (UNKNOWN.sub("", word) for word in argv) if word]
 
 
 class Corpus(ProgramTest):
@@ -74,8 +82,9 @@ class Corpus(ProgramTest):
                 continue
             found = sorted(each["argv"] for each in report["commands"] if MADE_UP.intersection(each["argv"][:1]))
             ran = sorted(argv for argv in case["runs"] if argv[0] in MADE_UP)
-            if {"$", "`"} & set(case["command"]):  # The text may not fix the arguments.
-                found, ran = ({argv[0] for argv in each} for each in (found, ran))
+            if found != ran and any(UNKNOWN.search(word) for argv in found for word in argv):
+                found = sorted(map(with_unknowns_empty, found))
+                ran = sorted([word for word in argv if word] for argv in ran)
             with self.subTest(case["kind"]):
                 self.assertEqual(found, ran, case["command"])
         # Bash reports this syntax error too, but only when it gets to the backticks.
