@@ -8,6 +8,14 @@ include(cmake/embed.cmake)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(Threads REQUIRED)
+# Its CMake package may name a shared library, and only the headers are wanted.
+find_path(ARGVET_TOMLPLUSPLUS_INCLUDE toml++/toml.h REQUIRED)
+# For SHA-256, which macOS has in its system library.
+add_library(argvet_libmd INTERFACE)
+if(NOT APPLE)
+  find_library(ARGVET_LIBMD libmd.a REQUIRED)
+  target_link_libraries(argvet_libmd INTERFACE "${ARGVET_LIBMD}")
+endif()
 
 add_subdirectory(third_party)
 add_subdirectory(src)

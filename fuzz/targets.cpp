@@ -1,6 +1,7 @@
 #include "targets.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 #include "base/text.hpp"
@@ -8,9 +9,9 @@
 #include "front/approve/server.hpp"
 #include "front/common/json.hpp"
 #include "front/common/reason.hpp"
-#include "front/hook/payload.hpp"
 #include "front/lsp/framing.hpp"
 #include "front/lsp/server.hpp"
+#include "hosts/common/payload.hpp"
 
 namespace argvet::fuzz {
 namespace {
@@ -74,13 +75,14 @@ void configuration(std::string_view text) {
 }
 
 void hook(std::string_view text) {
-  const std::span<const Host> hosts = all_hosts();
-  for (const Host* named : {static_cast<const Host*>(nullptr), &hosts[text.size() % hosts.size()]}) {
-    const Payload payload = read_payload(text, named);
-    if (payload.event != Payload::Event::before_tool || payload.tool != Payload::Tool::shell) continue;
+  const std::span<const Host* const> hosts = all_hosts();
+  for (const Host* named : {static_cast<const Host*>(nullptr), hosts[text.size() % hosts.size()]}) {
+    Payload payload = read_payload(text, named);
+    if (payload.event != Payload::Event::before_tool || payload.tool == ToolKind::other) continue;
+    add_equivalent_command(payload, nowhere());
     require(payload.command || payload.too_long || !payload.fault.empty(), "a payload without a command is reported");
     const std::string reason = payload.command ? reason_for(judge(*payload.command, Registry())) : payload.fault;
-    const Reply reply = payload.host->deny.with(reason, payload.event_name);
+    const Reply reply = payload.host->replies.deny.with(reason, payload.event_name);
     require(reply.out.empty() || Json::accept(reply.out), "a reply is JSON");
   }
 }

@@ -1,5 +1,6 @@
 # Each folder may use only those above it.
-argvet_layer(base)
+argvet_layer(base/json argvet_base $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+argvet_layer(base argvet_libmd)
 argvet_layer(parse argvet_base argvet_tree_sitter)
 argvet_layer(expand argvet_parse)
 argvet_layer(programs argvet_expand)
@@ -8,14 +9,16 @@ argvet_layer(rules/format argvet_base $<BUILD_INTERFACE:nlohmann_json::nlohmann_
 argvet_layer(rules argvet_flow argvet_rules_format)
 argvet_layer(engine argvet_rules)
 argvet_layer(workspace argvet_base)
-argvet_layer(front/common argvet_engine argvet_workspace $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+argvet_layer(hosts argvet_base_json)
+target_include_directories(argvet_hosts SYSTEM PRIVATE "${ARGVET_TOMLPLUSPLUS_INCLUDE}")
+argvet_embed(argvet_hosts hosts/opencode_plugin.js kOpenCodePlugin)
+argvet_layer(front/common argvet_engine argvet_workspace argvet_hosts)
 argvet_layer(front/library argvet_front_common)
 target_include_directories(argvet_front_library PRIVATE "${PROJECT_SOURCE_DIR}/include")
 argvet_layer(front argvet_front_common argvet_md4c CLI11::CLI11 Threads::Threads)
 # CLI11 is slow to compile, so it stays out of the unit that changes with each new command.
 set_source_files_properties(front/cli/cli.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSION}")
-argvet_embed(argvet_front front/install/opencode_plugin.js kOpenCodePlugin)
 
 # Parsing the packs would take the hook longer than all its other work, so they become tables at build time.
 add_executable(compile_packs "${PROJECT_SOURCE_DIR}/tools/compile_packs.cpp")

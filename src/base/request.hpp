@@ -5,7 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/host_files.hpp"
 #include "base/shell_kind.hpp"
 
 namespace argvet {
@@ -20,6 +22,8 @@ struct Environment {
   /// `$XDG_CONFIG_HOME` and `$XDG_STATE_HOME`, or their defaults.
   std::string config_home;
   std::string state_home;
+  /// Every known host, and a second time if a variable has moved its folder.
+  std::vector<HostFolder> hosts;
 };
 
 enum class Mode {

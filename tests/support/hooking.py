@@ -26,19 +26,28 @@ class HookTest(ProgramTest):
         # A host need not start the hook in the project.
         return self.argvet("hook", "--host", host, stdin=self.payload(host, command, arguments, **fields), cwd="/")
 
+    def tool(self, host, name, arguments, **fields):
+        """A call of another tool than the shell."""
+        keys = ("toolName", "toolArgs") if host == "copilot" else ("tool_name", "tool_input")
+        payload = json.loads(self.payload(host, "")) | dict(zip(keys, (name, arguments))) | fields
+        if host == "cursor":
+            del payload["command"], payload["cwd"]
+            payload["hook_event_name"] = "preToolUse"
+        return self.argvet("hook", "--host", host, stdin=json.dumps(payload), cwd="/")
+
     def log(self):
         done = self.argvet("log", "--json")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def assert_silent(self, done):
-        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "", ""))
+    def assert_silent(self, done, host=None):
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "{}\n" if host == "cursor" else "", ""))
 
     def denial(self, host, done):
         """The reason, after checking that the answer is the host's denial and holds nothing else."""
         answer = json.loads(done.stdout)
         self.assertEqual(done.returncode, 2 if host == "cursor" else 0)
-        if host in ("claude", "codex", "qwen"):
+        if host in ("claude", "codex", "qwen", "vscode"):
             self.assertEqual(list(answer), ["hookSpecificOutput"])
             answer = answer["hookSpecificOutput"]
             self.assertEqual(answer.pop("hookEventName"), "PreToolUse")

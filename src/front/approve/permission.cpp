@@ -1,5 +1,7 @@
 #include "front/approve/permission.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/reason.hpp"

@@ -1,5 +1,6 @@
 #include "front/approve/server.hpp"
 
+#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 #include "base/text.hpp"

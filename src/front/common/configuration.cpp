@@ -10,6 +10,7 @@
 #include "base/paths.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
+#include "hosts/common/host.hpp"
 #include "rules/project_file.hpp"
 #include "workspace/real_workspace.hpp"
 
@@ -44,10 +45,10 @@ struct Source {
   std::string text;
 };
 
-/// Nothing if the file does not load.
-std::optional<Source> apply(Configuration& configuration, const std::string& file) {
+/// Nothing if the file does not load. Only one that is named on the command line may be a pipe.
+std::optional<Source> apply(Configuration& configuration, const std::string& file, bool named = false) {
   try {
-    Source source{file, read_file(file, kMostConfigurationBytes)};
+    Source source{file, (named ? read_file : read_regular_file)(file, kMostConfigurationBytes)};
     configuration.registry.apply(source.text, file);
     configuration.files.push_back(file);
     return source;
@@ -83,6 +84,7 @@ Environment process_environment(std::string_view cwd) {
   environment.temp_dir = directory_from("TMPDIR", "/tmp");
   environment.config_home = directory_from("XDG_CONFIG_HOME", normal_path(environment.home, ".config"));
   environment.state_home = directory_from("XDG_STATE_HOME", normal_path(environment.home, ".local/state"));
+  environment.hosts = host_folders(environment);
   return environment;
 }
 
@@ -98,7 +100,8 @@ Configuration load_configuration(const Environment& environment, std::span<const
     sources.push_back(*std::move(source));
   }
   for (const std::string& file : rule_files) {
-    if (auto source = apply(configuration, file); source && !sources.empty()) sources.push_back(*std::move(source));
+    if (auto source = apply(configuration, file, true); source && !sources.empty())
+      sources.push_back(*std::move(source));
   }
   if (!sources.empty()) {
     configuration.registry.set_project_file(std::make_shared<ProjectFile>(

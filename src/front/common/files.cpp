@@ -6,7 +6,9 @@
 
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 
 #include "base/paths.hpp"
@@ -19,6 +21,7 @@ namespace {
 
 constexpr std::size_t kMostBytes = 64 << 20;
 constexpr int kMostLinks = 40;
+constexpr std::string_view kDraftMark = ".argvet-";
 
 [[noreturn]] void fail(int error, const std::string& path) {
   throw std::system_error(error, std::generic_category(), path);
@@ -43,6 +46,70 @@ bool take_mode_and_owner(int descriptor, const struct stat& from) {
          fchmod(descriptor, from.st_mode & 07777) == 0;
 }
 
+/// Gives each of the two names the other's file, at one stroke. Not every file system can.
+bool exchange_files(const std::string& one, const std::string& other) {
+#ifdef __APPLE__
+  return renamex_np(one.c_str(), other.c_str(), RENAME_SWAP) == 0;
+#else
+  return renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0;
+#endif
+}
+
+/// The next text of a file, on disk beside it. Its name ends in the id of the process, and goes with the object.
+class Draft {
+ public:
+  Draft(const std::string& path, std::string_view text, mode_t mode)
+      : path_(path), target_(end_of_links(path)), name_(concat({target_, kDraftMark, std::to_string(getpid())})) {
+    struct stat old {};
+    const bool existed = stat(target_.c_str(), &old) == 0;
+    // Renaming would get round a file's being read-only.
+    if (existed && access(target_.c_str(), W_OK) != 0) fail(errno, path);
+    const auto fill = [&](const Descriptor& file) {
+      return file.number() >= 0 && write_all(file.number(), text) &&
+             (!existed || take_mode_and_owner(file.number(), old)) && fsync(file.number()) == 0;
+    };
+    if (existed) mode = 0600;
+    unlink(name_.c_str());
+#ifdef O_TMPFILE
+    // Until it is whole it has no name, so a process that is killed leaves nothing.
+    const Descriptor unnamed(open(std::string(parent_of(target_)).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+    const std::string handle = "/proc/self/fd/" + std::to_string(unnamed.number());
+    if (fill(unnamed) && linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name_.c_str(), AT_SYMLINK_FOLLOW) == 0) return;
+#endif
+    if (fill(Descriptor(open(name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)))) return;
+    const int error = errno;
+    unlink(name_.c_str());
+    fail(error, path);
+  }
+  ~Draft() { unlink(name_.c_str()); }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  void publish() const {
+    if (std::rename(name_.c_str(), target_.c_str()) != 0) fail(errno, path_);
+  }
+
+  /// Another program may still save between the comparison and the exchange, so what was displaced is compared too.
+  bool publish_over(const std::optional<std::string>& expected) const {
+    if (read_file_if_present(target_) != expected) return false;
+    if (!expected) {
+      if (link(name_.c_str(), target_.c_str()) == 0) return true;
+      if (errno == EEXIST) return false;
+    } else if (exchange_files(name_, target_)) {
+      if (read_file_if_present(name_) == expected) return true;
+      publish();
+      return false;
+    }
+    publish();
+    return true;
+  }
+
+ private:
+  std::string path_;
+  std::string target_;
+  std::string name_;
+};
+
 }  // namespace
 
 void make_folders(const std::string& folder, mode_t mode) {
@@ -54,26 +121,34 @@ void make_folders(const std::string& folder, mode_t mode) {
 
 std::optional<std::string> read_file_if_present(const std::string& path) {
   if (access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
-  std::string text = read_file(path, kMostBytes);
+  std::string text = read_regular_file(path, kMostBytes);
   if (text.size() == kMostBytes) fail(EFBIG, path);
   return text;
 }
 
-void replace_file(const std::string& path, std::string_view text, mode_t mode) {
-  const std::string target = end_of_links(path);
-  struct stat old {};
-  const bool existed = stat(target.c_str(), &old) == 0;
-  // Renaming would get round a file's being read-only.
-  if (existed && access(target.c_str(), W_OK) != 0) fail(errno, path);
+void replace_file(const std::string& path, std::string_view text, mode_t mode) { Draft(path, text, mode).publish(); }
 
-  const std::string draft = concat({target, ".argvet-", std::to_string(getpid())});
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, existed ? 0600 : mode));
-  if (file.number() < 0) fail(errno, path);
-  if (!write_all(file.number(), text) || (existed && !take_mode_and_owner(file.number(), old)) ||
-      fsync(file.number()) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
-    const int error = errno;
-    unlink(draft.c_str());
-    fail(error, path);
+bool replace_file_if_unchanged(const std::string& path, const std::optional<std::string>& expected,
+                               const std::optional<std::string>& text, mode_t mode) {
+  if (text) return Draft(path, *text, mode).publish_over(expected);
+  if (read_file_if_present(path) != expected) return false;
+  if (unlink(end_of_links(path).c_str()) != 0) fail(errno, path);
+  return true;
+}
+
+void remove_abandoned_drafts(const std::string& path) {
+  for (const std::string& file : {path, end_of_links(path)}) {
+    std::error_code error;
+    std::filesystem::directory_iterator at(parent_of(file), error);
+    for (; !error && at != std::filesystem::directory_iterator(); at.increment(error)) {
+      const std::string& name = at->path().native();
+      const std::size_t mark = name.rfind(kDraftMark);
+      if (!name.starts_with(concat({file, kDraftMark})) || !is_digits(name.substr(mark + kDraftMark.size()))) continue;
+      const std::int64_t writer = parse_integer(name.substr(mark + kDraftMark.size())).value_or(0);
+      // Signal 0 only asks whether the process is there.
+      if (writer > 0 && writer <= INT_MAX && kill(static_cast<pid_t>(writer), 0) != 0 && errno == ESRCH)
+        unlink(name.c_str());
+    }
   }
 }
 

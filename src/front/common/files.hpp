@@ -19,4 +19,12 @@ std::optional<std::string> read_file_if_present(const std::string& path);
 /// stays. A file that was there keeps its mode and owner; a new one gets `mode`, less the umask.
 void replace_file(const std::string& path, std::string_view text, mode_t mode);
 
+/// The same, unless the file no longer holds `expected`: then it returns false and leaves the file as it is. No text
+/// stands for no file.
+bool replace_file_if_unchanged(const std::string& path, const std::optional<std::string>& expected,
+                               const std::optional<std::string>& text, mode_t mode);
+
+/// Removes what a killed process left while it replaced the file, or a backup beside it.
+void remove_abandoned_drafts(const std::string& path);
+
 }  // namespace argvet

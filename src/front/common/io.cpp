@@ -1,6 +1,7 @@
 #include "front/common/io.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "front/common/terminal.hpp"
+#include "workspace/descriptor.hpp"
 
 namespace argvet {
 namespace {
@@ -36,14 +38,20 @@ std::string read_all(int descriptor, std::string_view name, std::size_t most_byt
 }
 
 std::string read_file(const std::string& path, std::size_t most_bytes) {
-  struct File {
-    int descriptor;
-    ~File() {
-      if (descriptor >= 0) close(descriptor);
-    }
-  } const file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
-  if (file.descriptor < 0) fail(path);
-  return read_all(file.descriptor, path, most_bytes);
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.number() < 0) fail(path);
+  return read_all(file.number(), path, most_bytes);
+}
+
+std::string read_regular_file(const std::string& path, std::size_t most_bytes) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  struct stat status {};
+  if (file.number() < 0 || fstat(file.number(), &status) != 0) fail(path);
+  // Reading a folder fails with a message of its own.
+  if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
+    throw std::system_error(ENOTSUP, std::generic_category(), path + ": not a regular file");
+  }
+  return read_all(file.number(), path, most_bytes);
 }
 
 bool write_all(int descriptor, std::string_view text) {

@@ -4,11 +4,11 @@
 
 #include <csignal>
 #include <memory>
-#include <system_error>
 
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/io.hpp"
+#include "front/hook/input.hpp"
 #include "front/hook/outcome.hpp"
 #include "front/hook/watchdog.hpp"
 #include "front/state/folder.hpp"
@@ -16,26 +16,23 @@
 namespace argvet {
 namespace {
 
-/// Reads to the end even past the limit: a host that cannot write its payload counts the hook as failed.
-std::string read_input() {
-  try {
-    std::string text = read_all(STDIN_FILENO, "standard input", kMostPayloadBytes + 1);
-    while (text.size() > kMostPayloadBytes && !read_all(STDIN_FILENO, "standard input", 1 << 16).empty()) continue;
-    return text;
-  } catch (const std::system_error&) {
-    return {};
-  }
+/// A write past a limit on file size, or to a host that has gone, must fail as on a full disk and not end the process.
+/// Unlike SIG_IGN, a handler is not handed down to git.
+void survive_failed_writes() {
+  for (const int number : {SIGXFSZ, SIGPIPE}) std::signal(number, [](int) {});
 }
 
-int answer(const Payload& payload, Form refusal, HookOutcome (*decide)(const Payload&, const Environment&)) {
+int answer(Payload payload, Form refusal, HookOutcome (*decide)(const Payload&, const Environment&)) {
   const Environment environment = process_environment(payload.cwd);
+  add_equivalent_command(payload, environment);
   Watchdog watchdog(refusal, [&](std::string_view reason) {
     LogRecord record = record_of(payload, environment);
     record.verdict = refusal.exists() ? Verdict::block : Verdict::warn;
     record.failures.push_back({reason == Watchdog::kLate ? "deadline" : "crash", std::string(reason)});
     append_to_log(environment, record);
   });
-  const HookOutcome outcome = decide(payload, environment);
+  HookOutcome outcome = decide(payload, environment);
+  if (outcome.reply.out.empty() && outcome.reply.err.empty()) outcome.reply = payload.host->replies.pass.with("");
   watchdog.send(outcome.reply);
   if (outcome.record) append_to_log(environment, *outcome.record);
   note_answer(environment, payload.host->name);
@@ -43,15 +40,15 @@ int answer(const Payload& payload, Form refusal, HookOutcome (*decide)(const Pay
 }
 
 int run_hook(const Host* named) {
-  // Writing past a limit on file size must fail as a full disk does, and not end the process.
-  std::signal(SIGXFSZ, SIG_IGN);
-  const Payload payload = read_payload(read_input(), named);
+  survive_failed_writes();
+  const Payload payload = read_payload(read_hook_input(), named);
   switch (payload.event) {
-    case Payload::Event::before_tool: return answer(payload, payload.host->deny, before_tool);
+    case Payload::Event::before_tool: return answer(payload, payload.host->replies.deny, before_tool);
     case Payload::Event::after_tool: return answer(payload, {}, after_tool);
-    case Payload::Event::permission_request: return answer(payload, kRefusePermission, permission_request);
+    case Payload::Event::permission_request: return answer(payload, kPermissionRequestDeny, permission_request);
     case Payload::Event::other: break;
   }
+  write_all(STDOUT_FILENO, payload.host->replies.pass.with("").out);
   return kExitPassed;
 }
 
@@ -60,7 +57,7 @@ int run_hook(const Host* named) {
 Command hook_command() {
   const auto host = std::make_shared<std::string>();
   CommandOption option{"--host", host.get(), "Whose protocol to speak; told from the payload if left out", "NAME"};
-  for (const Host& known : all_hosts()) option.choices.emplace_back(known.name);
+  for (const Host* known : all_hosts()) option.choices.emplace_back(known->name);
   return {.name = "hook",
           .summary = "Answer an agent's hook payload from standard input",
           .options = {option},

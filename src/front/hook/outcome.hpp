@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "base/request.hpp"
-#include "front/hook/payload.hpp"
 #include "front/state/log.hpp"
+#include "hosts/common/payload.hpp"
 
 // What the hook makes of each event.
 namespace argvet {
@@ -14,7 +14,7 @@ struct HookOutcome {
   std::optional<LogRecord> record;
 };
 
-/// Judges the command.
+/// Judges the call.
 HookOutcome before_tool(const Payload& payload, const Environment& environment);
 
 /// Passes on the warning that `before_tool` had no way to give the model.
@@ -22,10 +22,6 @@ HookOutcome after_tool(const Payload& payload, const Environment& environment);
 
 /// Answers in place of a person, as the approver.
 HookOutcome permission_request(const Payload& payload, const Environment& environment);
-
-/// The same in every host that has the event.
-inline constexpr Form kRefusePermission{
-    R"({"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":@}}})"};
 
 /// Who ran what and where, with no verdict yet.
 LogRecord record_of(const Payload& payload, const Environment& environment);

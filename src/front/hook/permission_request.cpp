@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "front/approve/permission.hpp"
 #include "front/common/reason.hpp"
 #include "front/hook/outcome.hpp"
@@ -7,7 +9,7 @@ namespace argvet {
 HookOutcome permission_request(const Payload& payload, const Environment& environment) {
   const ToolCall call{payload.tool_name, payload.command, payload.description, payload.leaves_sandbox};
   Approval approval = payload.too_long ? refusal(Unreadable::kTooLong) : decide_call(call, environment);
-  if (approval.approved() && (!payload.host->takes_rewritten_command || !payload.lender.empty())) {
+  if (approval.approved() && (!payload.host->replies.takes_rewritten_command || !payload.lender.empty())) {
     approval = refusal("host-cannot-rewrite");
   }
   if (approval.approved()) {
@@ -16,7 +18,7 @@ HookOutcome permission_request(const Payload& payload, const Environment& enviro
   }
   LogRecord record = record_of(payload, environment);
   add_findings(record, approval.report);
-  return {kRefusePermission.with(reason_for(approval.report)), record};
+  return {kPermissionRequestDeny.with(reason_for(approval.report)), record};
 }
 
 }  // namespace argvet

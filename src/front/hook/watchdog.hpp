@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "front/hook/host.hpp"
+#include "hosts/common/reply.hpp"
 
 namespace argvet {
 

@@ -1,27 +1,21 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "front/install/registration.hpp"
+#include "hosts/common/inspection.hpp"
 
 // Why a registered hook might not stop a command.
 namespace argvet {
 
-struct Problem {
-  /// One of the words that docs/hosts.md lists.
-  std::string kind;
-  /// Whole sentences, with what to do.
-  std::string detail;
+/// Runs the entry's command as its host would, on one sample that must be denied and one that must pass.
+std::optional<Problem> probe(const HookFile& file, const HookEntry& entry, const Environment& environment);
 
-  bool operator==(const Problem&) const = default;
-};
+/// What in the host's own settings keeps it from running the entry here. Only `with_version` starts the host's program.
+std::vector<Problem> inspect(const HookFile& file, const HookEntry& entry, const Environment& environment,
+                             bool with_version);
 
-/// Runs the entry's command as its host would, on one sample that must be denied and one that must pass in silence.
-std::optional<Problem> probe(const Place& place, const HookEntry& entry, const Environment& environment);
-
-/// What in the host's own settings keeps it from running the entry here.
-std::vector<Problem> obstacles_to(const Place& place, const HookEntry& entry, const Environment& environment);
+/// " Run `argvet install HOST`."
+std::string install_advice(const HookFile& file);
 
 }  // namespace argvet

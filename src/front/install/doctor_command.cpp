@@ -12,24 +12,29 @@
 #include "front/common/terminal.hpp"
 #include "front/install/commands.hpp"
 #include "front/install/diagnosis.hpp"
+#include "front/install/hook_file.hpp"
+#include "front/install/plugin.hpp"
+#include "front/install/registration.hpp"
 #include "front/state/folder.hpp"
 
 namespace argvet {
 namespace {
 
 struct Registered {
-  Place place;
+  HookFile file;
   std::string command;
 };
 
 struct HostHealth {
-  const Site* site;
+  const Host* host;
   std::vector<Registered> hooks;
   std::vector<Problem> problems;
+  std::vector<Problem> warnings;
   std::optional<std::time_t> last_answer;
 
   void add(const Problem& problem) {
-    if (std::ranges::find(problems, problem) == problems.end()) problems.push_back(problem);
+    std::vector<Problem>& list = problem.is_warning ? warnings : problems;
+    if (std::ranges::find(list, problem) == list.end()) list.push_back(problem);
   }
 };
 
@@ -44,40 +49,61 @@ struct Health {
   }
 };
 
-std::vector<Place> places_of(const Site& site, const Environment& environment) {
-  std::vector<Place> places{user_place(site, environment)};
-  const Place project = project_place(site, environment);
-  if (project.file != places.front().file) places.push_back(project);
-  if (site.host == "claude")
-    places.push_back({&site, normal_path(parent_of(project.file), "settings.local.json"), true});
-  return places;
-}
-
-void examine(HostHealth& health, const Place& place, const Environment& environment) {
-  const Site& site = *place.site;
-  const std::optional<std::string> text = read_file_if_present(place.file);
-  if (!text) return;
-  for (const HookEntry& entry : hooks_in(site, *text)) {
-    if (entry.event != *Split(site.events, '|') || !runs_argvet(site, entry, own_path())) continue;
-    health.hooks.push_back({place, entry.command});
-    if (const std::optional<Problem> problem = probe(place, entry, environment)) health.add(*problem);
-    for (const Problem& problem : obstacles_to(place, entry, environment)) health.add(problem);
+std::vector<HookFile> hook_files_of(const Host& host, const Environment& environment) {
+  std::vector<HookFile> files{user_hook_file(host, environment)};
+  for (const HookFile& file : project_hook_files(host, environment)) {
+    if (file.path != files.front().path) files.push_back(file);
   }
+  return files;
 }
 
-HostHealth examine(const Site& site, const Environment& environment) {
-  HostHealth health{.site = &site, .last_answer = last_answer(environment, site.host)};
-  for (const Place& place : places_of(site, environment)) {
+/// `entries` are argvet's in the file, whose `text` this is.
+void check_coverage(HostHealth& health, const HookFile& file, std::string_view text,
+                    const std::vector<HookEntry>& entries) {
+  const Host& host = *file.host;
+  const bool plugin = host.registration.events.empty();
+  if (!plugin) {
+    const HookRegistration::Event& first = host.registration.events.front();
+    if (!missing_tools({first.name, *Split(first.matcher, '|')}, entries).empty()) {
+      return health.add({"disabled", concat({"The matcher in ", file.path, " leaves out shell commands."})});
+    }
+  }
+  if (plugin ? age_of_plugin(host, text) != PluginAge::earlier_release : covers_all_tools(host, entries)) return;
+  health.add({"outdated",
+              concat({"The registration in ", file.path,
+                      " is outdated: it guards shell commands, but not every file tool.", install_advice(file)}),
+              true});
+}
+
+void examine(HostHealth& health, const HookFile& file, const Environment& environment) {
+  const Host& host = *file.host;
+  const std::optional<std::string> text = read_file_if_present(file.path);
+  if (!text) return;
+  std::vector<HookEntry> entries = hooks_in(host, *text);
+  std::erase_if(entries, [&](const HookEntry& entry) { return !runs_argvet(host, entry, own_path()); });
+  const std::size_t known = health.hooks.size();
+  for (const HookEntry& entry : entries) {
+    if (!host.registration.events.empty() && entry.event != host.registration.events.front().name) continue;
+    health.hooks.push_back({file, entry.command});
+    if (const std::optional<Problem> problem = probe(file, entry, environment)) health.add(*problem);
+    for (const Problem& problem : inspect(file, entry, environment, health.hooks.size() == 1)) health.add(problem);
+  }
+  if (health.hooks.size() > known) check_coverage(health, file, *text, entries);
+}
+
+HostHealth examine(const Host& host, const Environment& environment) {
+  HostHealth health{.host = &host, .last_answer = last_answer(environment, host.name)};
+  for (const HookFile& file : hook_files_of(host, environment)) {
     try {
-      examine(health, place, environment);
+      examine(health, file, environment);
     } catch (const SettingsError& error) {
-      health.add({"unreadable-settings", concat({place.file, " ", error.what(), "."})});
+      health.add({"unreadable-settings", concat({file.path, " ", error.what(), "."})});
     } catch (const std::system_error& error) {
       health.add({"unreadable-settings", concat({error.what(), "."})});
     }
   }
   if (health.hooks.empty()) {
-    health.add({"not-registered", concat({"The hook is not registered. Run `argvet install ", site.host, "`."})});
+    health.add({"not-registered", "The hook is not registered." + install_advice({&host})});
   }
   return health;
 }
@@ -90,9 +116,9 @@ bool can_write_in(std::string folder) {
 
 Health examine(const Environment& environment) {
   Health health;
-  for (const Site& site : all_sites()) {
-    HostHealth host = examine(site, environment);
-    if (!host.hooks.empty() || site.is_present(environment)) health.hosts.push_back(std::move(host));
+  for (const Host* host : installable_hosts()) {
+    HostHealth found = examine(*host, environment);
+    if (!found.hooks.empty() || is_present(*host, environment)) health.hosts.push_back(std::move(found));
   }
   if (health.hosts.empty()) health.problems.push_back({"not-registered", "No agent was found on this machine."});
 
@@ -118,14 +144,15 @@ Json to_json(const Health& health) {
   Json hosts = Json::array();
   for (const HostHealth& host : health.hosts) {
     Json hooks = Json::array();
-    for (const auto& [place, command] : host.hooks) {
-      hooks.push_back({{"scope", place.in_project ? "project" : "user"}, {"file", place.file}, {"command", command}});
+    for (const auto& [file, command] : host.hooks) {
+      hooks.push_back({{"scope", file.in_project ? "project" : "user"}, {"file", file.path}, {"command", command}});
     }
-    hosts.push_back({{"host", host.site->host},
+    hosts.push_back({{"host", host.host->name},
                      {"ok", host.problems.empty()},
                      {"hooks", hooks},
                      {"last_answered", host.last_answer ? Json(utc_text(*host.last_answer)) : Json()},
-                     {"problems", to_json(host.problems)}});
+                     {"problems", to_json(host.problems)},
+                     {"warnings", to_json(host.warnings)}});
   }
   return {{"schema", 1},
           {"ok", health.ok()},
@@ -137,7 +164,8 @@ Json to_json(const Health& health) {
 std::string describe(const std::vector<Problem>& problems, std::string_view indent, const Palette& palette) {
   std::string text;
   for (const Problem& problem : problems) {
-    text += concat({indent, palette.verdict(Verdict::block, problem.kind), ": ", printable(problem.detail), "\n"});
+    text += concat({indent, palette.verdict(problem.is_warning ? Verdict::warn : Verdict::block, problem.kind), ": ",
+                    printable(problem.detail), "\n"});
   }
   return text;
 }
@@ -147,9 +175,10 @@ std::string describe(const Health& health, const Palette& palette) {
   for (const HostHealth& host : health.hosts) {
     const std::string state = host.problems.empty() ? palette.verdict(Verdict::allow, "ok") + ", it denied the sample"
                                                     : palette.verdict(Verdict::block, "needs attention");
-    text += concat({palette.bold(host.site->title), ": ", state, "\n", describe(host.problems, "  ", palette)});
-    for (const auto& [place, command] : host.hooks)
-      text += concat({"  ", printable(place.file), ": ", printable(command), "\n"});
+    text += concat({palette.bold(host.host->title), ": ", state, "\n", describe(host.problems, "  ", palette),
+                    describe(host.warnings, "  ", palette)});
+    for (const auto& [file, command] : host.hooks)
+      text += concat({"  ", printable(file.path), ": ", printable(command), "\n"});
     if (host.hooks.empty()) continue;
     text += concat({"  last answered: ", host.last_answer ? utc_text(*host.last_answer) : "never", "\n"});
   }

@@ -1,9 +1,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <memory>
 #include <system_error>
+#include <thread>
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
@@ -12,134 +15,181 @@
 #include "front/common/io.hpp"
 #include "front/common/terminal.hpp"
 #include "front/install/commands.hpp"
+#include "front/install/diagnosis.hpp"
+#include "front/install/hook_file.hpp"
+#include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
-#include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
 
-struct Options {
+struct InstallOptions {
   std::vector<std::string> hosts;
   bool project = false;
   bool dry_run = false;
+  bool fail_closed = false;
 };
+
+using FileText = std::optional<std::string>;
+
+/// A host that saves its settings in place leaves the file empty for a moment.
+FileText read_settled(const std::string& path) {
+  FileText text = read_file_if_present(path);
+  if (!text || !text->empty()) return text;
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  return read_file_if_present(path);
+}
+
+std::string backup_of(const HookFile& file) { return file.path + ".argvet-backup"; }
+
+bool is_plugin(const HookFile& file) { return file.host->registration.layout == HookRegistration::Layout::plugin; }
 
 /// One run of `install` or `uninstall`.
 class Installer {
  public:
-  explicit Installer(const Options& options) : options_(options) {
+  explicit Installer(const InstallOptions& options) : options_(options) {
     const char* home = std::getenv("HOME");
     if (!options.project && (home == nullptr || home[0] != '/')) throw UsageError("HOME is not an absolute path");
   }
 
   int install() {
-    std::vector<Place> places = chosen_places();
+    std::vector<HookFile> files = chosen_files();
     if (options_.hosts.empty()) {
-      std::erase_if(places, [&](const Place& place) { return !place.site->is_present(environment_); });
+      std::erase_if(files, [&](const HookFile& file) { return !is_present(*file.host, environment_); });
     }
-    if (places.empty()) throw UsageError("found no agent on this machine; name one, as in `argvet install claude`");
-    for (const Place& place : places) attempt(place, &Installer::add_to);
+    if (files.empty()) {
+      throw UsageError(
+          concat({"found no agent on this machine; name one, as in `argvet install ", all_hosts().front()->name, "`"}));
+    }
+    for (const HookFile& file : files) {
+      if (attempt(file, &Installer::add_to) || is_plugin(file)) continue;
+      print(concat(
+          {"  Merge these lines into it by hand:\n", with_hook(*file.host, "", {program_, options_.fail_closed})}));
+    }
     if (!options_.dry_run) print("Restart any agent that is running. `argvet doctor` tests each hook.\n");
     return status_;
   }
 
   int uninstall() {
-    for (const Place& place : chosen_places()) attempt(place, &Installer::remove_from);
+    for (const HookFile& file : chosen_files()) {
+      if (attempt(file, &Installer::remove_from)) continue;
+      note(concat({"Take out by hand each entry that ends in `", trim(hook_line(*file.host, "")), "`."}));
+    }
     if (!said_something_) print("argvet is not registered there.\n");
     return status_;
   }
 
  private:
-  std::vector<Place> chosen_places() const {
-    std::vector<Place> places;
-    for (const Site& site : all_sites()) {
-      if (!options_.hosts.empty() && std::ranges::find(options_.hosts, site.host) == options_.hosts.end()) continue;
-      places.push_back(options_.project ? project_place(site, environment_) : user_place(site, environment_));
+  /// It is given the file's text, and returns false if the file has changed since.
+  using Change = bool (Installer::*)(const HookFile&, const FileText&);
+
+  std::vector<HookFile> chosen_files() const {
+    std::vector<HookFile> files;
+    for (const Host* host : installable_hosts()) {
+      if (!options_.hosts.empty() && std::ranges::find(options_.hosts, host->name) == options_.hosts.end()) continue;
+      files.push_back(options_.project ? project_hook_files(*host, environment_).front()
+                                       : user_hook_file(*host, environment_));
     }
-    return places;
+    return files;
   }
 
   /// One file's trouble does not keep the other hosts unguarded.
-  void attempt(const Place& place, void (Installer::*change)(const Place&)) {
+  bool attempt(const HookFile& file, Change change) {
+    constexpr int kMostTries = 20;
     try {
-      return (this->*change)(place);
+      if (!options_.dry_run) remove_abandoned_drafts(file.path);
+      for (int tries = 0; tries < kMostTries; ++tries) {
+        if ((this->*change)(file, read_settled(file.path))) return true;
+      }
+      throw SettingsError("keeps changing; close the agent and try again");
     } catch (const SettingsError& error) {
-      say(place, concat({"left untouched: ", place.file, " ", error.what(), "."}));
+      say(file, concat({"left untouched: ", file.path, " ", error.what(), "."}));
     } catch (const std::system_error& error) {
-      say(place, concat({"left untouched: ", error.what(), "."}));
+      say(file, concat({"left untouched: ", error.what(), "."}));
     }
     status_ = kExitStopped;
-    if (change == &Installer::remove_from) {
-      note(concat({"Take out by hand each entry that ends in `", trim(hook_line(*place.site, "")), "`."}));
-    } else if (place.site->layout != Site::Layout::plugin) {
-      print(concat({"  Merge these lines into it by hand:\n", with_hook(*place.site, "", program_)}));
-    }
+    return false;
   }
 
-  void add_to(const Place& place) {
-    const Site& site = *place.site;
-    const std::optional<std::string> old = read_file_if_present(place.file);
-    const std::vector<HookEntry> entries = old && !old->empty() ? hooks_in(site, *old) : std::vector<HookEntry>();
+  bool add_to(const HookFile& file, const FileText& old) {
+    const Host& host = *file.host;
+    const std::vector<HookEntry> entries = old && !old->empty() ? hooks_in(host, *old) : std::vector<HookEntry>();
     const bool registered =
-        std::ranges::any_of(entries, [&](auto& entry) { return was_installed(site, entry, program_); });
-    const bool is_current = registered && site.layout != Site::Layout::plugin && is_up_to_date(site, entries);
-    const std::string text = is_current ? old.value_or("") : with_hook(site, old.value_or(""), program_);
+        std::ranges::any_of(entries, [&](auto& entry) { return was_installed(host, entry, program_); });
+    const HookRequest request{program_, options_.fail_closed, has_trust_to_lose(file, entries)};
+    const std::string text = with_hook(host, old.value_or(""), request);
     if (text == old) {
-      say(place, "already registered in " + place.file);
+      say(file, "already registered in " + file.path);
     } else if (options_.dry_run) {
-      say(place, concat({"would register `", hook_line(site, program_), "` in ", place.file}));
+      say(file, concat({"would register `", hook_line(host, program_), "` in ", file.path}));
     } else {
-      make_folders(std::string(parent_of(place.file)), 0777);
+      make_folders(std::string(parent_of(file.path)), 0777);
       // A read-only file gets no backup either.
-      if (old && access(place.file.c_str(), W_OK) != 0) {
-        throw std::system_error(errno, std::generic_category(), place.file);
-      }
+      if (old && access(file.path.c_str(), W_OK) != 0)
+        throw std::system_error(errno, std::generic_category(), file.path);
       // The backup is the file as it was without argvet, so an update leaves it alone.
-      if (old && !registered) replace_file(backup_of(place), *old, 0600);
-      replace_file(place.file, text, 0666);
-      say(place, concat({registered ? "updated in " : "registered in ", place.file}));
-      if (old && !registered) note("The earlier file is kept as " + backup_of(place));
+      if (old && !registered) replace_file(backup_of(file), *old, 0600);
+      const std::string kept = old && registered ? keep_edited_plugin(file, *old) : old ? backup_of(file) : "";
+      if (!replace_file_if_unchanged(file.path, old, text, 0666)) return false;
+      say(file, concat({registered ? "updated in " : "registered in ", file.path}));
+      if (!kept.empty()) note("The earlier file is kept as " + kept);
     }
-    note(site.trust_step);
-    if (place.in_project) note(site.project_trust_step);
+    note_what_is_left(file, entries);
+    return true;
+  }
+
+  /// Changing such an entry would leave shell commands unguarded until the person trusts it again.
+  bool has_trust_to_lose(const HookFile& file, const std::vector<HookEntry>& entries) const {
+    return file.host->registration.change_voids_trust && std::ranges::any_of(entries, [&](const HookEntry& entry) {
+             return entry.command == hook_line(*file.host, program_) &&
+                    inspect(file, entry, environment_, false).empty();
+           });
+  }
+
+  void note_what_is_left(const HookFile& file, const std::vector<HookEntry>& entries) const {
+    const Host& host = *file.host;
+    note(host.registration.trust_step);
+    if (file.in_project) note(host.registration.project_trust_step);
+    if (options_.fail_closed && host.registration.fail_closed.empty()) {
+      note(concat({host.title, " cannot fail closed: it runs a command when it cannot start the hook."}));
+    }
     for (const HookEntry& entry : entries) {
-      if (runs_argvet(site, entry, program_) && !was_installed(site, entry, program_)) {
+      if (runs_argvet(host, entry, program_) && !was_installed(host, entry, program_)) {
         note(concat({"`", entry.command, "` is registered there too: take it out, or each command is judged twice."}));
       }
     }
   }
 
-  /// This needs no rewriting, so it holds too for lines that were pasted into a file with comments.
-  bool is_up_to_date(const Site& site, const std::vector<HookEntry>& entries) const {
-    for (const std::string_view event : Split(site.events, '|')) {
-      const auto current = [&](const HookEntry& entry) {
-        return entry.event == event && entry.command == hook_line(site, program_);
-      };
-      if (std::ranges::none_of(entries, current)) return false;
+  bool remove_from(const HookFile& file, const FileText& old) {
+    if (!old) return true;
+    const FileText original = read_file_if_present(backup_of(file));
+    const bool may_hold_hook = is_plugin(file) || contains(*old, hook_line(*file.host, ""));
+    const FileText text = may_hold_hook ? without_hook(*file.host, *old, program_, original) : old;
+    if (options_.dry_run) {
+      if (text != old) say(file, "would remove argvet from " + file.path);
+      return true;
     }
+    if (text != old) {
+      const std::string kept = keep_edited_plugin(file, *old);
+      if (!replace_file_if_unchanged(file.path, old, text, 0666)) return false;
+      say(file, "removed from " + file.path);
+      if (!kept.empty()) note("The earlier file is kept as " + kept);
+    }
+    if (original && text == original) unlink(backup_of(file).c_str());
     return true;
   }
 
-  void remove_from(const Place& place) {
-    const std::optional<std::string> old = read_file_if_present(place.file);
-    if (!old || !(contains(*old, hook_line(*place.site, "")) || place.site->layout == Site::Layout::plugin)) return;
-    const std::optional<std::string> original = read_file_if_present(backup_of(place));
-    const std::optional<std::string> text = without_hook(*place.site, *old, program_, original);
-    if (text == old) return;
-    if (options_.dry_run) return say(place, "would remove argvet from " + place.file);
-    if (text) {
-      replace_file(place.file, *text, 0666);
-    } else if (unlink(real_workspace()->real_path(place.file).c_str()) != 0) {
-      throw std::system_error(errno, std::generic_category(), place.file);
+  /// Copies a plugin that the user has edited to a backup that holds nothing else. Returns its path, or nothing.
+  static std::string keep_edited_plugin(const HookFile& file, const std::string& text) {
+    if (!is_plugin(file) || age_of_plugin(*file.host, text) != PluginAge::edited) return {};
+    for (int number = 1;; ++number) {
+      std::string path = number == 1 ? backup_of(file) : concat({backup_of(file), ".", std::to_string(number)});
+      if (read_file_if_present(path) == text || replace_file_if_unchanged(path, std::nullopt, text, 0600)) return path;
     }
-    if (original && text == original) unlink(backup_of(place).c_str());
-    say(place, "removed from " + place.file);
   }
 
-  static std::string backup_of(const Place& place) { return place.file + ".argvet-backup"; }
-
-  void say(const Place& place, std::string_view text) {
-    print(concat({place.site->title, ": ", printable(text), "\n"}));
+  void say(const HookFile& file, std::string_view text) {
+    print(concat({file.host->title, ": ", printable(text), "\n"}));
     said_something_ = true;
   }
 
@@ -147,34 +197,39 @@ class Installer {
     if (!text.empty()) print(concat({"  ", printable(text), "\n"}));
   }
 
-  const Options& options_;
+  const InstallOptions& options_;
   const Environment environment_ = process_environment();
   const std::string program_ = own_path();
   int status_ = kExitPassed;
   bool said_something_ = false;
 };
 
-Command command_for(std::string name, std::string summary, std::string hosts_help, int (Installer::*run)()) {
-  const auto options = std::make_shared<Options>();
-  CommandOption hosts{"HOST", &options->hosts, std::move(hosts_help)};
-  for (const Site& site : all_sites()) hosts.choices.emplace_back(site.host);
-  return {.name = std::move(name),
-          .summary = std::move(summary),
-          .options = {hosts,
-                      {"--project", &options->project, "Change this project's settings, and not the user's"},
-                      {"--dry-run", &options->dry_run, "Say what would change, and change nothing"}},
-          .run = [options, run] { return (Installer(*options).*run)(); }};
+std::vector<CommandOption> shared_options(InstallOptions& options, std::string hosts_help) {
+  CommandOption hosts{"HOST", &options.hosts, std::move(hosts_help)};
+  for (const Host* host : installable_hosts()) hosts.choices.emplace_back(host->name);
+  return {hosts,
+          {"--project", &options.project, "Change this project's settings, and not the user's"},
+          {"--dry-run", &options.dry_run, "Say what would change, and change nothing"}};
 }
 
 }  // namespace
 
 Command install_command() {
-  return command_for("install", "Register the hook with the agents on this machine", "Every agent found, if left out",
-                     &Installer::install);
+  const auto options = std::make_shared<InstallOptions>();
+  Command command{.name = "install",
+                  .summary = "Register the hook with the agents on this machine",
+                  .options = shared_options(*options, "Every agent found, if left out"),
+                  .run = [options] { return Installer(*options).install(); }};
+  command.options.push_back({"--fail-closed", &options->fail_closed, "Have the agent refuse a call if the hook fails"});
+  return command;
 }
 
 Command uninstall_command() {
-  return command_for("uninstall", "Take out what install added", "Every agent, if left out", &Installer::uninstall);
+  const auto options = std::make_shared<InstallOptions>();
+  return {.name = "uninstall",
+          .summary = "Take out what install added",
+          .options = shared_options(*options, "Every agent, if left out"),
+          .run = [options] { return Installer(*options).uninstall(); }};
 }
 
 }  // namespace argvet

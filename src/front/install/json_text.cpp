@@ -9,9 +9,6 @@ namespace argvet {
 namespace {
 
 constexpr std::string_view kSpace = " \t\r\n";
-constexpr int kMostDepth = 100;
-
-bool is_blank(std::string_view text) { return trim(without_byte_order_mark(text)).empty(); }
 
 /// Of two equal keys the last counts.
 template <class Children>
@@ -22,29 +19,8 @@ auto last_named(const Children& children, std::string_view key) {
 
 }  // namespace
 
-Json parse_settings(std::string_view text, bool allow_comments) {
-  if (is_blank(text)) return Json::object();
-  if (contains(text, '\0')) throw SettingsError("holds a NUL byte, as UTF-16 does; it must be UTF-8");
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > kMostDepth) throw SettingsError("is nested too deeply");
-    return true;
-  };
-  try {
-    Json value = Json::parse(text, limit_depth, true, allow_comments);
-    if (!value.is_object()) throw SettingsError("holds no JSON object");
-    return value;
-  } catch (const Json::parse_error& error) {
-    if (Json::accept(text, true)) throw SettingsError("holds comments");
-    const Position place = LineIndex(text).position_of(std::min(error.byte - 1, text.size()));
-    throw SettingsError(
-        concat({"is not valid JSON at line ", std::to_string(place.line), ", column ", std::to_string(place.column)}));
-  } catch (const Json::out_of_range&) {
-    throw SettingsError("holds a number that is too large");
-  }
-}
-
 JsonText::JsonText(std::string text)
-    : text_(is_blank(text) ? "{}\n" : std::move(text)), value_(parse_settings(text_, false)) {}
+    : text_(is_blank_settings(text) ? "{}\n" : std::move(text)), value_(parse_settings(text_, false)) {}
 
 void JsonText::append(const Pointer& container, std::string_view key, const Json& item) {
   const Span span = span_of(container);

@@ -1,22 +1,14 @@
 #pragma once
 
-#include <stdexcept>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/span.hpp"
-#include "front/common/json.hpp"
+#include "hosts/common/settings.hpp"
 
 namespace argvet {
-
-/// A settings file that cannot be read or changed without loss. The message completes "The file …".
-struct SettingsError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// The object in a settings file; a blank file is an empty one. Throws SettingsError.
-Json parse_settings(std::string_view text, bool allow_comments);
 
 /// A JSON file that is changed by splicing, so that every other byte stays: order, layout, line ends and the spelling
 /// of numbers. What is added follows the file's own layout.

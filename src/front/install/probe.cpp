@@ -4,8 +4,9 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
-#include "front/hook/host.hpp"
 #include "front/install/diagnosis.hpp"
+#include "front/install/hook_file.hpp"
+#include "front/install/registration.hpp"
 #include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 
@@ -28,16 +29,14 @@ std::optional<std::string> program_of(const std::string& line, const Environment
 }
 
 /// A project's settings come from whoever wrote the project, so only this very program is run on their word.
-bool may_run(const Place& place, const HookEntry& entry, const std::string& path) {
-  if (!place.in_project) return true;
+bool may_run(const HookFile& file, const HookEntry& entry, const std::string& path) {
+  if (!file.in_project) return true;
   const std::unique_ptr<Workspace> workspace = real_workspace();
-  return workspace->real_path(path) == workspace->real_path(own_path()) &&
-         entry.command == hook_line(*place.site, path);
+  return workspace->real_path(path) == workspace->real_path(own_path()) && entry.command == hook_line(*file.host, path);
 }
 
-std::optional<ProcessResult> ask(const Place& place, const HookEntry& entry, std::string_view sample) {
-  ProcessSpec spec{.argv = {"/bin/sh", "-c", R"(printf %s "$1" | /bin/sh -c "$2")", "sh",
-                            Form{place.site->sample}.with(sample).out, entry.command},
+std::optional<ProcessResult> run_briefly(std::vector<std::string> argv) {
+  ProcessSpec spec{.argv = std::move(argv),
                    .deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10),
                    .most_bytes = 1 << 20};
   for (char** variable = environ; *variable != nullptr; ++variable) {
@@ -46,6 +45,17 @@ std::optional<ProcessResult> ask(const Place& place, const HookEntry& entry, std
   // With nowhere to keep state, a sample counts neither in the log nor as the hook's last answer.
   spec.environment.emplace_back("XDG_STATE_HOME=/dev/null");
   return run_process(spec);
+}
+
+std::optional<ProcessResult> ask(const HookFile& file, const HookEntry& entry, std::string_view sample) {
+  return run_briefly({"/bin/sh", "-c", R"(printf %s "$1" | /bin/sh -c "$2")", "sh",
+                      Form{file.host->registration.sample}.with(sample).out, entry.command});
+}
+
+std::string version_text_of(const Host& host) {
+  const std::optional<std::string> program = find_on_path(std::string(*Split(host.programs, '|')));
+  const std::optional<ProcessResult> result = program ? run_briefly({*program, "--version"}) : std::nullopt;
+  return result ? result->output : "";
 }
 
 /// Whether the answer is the host's denial to the letter, with the sample's rule in its reason.
@@ -70,26 +80,40 @@ Problem wrong_answer(const HookEntry& entry, std::string_view fault, const std::
 
 }  // namespace
 
-std::optional<Problem> probe(const Place& place, const HookEntry& entry, const Environment& environment) {
-  const std::string advice =
-      concat({" Run `argvet install ", place.site->host, place.in_project ? " --project" : "", "`."});
+std::string install_advice(const HookFile& file) {
+  return concat({" Run `argvet install ", file.host->name, file.in_project ? " --project" : "", "`."});
+}
+
+std::vector<Problem> inspect(const HookFile& file, const HookEntry& entry, const Environment& environment,
+                             bool with_version) {
+  if (file.host->inspect == nullptr) return {};
+  const std::unique_ptr<Workspace> workspace = real_workspace();
+  const auto version_text = [&] { return with_version ? version_text_of(*file.host) : ""; };
+  Inspection inspection{file, entry, environment, project_root(environment), *workspace, version_text};
+  file.host->inspect(inspection);
+  return inspection.problems;
+}
+
+std::optional<Problem> probe(const HookFile& file, const HookEntry& entry, const Environment& environment) {
+  const std::string advice = install_advice(file);
   const std::optional<std::string> program = program_of(entry.command, environment);
   const std::string path =
       !program || contains(*program, '/') ? program.value_or("") : find_on_path(*program).value_or("");
   if (program && access(path.c_str(), X_OK) != 0) {
     return Problem{"missing-program", concat({"The program ", *program, " is missing or cannot be run.", advice})};
   }
-  if (!may_run(place, entry, path)) {
+  if (!may_run(file, entry, path)) {
     return Problem{"not-tested", concat({"The project registers `", entry.command,
                                          "`, which is not this program, so it was not run.", advice})};
   }
-  if (const auto answer = ask(place, entry, kRefusedSample);
-      !answer || !is_denial(find_host(place.site->host)->deny, *answer)) {
+  if (const auto answer = ask(file, entry, kRefusedSample); !answer || !is_denial(file.host->replies.deny, *answer)) {
     return wrong_answer(entry, "did not deny a sample in this host's protocol", answer);
   }
   // A warning here is about the configuration, which is reported on its own.
-  if (const auto answer = ask(place, entry, kPlainSample);
-      !answer || answer->status != 0 || !(answer->output.empty() || contains(answer->output, "argvet warn"))) {
+  const auto passes = [&](const std::string& output) {
+    return output == file.host->replies.pass.with("").out || contains(output, "argvet warn");
+  };
+  if (const auto answer = ask(file, entry, kPlainSample); !answer || answer->status != 0 || !passes(answer->output)) {
     return wrong_answer(entry, "did not let a plain sample pass", answer);
   }
   if (program && !program->starts_with('/')) {

@@ -4,23 +4,14 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "front/install/opencode_plugin.hpp"
+#include "front/install/json_text.hpp"
+#include "front/install/plugin.hpp"
 
 namespace argvet {
 namespace {
 
 using Pointer = JsonText::Pointer;
-
-constexpr std::string_view kPluginMark = "// argvet's plugin for OpenCode.";
-constexpr std::string_view kPluginProgram = "\nconst ARGVET = ";
-
-/// Where the plugin's text has the program's path, as a JSON string.
-Span program_in_plugin(std::string_view text) {
-  const std::size_t start = text.find(kPluginProgram);
-  const std::size_t end = text.find("\";", start);
-  if (!contains(text, kPluginMark) || end == npos) throw SettingsError("is not argvet's plugin");
-  return {start + kPluginProgram.size(), end + 1};
-}
+using Layout = HookRegistration::Layout;
 
 std::optional<std::string> string_at(const Json& object, std::string_view key) {
   const auto found = object.find(key);
@@ -34,16 +25,16 @@ void for_each_in(const Json& root, const Pointer& place, Visit visit) {
   for (std::size_t index = 0; index < root[place].size(); ++index) visit(place / index);
 }
 
-std::vector<HookEntry> hooks_in_settings(const Site& site, const Json& root) {
+std::vector<HookEntry> hooks_in_settings(const Host& host, const Json& root) {
   std::vector<HookEntry> entries;
-  for (const std::string_view event : Split(site.events, '|')) {
+  for (const HookRegistration::Event& event : host.registration.events) {
     const auto add = [&](const Pointer& place, const Pointer& matching) {
-      std::string command = string_at(root[place], site.command_key).value_or("");
+      std::string command = string_at(root[place], host.registration.command_key).value_or("");
       entries.push_back(
-          {std::string(event), std::move(command), string_at(root[matching], "matcher"), place, root[place]});
+          {std::string(event.name), std::move(command), string_at(root[matching], "matcher"), place, root[place]});
     };
-    for_each_in(root, Pointer("/hooks") / std::string(event), [&](const Pointer& item) {
-      if (site.layout == Site::Layout::list) return add(item, item);
+    for_each_in(root, Pointer("/hooks") / std::string(event.name), [&](const Pointer& item) {
+      if (host.registration.layout == Layout::list) return add(item, item);
       for_each_in(root, item / "hooks", [&](const Pointer& hook) { add(hook, item); });
     });
   }
@@ -51,11 +42,11 @@ std::vector<HookEntry> hooks_in_settings(const Site& site, const Json& root) {
 }
 
 /// What goes into the list of an event.
-Json new_item(const Site& site, std::string_view program) {
-  Json entry = Json::parse(site.entry);
-  entry[site.command_key] = hook_line(site, program);
-  if (site.layout == Site::Layout::groups) return {{"matcher", site.matcher}, {"hooks", Json::array({entry})}};
-  if (!site.matcher.empty()) entry["matcher"] = site.matcher;
+Json new_item(const Host& host, std::string_view program, std::string_view matcher) {
+  Json entry = Json::parse(host.registration.entry);
+  entry[host.registration.command_key] = hook_line(host, program);
+  if (host.registration.layout == Layout::groups) return {{"matcher", matcher}, {"hooks", Json::array({entry})}};
+  if (!matcher.empty()) entry["matcher"] = matcher;
   return entry;
 }
 
@@ -66,6 +57,57 @@ void add_item(JsonText& file, const std::string& event, const Json& item) {
   if (!file.value()[hooks].contains(event)) return file.append(hooks, event, Json::array({item}));
   if (!file.value()[hooks][event].is_array()) throw SettingsError(concat({"has a \"", event, "\" that is no array"}));
   file.append(hooks / event, "", item);
+}
+
+std::vector<HookEntry> installed_entries(const Host& host, const Json& root, std::string_view program) {
+  std::vector<HookEntry> entries = hooks_in_settings(host, root);
+  std::erase_if(entries, [&](const HookEntry& entry) { return !was_installed(host, entry, program); });
+  return entries;
+}
+
+/// The members that each of argvet's entries must have. One that fails closed makes the others do so too.
+Json required_members(const Host& host, const std::vector<HookEntry>& entries, const HookRequest& request) {
+  Json members = Json::parse(host.registration.fail_closed.empty() ? "{}" : host.registration.fail_closed);
+  const auto fails_closed = [&](const HookEntry& entry) {
+    return !members.empty() && entry.fields.value(members.begin().key(), Json()) == members.front();
+  };
+  if (!request.fail_closed && std::ranges::none_of(entries, fails_closed)) members.clear();
+  members[host.registration.command_key] = hook_line(host, request.program);
+  return members;
+}
+
+bool has_members(const HookEntry& entry, const Json& members) {
+  Json fields = entry.fields;
+  fields.update(members);
+  return fields == entry.fields;
+}
+
+void set_members(JsonText& file, const HookEntry& entry, const Json& members) {
+  for (const auto& [key, value] : members.items()) {
+    if (!entry.fields.contains(key)) {
+      file.append(entry.place, key, value);
+    } else if (entry.fields[key] != value) {
+      file.replace(entry.place / key, value);
+    }
+  }
+}
+
+void cover_event(JsonText& file, const Host& host, const HookRegistration::Event& event, const HookRequest& request) {
+  std::vector<HookEntry> entries = installed_entries(host, file.value(), request.program);
+  std::erase_if(entries, [&](const HookEntry& entry) { return entry.event != event.name; });
+  const std::string missing = missing_tools(event, entries);
+  if (!entries.empty()) {
+    if (missing.empty()) return;
+    const HookEntry& entry = entries.front();
+    const bool grouped = host.registration.layout == Layout::groups;
+    // A group's matcher also holds for the user's own hooks in it.
+    const bool shared = grouped && file.value()[entry.place.parent_pointer()].size() > 1;
+    const Pointer holder = grouped ? entry.place.parent_pointer().parent_pointer() : entry.place;
+    if (!shared && !request.keep_matchers) {
+      return file.replace(holder / "matcher", concat({entry.matcher.value_or(""), "|", missing}));
+    }
+  }
+  add_item(file, std::string(event.name), new_item(host, request.program, missing));
 }
 
 /// Removes `place`, and then each container that is left empty, unless it was already empty in `original`.
@@ -94,67 +136,79 @@ Json settings_or_nothing(const std::optional<std::string>& text) {
 
 }  // namespace
 
-std::vector<HookEntry> hooks_in(const Site& site, std::string_view text) {
-  if (site.layout != Site::Layout::plugin) return hooks_in_settings(site, parse_settings(text, true));
-  const Span span = program_in_plugin(text);
-  const Json program = Json::parse(text.substr(span.start, span.size()), nullptr, false);
-  if (!program.is_string()) throw SettingsError("names no program");
-  return {{.command = hook_line(site, program.get<std::string>()), .place = Pointer()}};
+std::vector<HookEntry> hooks_in(const Host& host, std::string_view text) {
+  if (host.registration.layout != Layout::plugin) return hooks_in_settings(host, parse_settings(text, true));
+  return {{.command = hook_line(host, program_in_plugin(text)), .place = Pointer()}};
 }
 
-std::string hook_line(const Site& site, std::string_view program) {
+std::string hook_line(const Host& host, std::string_view program) {
   const bool plain =
       std::all_of(program.begin(), program.end(), [](char c) { return is_name_char(c) || contains("/.-+", c); });
-  return concat({plain ? std::string(program) : single_quoted(program), " hook --host ", site.host});
+  return concat({plain ? std::string(program) : single_quoted(program), " hook --host ", host.name});
 }
 
-bool was_installed(const Site& site, const HookEntry& entry, std::string_view program) {
-  const std::string ending = hook_line(site, "");
+bool was_installed(const Host& host, const HookEntry& entry, std::string_view program) {
+  const std::string ending = hook_line(host, "");
   if (!entry.command.ends_with(ending)) return false;
   const std::string_view word = std::string_view(entry.command).substr(0, entry.command.size() - ending.size());
   const bool one_path =
       (word.starts_with('/') && !contains(word, ' ')) || (word.starts_with("'/") && word.ends_with('\''));
-  return entry.command == hook_line(site, program) || (one_path && base_name(word).starts_with("argvet"));
+  return entry.command == hook_line(host, program) || (one_path && base_name(word).starts_with("argvet"));
 }
 
-bool runs_argvet(const Site& site, const HookEntry& entry, std::string_view program) {
+bool runs_argvet(const Host& host, const HookEntry& entry, std::string_view program) {
   const std::size_t name = entry.command.find("argvet");
-  return entry.command.find(" hook", name) != npos || was_installed(site, entry, program);
+  return entry.command.find(" hook", name) != npos || was_installed(host, entry, program);
 }
 
-std::string with_hook(const Site& site, const std::string& text, std::string_view program) {
-  if (site.layout == Site::Layout::plugin) {
-    if (!text.empty()) program_in_plugin(text);
-    const Span span = program_in_plugin(kOpenCodePlugin);
-    return std::string(kOpenCodePlugin).replace(span.start, span.size(), dump(program));
+std::string missing_tools(const HookRegistration::Event& event, const std::vector<HookEntry>& entries) {
+  std::string missing;
+  for (const std::string_view tool : Split(event.matcher, '|')) {
+    const auto covers = [&](const HookEntry& entry) {
+      const std::string matcher = entry.matcher.value_or("");
+      return entry.event == event.name &&
+             (matcher.empty() || matcher.find_first_of("*.+?([^") != npos || is_one_of(tool, matcher));
+    };
+    if (std::ranges::none_of(entries, covers)) missing += concat({missing.empty() ? "" : "|", tool});
   }
+  return missing;
+}
+
+bool covers_all_tools(const Host& host, const std::vector<HookEntry>& entries) {
+  return std::ranges::all_of(host.registration.events, [&](const HookRegistration::Event& event) {
+    return std::ranges::any_of(entries, [&](const HookEntry& entry) { return entry.event == event.name; }) &&
+           missing_tools(event, entries).empty();
+  });
+}
+
+std::string with_hook(const Host& host, const std::string& text, const HookRequest& request) {
+  if (host.registration.layout == Layout::plugin) return new_plugin(host, text, request.program, request.fail_closed);
+  const std::vector<HookEntry> entries = installed_entries(host, parse_settings(text, true), request.program);
+  const Json members = required_members(host, entries, request);
+  // This needs no rewriting, so it holds too for lines that were pasted into a file with comments.
+  const auto is_current = [&](const HookEntry& entry) { return has_members(entry, members); };
+  if (covers_all_tools(host, entries) && std::ranges::all_of(entries, is_current)) return text;
+
   JsonText file(text);
-  if (site.layout == Site::Layout::list && !file.value().contains("version")) file.append(Pointer(), "version", 1);
-  for (const std::string_view event : Split(site.events, '|')) {
-    bool present = false;
-    for (const HookEntry& entry : hooks_in_settings(site, file.value())) {
-      if (entry.event != event || !was_installed(site, entry, program)) continue;
-      present = true;
-      const std::string line = hook_line(site, program);
-      if (entry.command != line) file.replace(entry.place / std::string(site.command_key), line);
-    }
-    if (!present) add_item(file, std::string(event), new_item(site, program));
-  }
+  if (host.registration.layout == Layout::list && !file.value().contains("version"))
+    file.append(Pointer(), "version", 1);
+  for (const HookRegistration::Event& event : host.registration.events) cover_event(file, host, event, request);
+  for (const HookEntry& entry : installed_entries(host, file.value(), request.program))
+    set_members(file, entry, members);
   return file.text();
 }
 
-std::optional<std::string> without_hook(const Site& site, const std::string& text, std::string_view program,
+std::optional<std::string> without_hook(const Host& host, const std::string& text, std::string_view program,
                                         const std::optional<std::string>& original) {
-  if (site.layout == Site::Layout::plugin) return contains(text, kPluginMark) ? std::nullopt : std::optional(text);
-  std::vector<HookEntry> entries = hooks_in(site, text);
-  std::erase_if(entries, [&](const HookEntry& entry) { return !was_installed(site, entry, program); });
+  if (host.registration.layout == Layout::plugin) return is_argvets_plugin(text) ? std::nullopt : std::optional(text);
+  const std::vector<HookEntry> entries = installed_entries(host, parse_settings(text, true), program);
   if (entries.empty()) return text;
 
   JsonText file(text);
   const Json before = settings_or_nothing(original);
   // From the last, so that the places of the others hold.
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) remove_with_holders(file, entry->place, before);
-  if (site.layout == Site::Layout::list && file.value() == Json{{"version", 1}} && !before.contains("version")) {
+  if (host.registration.layout == Layout::list && file.value() == Json{{"version", 1}} && !before.contains("version")) {
     file.remove(Pointer("/version"));
   }
   if (!file.value().empty()) return file.text();

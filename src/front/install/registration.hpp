@@ -5,38 +5,42 @@
 #include <string_view>
 #include <vector>
 
-#include "front/install/json_text.hpp"
-#include "front/install/site.hpp"
+#include "hosts/common/inspection.hpp"
+#include "hosts/common/settings.hpp"
 
 // argvet's entries in the text of a host's file. Nothing here touches the disk. A text that cannot be read, or changed
 // without loss, gives SettingsError.
 namespace argvet {
 
-/// A hook that a host's file registers, argvet's or not.
-struct HookEntry {
-  std::string event;
-  std::string command;
-  /// Nothing if it is for every tool.
-  std::optional<std::string> matcher;
-  JsonText::Pointer place;
-  Json fields;
-};
-
-std::vector<HookEntry> hooks_in(const Site& site, std::string_view text);
+std::vector<HookEntry> hooks_in(const Host& host, std::string_view text);
 
 /// The shell command that `install` registers.
-std::string hook_line(const Site& site, std::string_view program);
+std::string hook_line(const Host& host, std::string_view program);
 /// Whether `install` wrote this entry, for this copy of the program or for another.
-bool was_installed(const Site& site, const HookEntry& entry, std::string_view program);
+bool was_installed(const Host& host, const HookEntry& entry, std::string_view program);
 /// Whether it seems to run argvet's hook, whoever wrote it.
-bool runs_argvet(const Site& site, const HookEntry& entry, std::string_view program);
+bool runs_argvet(const Host& host, const HookEntry& entry, std::string_view program);
 
-/// An entry that is there already only gets the program's path, and keeps its position.
-std::string with_hook(const Site& site, const std::string& text, std::string_view program);
+/// The event's tools that none of `entries` is run for, written "a|b". Only a matcher that is a list of names is
+/// judged, and no other regular expression.
+std::string missing_tools(const HookRegistration::Event& event, const std::vector<HookEntry>& entries);
+/// Whether `entries` are run for every event and tool that this release registers.
+bool covers_all_tools(const Host& host, const std::vector<HookEntry>& entries);
+
+struct HookRequest {
+  std::string_view program;
+  bool fail_closed = false;
+  /// Give missing tools an entry of their own, and leave the matchers that are there.
+  bool keep_matchers = false;
+};
+
+/// An entry that is there already keeps its position and what the user has added to it. It gets the program's path and
+/// the tools that it lacks.
+std::string with_hook(const Host& host, const std::string& text, const HookRequest& request);
 
 /// Takes out the entries, and what only held them. `original` is the file from before `install`, if there was one.
 /// Nothing if the file itself should go.
-std::optional<std::string> without_hook(const Site& site, const std::string& text, std::string_view program,
+std::optional<std::string> without_hook(const Host& host, const std::string& text, std::string_view program,
                                         const std::optional<std::string>& original);
 
 }  // namespace argvet

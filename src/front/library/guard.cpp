@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include <argvet/argvet.hpp>
 
 #include "engine/analyze.hpp"

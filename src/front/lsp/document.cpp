@@ -5,7 +5,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "front/common/uri.hpp"
+#include "base/uri.hpp"
 #include "front/scan/editor_positions.hpp"
 #include "front/scan/findings.hpp"
 #include "front/scan/formats.hpp"

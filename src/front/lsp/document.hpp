@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "base/json/lookup.hpp"
 #include "base/request.hpp"
 #include "engine/report.hpp"
 #include "front/common/json.hpp"
-#include "front/common/json_lookup.hpp"
 #include "front/lsp/hover.hpp"
 #include "front/scan/file_kind.hpp"
 #include "rules/registry.hpp"

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "base/uri.hpp"
 #include "front/common/encoding.hpp"
 #include "front/common/json.hpp"
-#include "front/common/uri.hpp"
 #include "front/scan/editor_positions.hpp"
 
 namespace argvet {

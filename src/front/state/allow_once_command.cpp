@@ -7,13 +7,14 @@
 #include "front/common/terminal.hpp"
 #include "front/state/commands.hpp"
 #include "front/state/log.hpp"
-#include "front/state/slips.hpp"
+#include "front/state/mailbox.hpp"
 
 namespace argvet {
 namespace {
 
 std::string describe(const LogRecord& refusal) {
   std::string text = concat({"Allowed once, in ", printable(refusal.cwd), ", for the next ten minutes:\n\n"});
+  if (!refusal.tool.empty()) text += concat({"The tool ", printable(refusal.tool), ", which does the same as\n"});
   for (const std::string_view line : Split(refusal.command, '\n')) text += concat({"    ", printable(line), "\n"});
   text += '\n';
   for (const LoggedFinding& finding : refusal.findings) {
@@ -36,7 +37,7 @@ int allow_once(std::string_view code) {
   if (latest == nullptr) {
     throw UsageError(concat({"no refusal has the code '", code, "'; `argvet log` shows the codes"}));
   }
-  for (const std::string& key : keys) Slips::allowances(environment).leave(key);
+  for (const std::string& key : keys) Mailbox::allowances(environment).leave(key);
   print(describe(*latest));
   return kExitPassed;
 }

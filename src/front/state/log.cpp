@@ -4,6 +4,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include <cerrno>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "base/glob.hpp"
@@ -12,8 +14,8 @@
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/state/folder.hpp"
+#include "front/state/mailbox.hpp"
 #include "front/state/redact.hpp"
-#include "front/state/slips.hpp"
 #include "workspace/descriptor.hpp"
 
 namespace argvet {
@@ -46,10 +48,22 @@ LogRecord storable(LogRecord record) {
   return record;
 }
 
-/// The caller holds the folder's lock.
-void append_line(int folder, std::string line) {
+/// A holder that has been stopped must not hold up the agent, so the wait is short.
+bool lock_briefly(int folder) {
+  constexpr int kMostMilliseconds = 200;
+  for (int waited = 0; waited < kMostMilliseconds; waited += 2) {
+    // A file system without locks gives another error.
+    if (flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+    usleep(2000);
+  }
+  return false;
+}
+
+/// Without the lock, one appending write still keeps lines apart. The file then has twice the room before it is
+/// rotated, since two writers that rotate at once would lose a whole file.
+void append_line(int folder, bool locked, std::string line) {
   struct stat status {};
-  if (fstatat(folder, kCurrent, &status, 0) == 0 && status.st_size + line.size() > kMostFileBytes) {
+  if (fstatat(folder, kCurrent, &status, 0) == 0 && status.st_size + line.size() > kMostFileBytes * (locked ? 1 : 2)) {
     renameat(folder, kCurrent, folder, kPrevious);
   }
   const Descriptor file(openat(folder, kCurrent, O_RDWR | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, kPrivateFile));
@@ -58,7 +72,7 @@ void append_line(int folder, std::string line) {
   char last = '\n';
   if (status.st_size > 0 && pread(file.number(), &last, 1, status.st_size - 1) == 1 && last != '\n')
     line.insert(0, "\n");
-  if (!write_all(file.number(), line)) std::ignore = ftruncate(file.number(), status.st_size);
+  if (!write_all(file.number(), line) && locked) std::ignore = ftruncate(file.number(), status.st_size);
 }
 
 Verdict verdict_in(const Json& object) { return verdict_named(object.at("verdict").get<std::string>()).value(); }
@@ -69,6 +83,7 @@ LogRecord record_of(const Json& line) {
   LogRecord record{.time = line.at("time"),
                    .host = line.at("host"),
                    .lender = line.value("lender", ""),
+                   .tool = line.value("tool", ""),
                    .command = line.at("command"),
                    .truncated = line.value("truncated", false),
                    .cwd = line.at("cwd"),
@@ -101,6 +116,7 @@ std::string log_line(const LogRecord& record) {
     line["digest"] = record.digest;
   }
   if (!record.lender.empty()) line["lender"] = record.lender;
+  if (!record.tool.empty()) line["tool"] = record.tool;
   if (record.truncated) line["truncated"] = true;
   if (record.allowed_once) line["allowed_once"] = true;
   return dump(line) + '\n';
@@ -123,9 +139,7 @@ void append_to_log(const Environment& environment, const LogRecord& record) {
   }
   std::string line = log_line(storable(record));
   const Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  // Where the file system has no locks, one appending write still keeps lines apart.
-  flock(folder.number(), LOCK_EX);
-  append_line(folder.number(), std::move(line));
+  append_line(folder.number(), lock_briefly(folder.number()), std::move(line));
 }
 
 Log read_log(const Environment& environment) {

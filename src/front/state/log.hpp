@@ -29,6 +29,8 @@ struct LogRecord {
   std::string host;
   /// The host whose registration ran the hook, if that is another.
   std::string lender;
+  /// The name of a file tool. `command` is then a shell command with the same effects.
+  std::string tool;
   std::string command;
   /// Set when it is written, if `command` is only the start.
   bool truncated = false;

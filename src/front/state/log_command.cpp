@@ -1,8 +1,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <map>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <span>
 
@@ -13,7 +15,7 @@
 #include "front/common/terminal.hpp"
 #include "front/state/commands.hpp"
 #include "front/state/log.hpp"
-#include "front/state/slips.hpp"
+#include "front/state/mailbox.hpp"
 
 namespace argvet {
 namespace {
@@ -23,7 +25,7 @@ constexpr std::size_t kMostShownBytes = 400;
 struct Options {
   bool json = false;
   bool stats = false;
-  int last = 0;
+  int last = INT_MAX;
 };
 
 std::string describe(const LogRecord& record, const Palette& palette) {
@@ -37,7 +39,8 @@ std::string describe(const LogRecord& record, const Palette& palette) {
   }
   text += '\n';
   if (!record.command.empty()) {
-    text += concat({"  $ ", palette.bold(printable(shortened(record.command, kMostShownBytes))), "\n"});
+    text += concat({"  ", record.tool.empty() ? "" : printable(record.tool) + ", judged as ", "$ ",
+                    palette.bold(printable(shortened(record.command, kMostShownBytes))), "\n"});
   }
   for (const LoggedFinding& finding : record.findings) {
     text += concat({"  ", printable(finding.rule), ": ", printable(finding.why), "\n"});
@@ -118,10 +121,11 @@ int show_log(const Options& options) {
   const Log log = read_log(process_environment());
   for (const std::string& place : log.broken_lines) complain(place + ": not a log record; skipped");
   std::span<const LogRecord> records = log.records;
-  if (options.last > 0) records = records.last(std::min<std::size_t>(options.last, records.size()));
+  records = records.last(std::min<std::size_t>(options.last, records.size()));
 
   if (records.empty() && !options.json) {
-    print("Nothing is logged: the hook has had no warning, question, refusal or failed check.\n");
+    if (log.records.empty())
+      print("Nothing is logged: the hook has had no warning, question, refusal or failed check.\n");
   } else if (options.stats) {
     print(options.json ? dump(stats_of(records)) + '\n' : describe_stats(stats_of(records)));
   } else {

@@ -1,7 +1,6 @@
 """The hook speaks each host's protocol, and fails the way that docs/hosts.md says."""
 import json
 import os
-import signal
 import subprocess
 import unittest
 
@@ -12,7 +11,7 @@ from hooking import ASKED, BLOCKED, HOSTS, PLAIN, WARNED, HookTest
 class Protocols(HookTest):
     def test_no_opinion_is_silence(self):
         for host in HOSTS:
-            self.assert_silent(self.hook(host, PLAIN))
+            self.assert_silent(self.hook(host, PLAIN), host)
         self.assertEqual(self.log(), [])
 
     def test_a_block_is_the_hosts_own_denial_with_the_part_and_the_successor(self):
@@ -41,10 +40,10 @@ class Protocols(HookTest):
         for host, lines in {"claude": [both], "codex": [both], "gemini": [{"systemMessage": text}],
                             "qwen": [{"systemMessage": text}], "opencode": [{"decision": "warn", "reason": text}],
                             "copilot": [{"type": "progress", "message": text}, {"additionalContext": text}],
-                            "cursor": []}.items():
+                            "cursor": [{}]}.items():
             done = self.hook(host, WARNED)
             self.assertEqual((done.returncode, list(map(json.loads, done.stdout.splitlines()))), (0, lines))
-            self.assertEqual(done.stderr, "" if lines else text + "\n")
+            self.assertEqual(done.stderr, text + "\n" if host == "cursor" else "")
 
     def test_a_warning_that_must_wait_comes_once_after_its_own_command(self):
         for host, event in [("gemini", "AfterTool"), ("qwen", "PostToolUse"), ("qwen", "PostToolUseFailure")]:
@@ -67,7 +66,7 @@ class Protocols(HookTest):
         self.assert_silent(self.hook("claude", "", tool_name="Monitor", tool_input={"ws": {"url": "ws://localhost"}}))
 
     def test_other_tools_and_events_get_silence(self):
-        self.assert_silent(self.hook("claude", BLOCKED, tool_name="Write"))
+        self.assert_silent(self.hook("claude", BLOCKED, tool_name="Task"))
         self.assert_silent(self.hook("claude", BLOCKED, hook_event_name="PostToolUse"))
         self.assert_silent(self.hook("claude", BLOCKED, hook_event_name="Stop"))
 
@@ -82,6 +81,19 @@ class Protocols(HookTest):
 
     def test_cursor_gets_its_own_denial_from_claude_codes_registration(self):
         self.denial("cursor", self.hook("claude", ASKED, cursor_version="2", hook_event_name="preToolUse", tool_name="Shell"))
+
+    def test_cursor_never_gets_an_empty_answer(self):
+        for fields in ({"hook_event_name": "stop"}, {"hook_event_name": "preToolUse", "tool_name": "Task"}):
+            for registered in ("cursor", "claude"):
+                self.assert_silent(self.hook(registered, BLOCKED, cursor_version="2", **fields), "cursor")
+        self.assertEqual(self.argvet("hook", "--host", "cursor", stdin="{").stdout, "{}\n")
+
+    def test_vs_code_is_answered_through_either_registration(self):
+        for registered in (("--host", "claude"), ("--host", "copilot"), ()):
+            self.denial("vscode", self.argvet("hook", *registered, stdin=self.payload("vscode", BLOCKED)))
+            self.assert_silent(self.argvet("hook", *registered, stdin=self.payload("vscode", PLAIN)))
+        self.assertEqual([(record["host"], record.get("lender")) for record in self.log()],
+                         [("vscode", "claude"), ("vscode", "copilot"), ("vscode", None)])
 
     def test_the_bare_payload_gets_a_status_and_standard_error(self):
         for command, status, text in [(BLOCKED, 2, "git-push-force"), (ASKED, 2, "ask them"), (WARNED, 0, "Mind the")]:
@@ -137,28 +149,53 @@ class BadInput(HookTest):
         self.assert_silent(self.hook("claude", PLAIN, cwd=str(self.home / "gone")))
 
 
+class Pipes(HookTest):
+    def start(self, host, **streams):
+        hook = subprocess.Popen([ARGVET, "hook", "--host", host], stdin=subprocess.PIPE, env=self.env, bufsize=0, **streams)
+        return self.enterContext(hook)
+
+    def answer_with_input_left_open(self, pieces):
+        hook = self.start("claude", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        for piece in pieces:
+            hook.stdin.write(piece.encode())
+        return subprocess.CompletedProcess([], hook.wait(120), hook.stdout.read().decode())
+
+    def test_a_whole_payload_is_answered_while_the_input_stays_open(self):
+        payload = self.payload("claude", f'{BLOCKED} # }} \\" }}}} {"x" * 20_000} \\')
+        for pieces in ([payload + "\n"], payload):
+            self.assertIn("git-push-force", self.denial("claude", self.answer_with_input_left_open(pieces)))
+
+    def test_half_a_payload_is_not_waited_for_without_end(self):
+        self.assertIn("Nothing was checked", self.answer_with_input_left_open(['{"tool_input": {']).stdout)
+
+    def test_a_host_that_has_gone_leaves_a_record(self):
+        hook = self.start("claude", stdout=subprocess.PIPE)
+        hook.stdout.close()
+        hook.stdin.write(self.payload("claude", BLOCKED).encode())
+        self.assertEqual((hook.wait(120), [record["command"] for record in self.log()]), (0, [BLOCKED]))
+
+    def test_a_fifo_for_a_configuration_is_a_warning(self):
+        os.mkfifo(self.project / ".argvet.json")
+        self.assertIn("not a regular file", json.loads(self.hook("claude", PLAIN).stdout)["systemMessage"])
+        self.assertIn("not a regular file", self.argvet("check", PLAIN).stderr)
+
+
 class Watchdog(HookTest):
-    def interrupted(self, host, number):
-        """The hook waits for a configuration that never comes, and gets the signal if there is one."""
-        pipe = self.project / ".argvet.json"
-        os.mkfifo(pipe)
-        with self.write("payload", self.payload(host, PLAIN)).open() as payload, subprocess.Popen(
-                [ARGVET, "hook", "--host", host], stdin=payload, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
-                env=self.env, text=True) as hook, pipe.open("w"):
-            if number:
-                hook.send_signal(number)
-            output = hook.communicate(timeout=120)[0]
-        pipe.unlink()
-        return self.denial(host, subprocess.CompletedProcess([], hook.returncode, output))
+    def interrupted(self, host, script):
+        """The hook starts a git that runs `script`."""
+        (self.project / ".git").mkdir(exist_ok=True)
+        self.write("../bin/git", f"#!/bin/sh\nPATH={os.environ['PATH']!r}\n{script}\n").chmod(0o755)
+        self.env["PATH"] = str(self.home / "bin")
+        return self.denial(host, self.hook(host, ASKED))
 
     def test_a_crash_is_each_hosts_denial(self):
         for host in HOSTS:
-            for number in (signal.SIGSEGV, signal.SIGABRT):
-                self.assertIn("crashed", self.interrupted(host, number))
+            for name in ("SEGV", "ABRT"):
+                self.assertIn("crashed", self.interrupted(host, f"kill -{name} $PPID"))
         self.assertEqual({record["failures"][0]["kind"] for record in self.log()}, {"crash"})
 
     def test_the_deadline_is_a_denial(self):
-        self.assertIn("ran out of time", self.interrupted("codex", None))
+        self.assertIn("ran out of time", self.interrupted("codex", "kill -STOP $PPID; sleep 7; kill -CONT $PPID"))
         self.assertEqual(self.log()[0]["failures"][0]["kind"], "deadline")
 
 

@@ -14,6 +14,7 @@ FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "gemin
          "opencode": ".config/opencode/plugins/argvet.js"}
 OTHER_HOOK = {"matcher": "Edit", "hooks": [{"type": "command", "command": "lint"}]}
 SETTINGS = {"zebra": 1, "hooks": {"Stop": [], "PreToolUse": [OTHER_HOOK]}, "apple": {"name": "é \" } ]"}}
+MATCHER = "Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|run_in_terminal"
 NODE = shutil.which("node")
 
 
@@ -79,7 +80,7 @@ class Install(InstallTest):
                 self.write(self.settings, text).chmod(0o640)
                 self.succeed("install", "claude")
                 settings = json.loads(self.settings.read_bytes())
-                self.assertEqual(settings["hooks"]["PreToolUse"].pop(), {"matcher": "Bash|Monitor|PowerShell", "hooks": [
+                self.assertEqual(settings["hooks"]["PreToolUse"].pop(), {"matcher": MATCHER, "hooks": [
                     {"type": "command", "command": f"{ARGVET} hook --host claude", "timeout": 10}]})
                 self.assertEqual((settings, list(settings)), (SETTINGS, list(SETTINGS)))
                 self.assertEqual(self.settings.with_suffix(".json.argvet-backup").read_bytes(), text.encode())
@@ -101,7 +102,7 @@ class Install(InstallTest):
         self.write(self.settings, settings | {"model": "mine"})
         self.succeed("uninstall")
         self.assertEqual(json.loads(self.settings.read_text()), {"model": "mine", "hooks": {"PreToolUse": [
-            {"matcher": "Bash|Monitor|PowerShell", "hooks": [{"type": "command", "command": "audit"}]}]}})
+            {"matcher": MATCHER, "hooks": [{"type": "command", "command": "audit"}]}]}})
 
     def test_a_symbolic_link_is_followed(self):
         target = self.write("../dotfiles/claude.json", SETTINGS)
@@ -184,10 +185,12 @@ class Doctor(InstallTest):
         self.succeed("install", "codex")
         self.assertEqual(self.problems(), ["untrusted"])
         hook = {"async": False, "command": f"{ARGVET} hook --host codex", "timeout": 10, "type": "command"}
-        identity = json.dumps({"event_name": "pre_tool_use", "hooks": [hook], "matcher": "Bash"}, separators=(",", ":"))
+        identity = json.dumps({"event_name": "pre_tool_use", "hooks": [hook], "matcher": "Bash|apply_patch"},
+                              separators=(",", ":"))
         trust = (f'[hooks.state."{self.home / FILES["codex"]}:pre_tool_use:0:0"]\n'
                  f'trusted_hash = "sha256:{hashlib.sha256(identity.encode()).hexdigest()}"\n')
         for text, problems in [(trust, []), ("\ufeff" + trust.replace("\n", "\r\n"), []),
+                               (trust.replace('"', "'").replace("]", " ] # mine"), []), (trust + "[", ["unreadable-settings"]),
                                (trust + "enabled = false\n", ["disabled"]), (trust.replace(":0:0", ":1:0"), ["untrusted"])]:
             self.write("../.codex/config.toml", text)
             self.assertEqual(self.problems(), problems)

@@ -18,7 +18,7 @@ class AllowOnce(HookTest):
     def test_once_on_every_host(self):
         for host in HOSTS:
             self.assertIn(BLOCKED, self.allow(BLOCKED, host))
-            self.assert_silent(self.hook(host, BLOCKED))
+            self.assert_silent(self.hook(host, BLOCKED), host)
             self.denial(host, self.hook(host, BLOCKED))
         self.assertEqual([record.get("allowed_once", False) for record in self.log()], [False, True, False] * len(HOSTS))
 
@@ -53,8 +53,8 @@ class AllowOnce(HookTest):
 
         self.denial("cursor", borrowed())
         self.allow(BLOCKED, "cursor")
-        self.assert_silent(borrowed())
-        self.assert_silent(self.hook("cursor", BLOCKED))
+        self.assert_silent(borrowed(), "cursor")
+        self.assert_silent(self.hook("cursor", BLOCKED), "cursor")
 
     def test_an_unknown_code_is_an_error(self):
         self.hook("claude", BLOCKED)

@@ -1,5 +1,7 @@
 """The log keeps whole, private, redacted lines, and never changes a verdict."""
+import fcntl
 import json
+import os
 import resource
 import subprocess
 import unittest
@@ -25,6 +27,7 @@ class Log(HookTest):
             (WARNED, "warn"), (ASKED, "ask"), (BLOCKED, "block"), (BLOCKED, "block"), ("echo 'open", "block"), ("", "warn")])
         self.assertIn(f"$ {ASKED}\n  git-reset-hard: ", self.argvet("log").stdout)
         self.assertEqual(json.loads(self.argvet("log", "--json", "-n", "1").stdout), self.log()[-1])
+        self.assertEqual([self.argvet("log", "-n", "0", *form).stdout for form in ((), ("--json",))], ["", ""])
 
     def test_stats_count_rules_and_failed_checks(self):
         self.send_one_of_each()
@@ -61,6 +64,14 @@ class Log(HookTest):
             for done in pool.map(lambda command: self.hook("claude", command), commands):
                 self.denial("claude", done)
         self.assertCountEqual([record["command"] for record in self.log()], commands)
+
+    def test_a_lock_that_is_held_loses_no_record(self):
+        self.hook("claude", ASKED)
+        folder = os.open(self.state, os.O_RDONLY)
+        self.addCleanup(os.close, folder)
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        self.denial("claude", self.hook("claude", BLOCKED))
+        self.assertEqual([record["command"] for record in self.log()], [ASKED, BLOCKED])
 
     def test_it_is_bounded_and_keeps_the_latest(self):
         for number in range(150):

@@ -19,7 +19,8 @@ void Corpus::open(const InputFile& file) {
   reader_.emplace(file.path);
   format_ = file.format == InputFormat::automatic ? detect_format(file.path, reader_->head()) : file.format;
   if (format_ == InputFormat::nul) reader_->split_at('\0');
-  decoder_ = decoder_for(format_, file.path);
+  if (file.format == InputFormat::transcript) refuse_other_formats(reader_->head());
+  decoder_ = decoder_for(format_, file.path, seen_calls_);
 }
 
 bool Corpus::fill(Chunk& chunk) {

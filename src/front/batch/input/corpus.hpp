@@ -36,6 +36,7 @@ class Corpus {
   std::size_t current_ = 0;
   InputFormat format_ = InputFormat::automatic;
   std::optional<LineReader> reader_;
+  SeenCalls seen_calls_;
   std::unique_ptr<Decoder> decoder_;
 };
 

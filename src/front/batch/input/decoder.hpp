@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "front/batch/input/record.hpp"
@@ -30,7 +31,10 @@ bool is_bash_stamp(std::string_view line);
 std::unique_ptr<Decoder> zsh_history_decoder();
 bool has_zsh_stamp(std::string_view line);
 
-/// The shell calls in a transcript of Claude Code, Codex, Gemini CLI, Copilot CLI or Qwen Code.
-std::unique_ptr<Decoder> transcript_decoder(const std::string& path);
+/// Digests of the tool calls met so far. A resumed conversation repeats those of the one that it continues.
+using SeenCalls = std::unordered_set<std::string>;
+
+/// The shell calls in any host's transcript that are not yet in `seen`, and one problem for all broken lines.
+std::unique_ptr<Decoder> transcript_decoder(const std::string& path, SeenCalls& seen);
 
 }  // namespace argvet

@@ -3,37 +3,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/folders.hpp"
 #include "front/common/io.hpp"
+#include "hosts/common/host.hpp"
 
 namespace argvet {
 namespace {
 
 constexpr std::string_view kCorpusNames = "*.jsonl|*.ndjson|*.txt|*history";
-/// Claude Code keeps the output of tools as text files beside its transcripts.
+/// The last holds the output of tools, as text files beside transcripts.
 constexpr std::string_view kSkippedFolders = ".git|node_modules|tool-results";
-
-struct TranscriptStore {
-  /// The variable that moves the host's folder, and the folder's place in the home directory without it.
-  const char* variable;
-  std::string_view in_home;
-  std::string_view below;
-  /// A pattern for the whole path.
-  std::string_view files;
-};
-
-constexpr TranscriptStore kStores[] = {
-    {"CLAUDE_CONFIG_DIR", ".claude", "projects", "*.jsonl"},
-    {"CODEX_HOME", ".codex", "sessions", "*/rollout-*.jsonl"},
-    {nullptr, ".gemini", "tmp", "*/chats/*.jsonl"},
-    {"COPILOT_HOME", ".copilot", "session-state", "*/events.jsonl"},
-    {nullptr, ".qwen", "projects", "*/chats/*.jsonl"},
-};
 
 /// Reading the results as they are written would never end.
 bool is_standard_output(const std::string& path) {
@@ -75,12 +56,11 @@ bool add_transcripts(const Environment& environment, std::vector<InputFile>& fil
   const std::size_t before = files.size();
   bool whole = true;
   std::string searched;
-  for (const TranscriptStore& store : kStores) {
-    const char* moved = store.variable == nullptr ? nullptr : std::getenv(store.variable);
-    const std::string top = moved != nullptr && moved[0] == '/' ? moved : normal_path(environment.home, store.in_home);
-    const std::string folder = normal_path(top, store.below);
-    if (is_folder(folder)) whole &= add_matching(folder, store.files, InputFormat::transcript, files);
-    searched += concat({searched.empty() ? "" : ", ", folder});
+  for (const Host* host : all_hosts()) {
+    for (const std::string& folder : host->transcript_folders(environment)) {
+      if (is_folder(folder)) whole &= add_matching(folder, host->transcripts.files, InputFormat::transcript, files);
+      searched += concat({searched.empty() ? "" : ", ", folder});
+    }
   }
   return whole && (files.size() > before || refuse("no transcripts in " + searched));
 }

@@ -22,15 +22,6 @@ bool is_json_document(std::string_view head) {
   return trim(head.substr(0, head.find('\n'))) == "{" && trim(head.substr(1)).starts_with('"');
 }
 
-void refuse_other_formats(std::string_view head) {
-  if (head.starts_with("\x1f\x8b") || head.starts_with("\x28\xb5\x2f\xfd")) {
-    throw std::runtime_error("this is compressed; unpack it into standard input");
-  }
-  if (const std::string_view why = why_unreadable(head); !why.empty()) throw std::runtime_error(std::string(why));
-  if (is_json_document(head))
-    throw std::runtime_error("this is one JSON document; write a record a line, as jq -c does");
-}
-
 std::optional<InputFormat> format_of_first_lines(std::string_view head) {
   std::optional<InputFormat> format;
   std::size_t count = 0;
@@ -51,6 +42,16 @@ std::optional<InputFormat> format_of_first_lines(std::string_view head) {
 
 }  // namespace
 
+void refuse_other_formats(std::string_view head) {
+  head = without_byte_order_mark(head);
+  if (head.starts_with("\x1f\x8b") || head.starts_with("\x28\xb5\x2f\xfd")) {
+    throw std::runtime_error("this is compressed; unpack it into standard input");
+  }
+  if (const std::string_view why = why_unreadable(head); !why.empty()) throw std::runtime_error(std::string(why));
+  if (is_json_document(head))
+    throw std::runtime_error("this is one JSON document; write a record a line, as jq -c does");
+}
+
 InputFormat detect_format(std::string_view path, std::string_view head) {
   head = without_byte_order_mark(head);
   refuse_other_formats(head);
@@ -63,11 +64,11 @@ InputFormat detect_format(std::string_view path, std::string_view head) {
   return format_of_first_lines(head).value_or(named_json ? InputFormat::jsonl : InputFormat::lines);
 }
 
-std::unique_ptr<Decoder> decoder_for(InputFormat format, const std::string& path) {
+std::unique_ptr<Decoder> decoder_for(InputFormat format, const std::string& path, SeenCalls& seen) {
   switch (format) {
     case InputFormat::bash_history: return bash_history_decoder();
     case InputFormat::zsh_history: return zsh_history_decoder();
-    case InputFormat::transcript: return transcript_decoder(path);
+    case InputFormat::transcript: return transcript_decoder(path, seen);
     default: return line_decoder();
   }
 }

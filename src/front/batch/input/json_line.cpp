@@ -1,6 +1,7 @@
 #include "front/batch/input/json_line.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
 #include "front/common/json.hpp"

@@ -1,7 +1,10 @@
-#include "front/hook/fields.hpp"
+#include "hosts/common/fields.hpp"
 
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/json/json.hpp"
 #include "base/text.hpp"
-#include "front/common/json.hpp"
 
 namespace argvet {
 namespace {
@@ -12,16 +15,19 @@ class Collector {
   explicit Collector(std::vector<PayloadFields::Field>& fields) : fields_(fields) {}
 
   bool string(std::string& value) {
-    if (depth_ > kDepth || depth_ == 0 || (in_array_ && depth_ == kDepth && taken_)) return true;
-    fields_.push_back({depth_ == 1 ? keys_[0] : concat({keys_[0], ".", keys_[1]}), std::move(value)});
-    return taken_ = true;
+    if (depth_ == 0 || depth_ > kMostDepth || (depth_ > 2 && ++nested_ > kMostNested)) return true;
+    if (depth_ == 2 && in_array_ && std::exchange(taken_, true)) return true;
+    std::string path = keys_[0];
+    for (std::size_t level = 1; level < depth_; ++level) path += concat({".", keys_[level]});
+    fields_.push_back({std::move(path), std::move(value)});
+    return true;
   }
   bool boolean(bool value) {
     std::string text = value ? "true" : "false";
-    return depth_ < kDepth || string(text);
+    return depth_ != 2 || string(text);
   }
   bool key(std::string& name) {
-    if (depth_ <= kDepth) keys_[depth_ - 1] = name.substr(0, kMostKeyBytes);
+    if (depth_ <= kMostDepth) keys_[depth_ - 1] = name.substr(0, kMostKeyBytes);
     return true;
   }
   bool start_object(std::size_t /*size*/) { return enter(false); }
@@ -41,14 +47,16 @@ class Collector {
   std::size_t fault = 0;
 
  private:
-  static constexpr std::size_t kDepth = 2;
+  static constexpr std::size_t kMostDepth = 4;
+  /// Of strings below the second level.
+  static constexpr std::size_t kMostNested = 4096;
   static constexpr std::size_t kMostKeyBytes = 32;
 
   bool enter(bool array) {
-    if (++depth_ == kDepth) {
+    if (++depth_ <= kMostDepth) keys_[depth_ - 1].clear();
+    if (depth_ == 2) {
       in_array_ = array;
       taken_ = false;
-      keys_[1].clear();
     }
     return true;
   }
@@ -58,7 +66,8 @@ class Collector {
   }
 
   std::vector<PayloadFields::Field>& fields_;
-  std::string keys_[kDepth];
+  std::string keys_[kMostDepth];
+  std::size_t nested_ = 0;
   std::size_t depth_ = 0;
   bool in_array_ = false;
   bool taken_ = false;
@@ -84,6 +93,18 @@ const std::string* PayloadFields::find(std::string_view path) const {
     if (field->path == path) return &field->value;
   }
   return nullptr;
+}
+
+std::vector<std::string> PayloadFields::all(std::string_view path) const {
+  if (!path.ends_with('.') && !contains(path, "..")) {
+    const std::string* value = find(path);
+    return value != nullptr ? std::vector{*value} : std::vector<std::string>();
+  }
+  std::vector<std::string> values;
+  for (const Field& field : fields_) {
+    if (field.path == path) values.push_back(field.value);
+  }
+  return values;
 }
 
 std::string_view PayloadFields::first_of(std::string_view paths) const {

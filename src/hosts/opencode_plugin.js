@@ -2,28 +2,34 @@
 import { spawnSync } from "node:child_process";
 
 const ARGVET = "argvet";
+/** @type {{failClosed?: boolean}} */
+const OPTIONS = {};
+const TOOLS = ["bash", "shell", "read", "write", "edit", "multiedit", "apply_patch", "patch"];
 
 /**
  * @typedef {{decision?: "deny" | "warn", reason?: string}} Answer
- * @typedef {{tool: string, callID: string}} Call
+ * @typedef {{tool: string, sessionID: string, callID: string}} Call
  */
 
 /**
  * @param {string} cwd
+ * @param {Call} call
  * @param {unknown} args
  * @returns {Answer}
  */
-function consult(cwd, args) {
-  const input = JSON.stringify({ hook_event_name: "tool.execute.before", cwd, tool_name: "bash", tool_input: args });
+function consult(cwd, call, args) {
+  const payload = { hook_event_name: "tool.execute.before", session_id: call.sessionID, cwd, tool_name: call.tool };
+  const input = JSON.stringify({ ...payload, tool_input: args });
   const run = spawnSync(ARGVET, ["hook", "--host", "opencode"], { input, encoding: "utf8", timeout: 10000 });
   if (run.signal) {
-    return { decision: "deny", reason: `argvet was ended by ${run.signal} while reading this command.` };
+    return { decision: "deny", reason: `argvet was ended by ${run.signal} while reading this call.` };
   }
   try {
     if (run.error || run.status !== 0) throw run.error ?? new Error(run.stderr.trim());
     return JSON.parse(run.stdout || "{}");
   } catch (error) {
-    return { decision: "warn", reason: `argvet did not check this command (${error}). Run \`argvet doctor\`.` };
+    const reason = `argvet did not check this call (${error}). Run \`argvet doctor\`.`;
+    return { decision: OPTIONS.failClosed ? "deny" : "warn", reason };
   }
 }
 
@@ -34,8 +40,8 @@ export const Argvet = async ({ directory }) => {
   return {
     /** @type {(call: Call, request: {args: unknown}) => Promise<void>} */
     "tool.execute.before": async (call, request) => {
-      if (call.tool !== "bash") return;
-      const { decision, reason } = consult(directory, request.args);
+      if (!TOOLS.includes(call.tool)) return;
+      const { decision, reason } = consult(directory, call, request.args);
       if (decision === "deny") throw new Error(reason);
       if (decision === "warn") warnings.set(call.callID, reason);
     },

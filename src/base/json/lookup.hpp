@@ -5,11 +5,11 @@
 #include <span>
 #include <string_view>
 
+#include "base/json/json.hpp"
+
 // Look-ups in JSON that someone else wrote: a missing key or another type gives an empty answer.
 namespace argvet {
 
-/// Unlike `Json`, it is parsed without recursion or quadratic time. Copying or dumping a deep one still recurses.
-using ForeignJson = nlohmann::json;
 using JsonKeys = std::initializer_list<std::string_view>;
 
 /// What lies at `keys` below `value`, or null.

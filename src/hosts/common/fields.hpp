@@ -6,8 +6,9 @@
 
 namespace argvet {
 
-/// The strings and booleans near the top of a JSON object, by dotted path: "cwd", "tool_input.command", and "roots."
-/// for an array's first. It builds no tree, so any input takes time and memory in proportion to its size.
+/// The strings and booleans near the top of a JSON object, by dotted path: "cwd", "tool_input.command". An array's
+/// elements have the empty key, as in "tool_input.edits..path"; of an array at the top only the first is kept. It
+/// builds no tree, so any input takes time and memory in proportion to its size.
 class PayloadFields {
  public:
   /// A command with a byte that is not UTF-8, or half a surrogate pair, still runs; so these read as U+FFFD.
@@ -16,6 +17,9 @@ class PayloadFields {
   /// Why the text is no JSON, or empty. The fields before the fault are there.
   const std::string& error() const { return error_; }
   const std::string* find(std::string_view path) const;
+  bool has(std::string_view path) const { return find(path) != nullptr; }
+  /// The value at `path`, or one for each element if it leads through an array.
+  std::vector<std::string> all(std::string_view path) const;
   /// The first of `paths`, written "a|b", that is there and not empty.
   std::string_view first_of(std::string_view paths) const;
 

@@ -5,40 +5,57 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "front/hook/host.hpp"
+#include "hosts/common/host.hpp"
 
 namespace argvet {
 
 /// Room for a command at the default limit, even if JSON takes six bytes for each of its own.
 inline constexpr std::size_t kMostPayloadBytes = 8 << 20;
 
+/// The program that applies a patch tool's patch in a shell command.
+inline constexpr std::string_view kPatchProgram = "apply_patch";
+
 /// What a host tells the hook, in the same terms for all hosts.
 struct Payload {
   enum class Event : std::uint8_t { before_tool, after_tool, permission_request, other };
-  enum class Tool : std::uint8_t { shell, powershell, other };
 
   const Host* host = &bare_host();
-  /// The host whose registration ran the hook, if that is another: Copilot CLI and Cursor run Claude Code's hooks.
+  /// The host whose registration ran the hook, if another one borrowed it.
   std::string_view lender;
   Event event = Event::before_tool;
   std::string event_name;
-  Tool tool = Tool::shell;
-  std::optional<std::string> command;
-  /// These three are read only for a permission request.
+  ToolKind tool = ToolKind::shell;
   std::string tool_name;
+  /// For a file tool, `add_equivalent_command` makes it from `operands`.
+  std::optional<std::string> command;
+  /// A file tool's paths, or its patch.
+  std::vector<std::string> operands;
+  /// These two are read only for a permission request.
   std::optional<std::string> description;
   bool leaves_sandbox = false;
   /// With the call's own working directory folded in. It may be relative or empty.
   std::string cwd;
+  /// The host's ids, each of which may be empty. A call has a parent if it is one step of another call.
+  std::string conversation;
+  std::string call;
+  std::string parent_call;
   std::string transcript;
   /// It is longer than kMostPayloadBytes, and only its start was read.
   bool too_long = false;
   /// Completes "The hook's payload …" if it cannot be understood.
   std::string fault;
+
+  bool is_file_tool() const { return !operands.empty(); }
+  /// The shell to read `command` as.
+  ShellKind shell() const;
 };
 
 /// `named` is the host that `--host` gave, or null to tell it from the payload.
 Payload read_payload(std::string_view text, const Host* named);
+
+/// Gives a file tool's call the shell command that has the same effects, so that one engine judges both.
+void add_equivalent_command(Payload& payload, const Environment& environment);
 
 }  // namespace argvet

@@ -1,4 +1,4 @@
-#include "front/state/slips.hpp"
+#include "front/state/mailbox.hpp"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -7,15 +7,16 @@
 #include <memory>
 #include <system_error>
 
+#include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "front/common/files.hpp"
 #include "front/common/io.hpp"
-#include "front/common/sha256.hpp"
 #include "front/state/folder.hpp"
 
 namespace argvet {
 namespace {
 
+/// Names the stored format.
 constexpr std::string_view kFirstLine = "argvet slip 1\n";
 
 }  // namespace
@@ -28,37 +29,37 @@ std::string allowance_key(std::string_view digest, std::string_view lender) {
   return concat({digest, lender.empty() ? "" : "-", lender});
 }
 
-Slips Slips::allowances(const Environment& environment) { return {state_folder(environment) + "/allowed", 10}; }
+Mailbox Mailbox::allowances(const Environment& environment) { return {state_folder(environment) + "/allowed", 10}; }
 
-Slips Slips::warnings(const Environment& environment) { return {state_folder(environment) + "/warnings", 60}; }
+Mailbox Mailbox::warnings(const Environment& environment) { return {state_folder(environment) + "/warnings", 60}; }
 
-void Slips::leave(std::string_view key, std::string_view text) const {
+void Mailbox::leave(std::string_view key, std::string_view text) const {
   make_folders(folder_, kPrivateFolder);
   sweep();
   replace_file(concat({folder_, "/", key}), concat({kFirstLine, text}), kPrivateFile);
 }
 
-std::optional<std::string> Slips::take(std::string_view key) const {
+std::optional<std::string> Mailbox::take(std::string_view key) const {
   const std::string path = concat({folder_, "/", key});
   if (!is_fresh(path)) return std::nullopt;
   try {
-    const std::string slip = read_file(path);
+    const std::string message = read_regular_file(path);
     // Only one caller's unlink succeeds.
-    if (slip.starts_with(kFirstLine) && unlink(path.c_str()) == 0) return slip.substr(kFirstLine.size());
+    if (message.starts_with(kFirstLine) && unlink(path.c_str()) == 0) return message.substr(kFirstLine.size());
     return std::nullopt;
   } catch (const std::system_error&) {
     return std::nullopt;
   }
 }
 
-bool Slips::is_fresh(const std::string& path) const {
-  struct stat slip {};
-  if (stat(path.c_str(), &slip) != 0) return false;
-  const double minutes_old = std::difftime(std::time(nullptr), slip.st_mtime) / 60;
+bool Mailbox::is_fresh(const std::string& path) const {
+  struct stat message {};
+  if (stat(path.c_str(), &message) != 0) return false;
+  const double minutes_old = std::difftime(std::time(nullptr), message.st_mtime) / 60;
   return minutes_old > -1 && minutes_old <= minutes_;
 }
 
-void Slips::sweep() const {
+void Mailbox::sweep() const {
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder_.c_str()), closedir);
   while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
     const std::string path = concat({folder_, "/", entry->d_name});

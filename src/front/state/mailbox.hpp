@@ -15,12 +15,12 @@ std::string digest_of(std::string_view command, std::string_view cwd);
 inline std::string_view code_of(std::string_view digest) { return digest.substr(0, 8); }
 
 /// Short texts that one argvet process leaves for a later one. Each can be taken once, within its lifetime.
-class Slips {
+class Mailbox {
  public:
   /// What the person has allowed, under `allowance_key`.
-  static Slips allowances(const Environment& environment);
+  static Mailbox allowances(const Environment& environment);
   /// Warnings that wait for their command to end, under its digest.
-  static Slips warnings(const Environment& environment);
+  static Mailbox warnings(const Environment& environment);
 
   /// Throws std::system_error.
   void leave(std::string_view key, std::string_view text = {}) const;
@@ -28,7 +28,7 @@ class Slips {
   std::optional<std::string> take(std::string_view key) const;
 
  private:
-  Slips(std::string folder, int minutes) : folder_(std::move(folder)), minutes_(minutes) {}
+  Mailbox(std::string folder, int minutes) : folder_(std::move(folder)), minutes_(minutes) {}
   bool is_fresh(const std::string& path) const;
   void sweep() const;
 

@@ -1,4 +1,4 @@
-#include "front/common/uri.hpp"
+#include "base/uri.hpp"
 
 #include <algorithm>
 #include <charconv>

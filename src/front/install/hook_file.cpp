@@ -1,0 +1,70 @@
+#include "front/install/hook_file.hpp"
+
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <climits>
+#include <cstdlib>
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "front/common/command.hpp"
+#include "workspace/process.hpp"
+#include "workspace/real_workspace.hpp"
+
+namespace argvet {
+namespace {
+
+std::string running_program() {
+  char path[PATH_MAX] = "/proc/self/exe";
+#ifdef __APPLE__
+  std::uint32_t size = sizeof path;
+  _NSGetExecutablePath(path, &size);
+#endif
+  char real[PATH_MAX];
+  if (realpath(path, real) == nullptr) throw UsageError("cannot find this program's own path");
+  return real;
+}
+
+}  // namespace
+
+std::vector<const Host*> installable_hosts() {
+  std::vector<const Host*> hosts;
+  for (const Host* host : all_hosts()) {
+    if (host->is_installable()) hosts.push_back(host);
+  }
+  return hosts;
+}
+
+bool is_present(const Host& host, const Environment& environment) {
+  for (const std::string_view program : Split(host.programs, '|')) {
+    if (find_on_path(std::string(program))) return true;
+  }
+  return access(host.user_folder(environment).c_str(), F_OK) == 0;
+}
+
+HookFile user_hook_file(const Host& host, const Environment& environment) {
+  return {&host, normal_path(host.user_folder(environment), host.registration.file)};
+}
+
+std::vector<HookFile> project_hook_files(const Host& host, const Environment& environment) {
+  std::vector<HookFile> files;
+  for (const std::string_view name : Split(host.registration.project_files, '|')) {
+    files.push_back({&host, normal_path(project_root(environment), name), true});
+  }
+  return files;
+}
+
+std::string project_root(const Environment& environment) {
+  return real_workspace()->working_tree_of(environment.cwd).value_or(environment.cwd);
+}
+
+std::string own_path() {
+  std::string program = running_program();
+  const std::optional<std::string> listed = find_on_path("argvet");
+  return listed && real_workspace()->real_path(*listed) == program ? *listed : program;
+}
+
+}  // namespace argvet

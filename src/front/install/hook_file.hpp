@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hosts/common/inspection.hpp"
+
+namespace argvet {
+
+/// The hosts that have a registration of their own.
+std::vector<const Host*> installable_hosts();
+/// Whether its program is on the `PATH`, or it has run here.
+bool is_present(const Host& host, const Environment& environment);
+
+HookFile user_hook_file(const Host& host, const Environment& environment);
+/// `install --project` writes the first.
+std::vector<HookFile> project_hook_files(const Host& host, const Environment& environment);
+
+/// The top of the git working tree around the current directory, or else that directory.
+std::string project_root(const Environment& environment);
+
+/// This program's absolute path. A link to it on the `PATH` is preferred, since it outlives an upgrade.
+std::string own_path();
+
+}  // namespace argvet

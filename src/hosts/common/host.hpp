@@ -1,0 +1,160 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/request.hpp"
+#include "hosts/common/reply.hpp"
+
+// All that argvet knows of a program that hosts a coding agent. Lists are written "a|b".
+namespace argvet {
+
+class Inspection;
+class PayloadFields;
+class TranscriptReader;
+class Workspace;
+
+/// How to read what a host sends. Keys are paths as PayloadFields takes them.
+struct PayloadFormat {
+  /// Whether the payload is this host's. Variables such as CLAUDE_PROJECT_DIR tell nothing: other hosts set them too.
+  bool (*recognize)(const PayloadFields&) = nullptr;
+  std::string_view before_events;
+  std::string_view after_events;
+  std::string_view event = "hook_event_name";
+  std::string_view tool = "tool_name";
+  std::string_view arguments = "tool_input";
+  std::string_view conversation = "session_id";
+  std::string_view cwd = "cwd";
+  /// The call's own working directory, which may be relative to `cwd`.
+  std::string_view call_directory;
+};
+
+/// docs/hosts.md gives the reasons for each form.
+struct Replies {
+  /// No opinion, which must leave the host's own permission rules in force. Silence, unless it is given.
+  Form pass;
+  Form deny;
+  /// Only where a question cannot be lost or hang.
+  Form ask;
+  Form warn;
+  /// For a host that takes a note for the model only once the tool has run.
+  Form warn_after;
+  /// Whether its answer to a permission request can put another command in the place of the one asked for.
+  bool takes_rewritten_command = false;
+};
+
+enum class ToolKind : std::uint8_t { shell, powershell, read, write, edit, remove, patch, other };
+
+struct Tool {
+  std::string_view names;
+  ToolKind kind;
+  /// The argument that holds the command, the path or the patch.
+  std::string_view argument;
+  /// The tool has other uses, which leave the argument out.
+  bool optional = false;
+};
+
+/// For a host that also runs the hooks registered with other hosts, its lenders.
+struct Borrowing {
+  std::string_view lenders;
+  /// Whether it is this host that sent the payload to a lender's hook.
+  bool (*recognize)(const PayloadFields&) = nullptr;
+  /// It honours all of the lender's replies, so it gets those.
+  bool takes_lenders_replies = false;
+};
+
+/// Where and how `argvet install` registers the hook.
+struct HookRegistration {
+  enum class Layout : std::uint8_t {
+    /// `hooks.EVENT` lists groups, each with a matcher and hooks of its own.
+    groups,
+    /// `hooks.EVENT` lists the hooks, and the file has a `version`.
+    list,
+    /// The whole file is argvet's plugin.
+    plugin,
+  };
+
+  struct Event {
+    std::string_view name;
+    /// The tools to run the hook for; empty for all.
+    std::string_view matcher;
+  };
+
+  /// Within the user's folder. Empty for a host that only borrows hooks.
+  std::string_view file;
+  /// From the top of a project. `install` writes the first, and `doctor` reads all.
+  std::string_view project_files;
+  Layout layout = Layout::groups;
+  /// The first event can stop a shell command, and the first name in its matcher is the shell tool.
+  std::span<const Event> events;
+  /// The hook's entry as JSON, with its command left empty; or the plugin's text.
+  std::string_view entry;
+  std::string_view command_key = "command";
+  /// The SHA-256 digests of the plugin's text in earlier releases.
+  std::string_view earlier_plugins;
+  /// The members of an entry that make the host refuse a call when the hook fails, as a JSON object. It is empty if the
+  /// host refuses anyway when it cannot start the hook, and left out if the host offers no way.
+  std::string_view fail_closed;
+  /// A payload of this host's, with `@` for the command.
+  std::string_view sample;
+  /// What is left for the person to do once the hook is registered: always, and for a project's file.
+  std::string_view trust_step;
+  std::string_view project_trust_step;
+  /// The host stops running a trusted entry once it is changed.
+  bool change_voids_trust = false;
+};
+
+struct Transcripts {
+  /// Within the user's folder, or within the one that `variable` names.
+  std::string_view folders;
+  const char* variable = nullptr;
+  /// Patterns for the whole path.
+  std::string_view files;
+  /// A line that holds none of these texts is not parsed.
+  std::string_view marks;
+  std::unique_ptr<TranscriptReader> (*reader)(const std::string& path, Workspace&) = nullptr;
+};
+
+struct Host {
+  /// For `--host` and the log.
+  std::string_view name;
+  std::string_view title;
+  std::string_view programs;
+
+  PayloadFormat payload;
+  Replies replies;
+  std::span<const Tool> tools;
+  /// The shell that runs its commands, as far as the hook's process can tell. Null for bash.
+  ShellKind (*shell)() = nullptr;
+  Borrowing borrowing;
+
+  HostFiles files;
+  /// A variable that moves the user's folder. It names the folder itself, or the one that holds it.
+  const char* folder_variable = nullptr;
+  bool variable_names_parent = false;
+  HookRegistration registration;
+  /// Reports what in the host's own settings keeps it from running a registered hook. May be null.
+  void (*inspect)(Inspection&) = nullptr;
+  Transcripts transcripts;
+
+  bool is_installable() const { return !registration.file.empty(); }
+  /// These two follow this process's variables.
+  std::string user_folder(const Environment& environment) const;
+  std::vector<std::string> transcript_folders(const Environment& environment) const;
+};
+
+/// Every host that `--host` can name.
+std::span<const Host* const> all_hosts();
+const Host* find_host(std::string_view name);
+/// For a payload that tells of no host: exit statuses and standard error.
+const Host& bare_host();
+
+/// For `Environment::hosts`: the usual folders, and the same with those that this process's variables name.
+std::vector<HostFolder> usual_host_folders(const Environment& environment);
+std::vector<HostFolder> host_folders(const Environment& environment);
+
+}  // namespace argvet

@@ -1,0 +1,21 @@
+#include "hosts/common/reply.hpp"
+
+#include "base/json/json.hpp"
+#include "base/text.hpp"
+
+namespace argvet {
+
+Reply Form::with(std::string_view text, std::string_view event) const {
+  Reply reply{.err = on_standard_error ? concat({text, "\n"}) : "", .status = status};
+  for (const char c : json) {
+    if (c == '@' || c == '%') {
+      reply.out += json_string(c == '@' ? text : event);
+    } else {
+      reply.out += c;
+    }
+  }
+  if (!json.empty()) reply.out += '\n';
+  return reply;
+}
+
+}  // namespace argvet

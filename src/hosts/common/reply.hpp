@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace argvet {
+
+/// What the hook process says.
+struct Reply {
+  std::string out;
+  std::string err;
+  int status = 0;
+};
+
+/// One way for a text to reach a host: JSON with `@` where the text goes, and `%` for the event's name.
+struct Form {
+  std::string_view json;
+  bool on_standard_error = false;
+  int status = 0;
+
+  bool exists() const { return !json.empty() || on_standard_error; }
+  Reply with(std::string_view text, std::string_view event = {}) const;
+};
+
+// The forms that several hosts share.
+inline constexpr Form kPreToolUseDeny{
+    R"({"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":@}})"};
+inline constexpr Form kPreToolUseAsk{
+    R"({"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":@}})"};
+inline constexpr Form kPreToolUseWarn{
+    R"({"systemMessage":@,"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":@}})"};
+inline constexpr Form kSystemMessage{R"({"systemMessage":@})"};
+inline constexpr Form kAdditionalContext{R"({"hookSpecificOutput":{"hookEventName":%,"additionalContext":@}})"};
+inline constexpr Form kDecisionDeny{R"({"decision":"deny","reason":@})"};
+inline constexpr Form kPermissionRequestDeny{
+    R"({"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":@}}})"};
+
+}  // namespace argvet

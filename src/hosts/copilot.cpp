@@ -1,0 +1,98 @@
+#include "base/json/lookup.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "hosts/common/fields.hpp"
+#include "hosts/common/inspection.hpp"
+#include "hosts/common/transcript.hpp"
+#include "hosts/known_hosts.hpp"
+
+namespace argvet {
+namespace copilot {
+
+/// A hook that it borrows from Claude Code gets the names with a capital letter.
+constexpr Tool kTools[] = {
+    {"bash", ToolKind::shell, "command"},  {"powershell", ToolKind::powershell, "command"},
+    {"view|Read", ToolKind::read, "path"}, {"create|Write", ToolKind::write, "path"},
+    {"edit|Edit", ToolKind::edit, "path"}, {"apply_patch|Edit", ToolKind::patch, "input|patch"},
+};
+
+/// The last tool is VS Code's, which borrows the hook.
+constexpr HookRegistration::Event kEvents[] = {
+    {"preToolUse", "bash|powershell|view|create|edit|apply_patch|run_in_terminal"}};
+
+bool recognize(const PayloadFields& fields) { return fields.has("toolName"); }
+
+bool recognize_borrowed(const PayloadFields& fields) {
+  return fields.has("timestamp") && !fields.has("transcript_path");
+}
+
+bool trusts_project(const Inspection& hook) {
+  for (const Json& folder : hook.setting_in(hook.user_file("config.json"), "/trustedFolders")) {
+    if (folder.is_string() && is_within(hook.project_root, normal_path("/", folder.get<std::string>()))) return true;
+  }
+  return false;
+}
+
+void inspect(Inspection& hook) {
+  hook.check_switch(
+      hook.files("config.json|settings.json", ".github/copilot/settings.json|.github/copilot/settings.local.json"),
+      "/disableAllHooks", true);
+  hook.check_switch({hook.file.path}, "/disableAllHooks", true);
+  if (hook.file.in_project && !trusts_project(hook))
+    hook.report("untrusted", {kCopilot.registration.project_trust_step});
+}
+
+class Reader : public TranscriptReader {
+ public:
+  void read(const TranscriptLine& line) override {
+    const std::string_view type = text_at(line.json, {"type"});
+    if (type == "session.start") cwd_ = text_at(line.json, {"data", "context", "cwd"});
+    if (type != "tool.execution_start" || text_at(line.json, {"data", "toolName"}) != "bash") return;
+    line.add(text_at(line.json, {"data", "arguments", "command"}), text_at(line.json, {"data", "toolCallId"}), cwd_);
+  }
+
+ private:
+  std::string cwd_;
+};
+
+}  // namespace copilot
+
+constinit const Host kCopilot{
+    .name = "copilot",
+    .title = "Copilot CLI",
+    .programs = "copilot",
+    .payload = {.recognize = copilot::recognize,
+                .before_events = "preToolUse",
+                .tool = "toolName",
+                .arguments = "toolArgs",
+                .conversation = "sessionId"},
+    .replies = {.deny = {R"({"permissionDecision":"deny","permissionDecisionReason":@})"},
+                .ask = {R"({"permissionDecision":"ask","permissionDecisionReason":@})"},
+                .warn = {R"({"type":"progress","message":@})"
+                         "\n"
+                         R"({"additionalContext":@})"}},
+    .tools = copilot::kTools,
+    .borrowing = {.lenders = "claude", .recognize = copilot::recognize_borrowed, .takes_lenders_replies = true},
+    .files = {.folder = ".copilot",
+              .settings = "hooks/argvet.json|config.json|settings.json",
+              .project_settings =
+                  ".github/hooks/argvet.json|.github/copilot/settings.json|.github/copilot/settings.local.json",
+              .configuration_names = ".copilot|.github/hooks"},
+    .folder_variable = "COPILOT_HOME",
+    .registration = {.file = "hooks/argvet.json",
+                     .project_files = ".github/hooks/argvet.json",
+                     .layout = HookRegistration::Layout::list,
+                     .events = copilot::kEvents,
+                     .entry = R"({"type":"command","bash":"","timeoutSec":10})",
+                     .command_key = "bash",
+                     .fail_closed = "{}",
+                     .sample = R"({"toolName":"bash","toolArgs":{"command":@}})",
+                     .project_trust_step = "Copilot CLI skips a project's hooks until you trust the folder."},
+    .inspect = copilot::inspect,
+    .transcripts = {.folders = "session-state",
+                    .files = "*/events.jsonl",
+                    .marks = "command|session.start",
+                    .reader = make_reader<copilot::Reader>},
+};
+
+}  // namespace argvet

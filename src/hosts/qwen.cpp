@@ -1,0 +1,85 @@
+#include "base/json/lookup.hpp"
+#include "base/text.hpp"
+#include "hosts/common/fields.hpp"
+#include "hosts/common/inspection.hpp"
+#include "hosts/common/transcript.hpp"
+#include "hosts/known_hosts.hpp"
+
+namespace argvet {
+namespace qwen {
+
+constexpr std::string_view kShellTools = "run_shell_command|monitor";
+
+constexpr Tool kTools[] = {
+    {"run_shell_command", ToolKind::shell, "command"},
+    {.names = "monitor", .kind = ToolKind::shell, .argument = "command", .optional = true},
+    {"read_file", ToolKind::read, "file_path|absolute_path"},
+    {"write_file", ToolKind::write, "file_path"},
+    {"edit", ToolKind::edit, "file_path"},
+    {"notebook_edit", ToolKind::edit, "notebook_path"},
+};
+
+constexpr std::string_view kMatcher = "run_shell_command|monitor|read_file|write_file|edit|notebook_edit";
+constexpr HookRegistration::Event kEvents[] = {
+    {"PreToolUse", kMatcher}, {"PostToolUse", kMatcher}, {"PostToolUseFailure", kMatcher}};
+
+/// It has Claude Code's events and Gemini CLI's tools.
+bool recognize(const PayloadFields& fields) {
+  return is_one_of(fields.first_of("hook_event_name"), "PreToolUse|PostToolUse|PostToolUseFailure|PermissionRequest") &&
+         is_one_of(fields.first_of("tool_name"), kMatcher);
+}
+
+void inspect(Inspection& hook) {
+  hook.check_switch(hook.files("settings.json", ".qwen/settings.json"), "/disableAllHooks", true);
+}
+
+class Reader : public TranscriptReader {
+ public:
+  void read(const TranscriptLine& line) override {
+    if (text_at(line.json, {"type"}) != "assistant") return;
+    for (const ForeignJson& part : list_at(line.json, {"message", "parts"})) {
+      const ForeignJson* call = value_at(part, {"functionCall"});
+      if (call == nullptr || !is_one_of(text_at(*call, {"name"}), kShellTools)) continue;
+      line.add(text_at(*call, {"args", "command"}), text_at(*call, {"id"}), text_at(line.json, {"cwd"}),
+               text_at(*call, {"args", "directory"}));
+    }
+  }
+};
+
+}  // namespace qwen
+
+constinit const Host kQwen{
+    .name = "qwen",
+    .title = "Qwen Code",
+    .programs = "qwen",
+    .payload = {.recognize = qwen::recognize,
+                .before_events = "PreToolUse",
+                .after_events = "PostToolUse|PostToolUseFailure",
+                .call_directory = "tool_input.directory"},
+    .replies = {.deny = kPreToolUseDeny,
+                .ask = kPreToolUseAsk,
+                .warn = kSystemMessage,
+                .warn_after = kAdditionalContext},
+    .tools = qwen::kTools,
+    .files = {.folder = ".qwen",
+              .settings = "settings.json",
+              .project_settings = ".qwen/settings.json",
+              .credentials = "oauth_creds.json",
+              .configuration_names = ".qwen"},
+    .folder_variable = "QWEN_HOME",
+    .registration =
+        {.file = "settings.json",
+         .project_files = ".qwen/settings.json",
+         .events = qwen::kEvents,
+         // Old releases know only milliseconds, and new ones read a number this large that way too.
+         .entry = R"({"type":"command","command":"","timeout":10000})",
+         .sample = R"({"hook_event_name":"PreToolUse","tool_name":"run_shell_command","tool_input":{"command":@}})"},
+    .inspect = qwen::inspect,
+    .transcripts = {.folders = "projects",
+                    .variable = "QWEN_RUNTIME_DIR",
+                    .files = "*/chats/*.jsonl",
+                    .marks = "command",
+                    .reader = make_reader<qwen::Reader>},
+};
+
+}  // namespace argvet
