@@ -5,8 +5,9 @@ argvet_layer(parse argvet_base argvet_tree_sitter)
 argvet_layer(expand argvet_parse)
 argvet_layer(programs argvet_expand)
 argvet_layer(flow argvet_programs $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+argvet_layer(evidence argvet_flow)
 argvet_layer(rules/format argvet_base $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-argvet_layer(rules argvet_flow argvet_rules_format)
+argvet_layer(rules argvet_evidence argvet_rules_format)
 argvet_layer(engine argvet_rules)
 argvet_layer(workspace argvet_base)
 argvet_layer(hosts argvet_base_json)
@@ -23,8 +24,14 @@ target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSIO
 # Parsing the packs would take the hook longer than all its other work, so they become tables at build time.
 add_executable(compile_packs "${PROJECT_SOURCE_DIR}/tools/compile_packs.cpp")
 target_link_libraries(compile_packs PRIVATE argvet_rules_format)
-file(GLOB packs CONFIGURE_DEPENDS rules/packs/*.json)
-add_custom_command(OUTPUT built_in.cpp COMMAND compile_packs built_in.cpp ${packs} DEPENDS compile_packs ${packs})
+file(GLOB packs CONFIGURE_DEPENDS rules/packs/*/*.json)
+add_custom_command(OUTPUT built_in.cpp BYPRODUCTS generated/rules/pack_names.hpp
+  COMMAND compile_packs built_in.cpp generated/rules/pack_names.hpp ${packs} DEPENDS compile_packs ${packs})
+target_include_directories(argvet_rules PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/generated>")
+# Most packs have too little code to pay for a translation unit each, so they share one.
+file(GLOB small_packs CONFIGURE_DEPENDS rules/packs/*/*.cpp)
+list(FILTER small_packs EXCLUDE REGEX "/packs/(approver|databases|habits)/[^/]*$")
+set_source_files_properties(${small_packs} PROPERTIES UNITY_GROUP src_rules_packs)
 target_sources(argvet_rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp")
 
 add_executable(argvet main.cpp)

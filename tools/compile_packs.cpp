@@ -1,8 +1,10 @@
-// compile_packs OUTPUT PACK.json... writes the built-in packs as constant C++ tables.
+// compile_packs TABLES.cpp NAMES.hpp PACK.json... writes the built-in packs as constant C++ tables, and a header with
+// their rule ids and refinements.
 
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <set>
 #include <sstream>
 
 #include "base/text.hpp"
@@ -77,14 +79,61 @@ class TableWriter {
   int tables_ = 0;
 };
 
-std::string compile(std::span<char*> pack_files) {
-  Arena arena;
-  RuleSet set;
-  for (const std::filesystem::path file : pack_files) {
-    std::ostringstream text;
-    text << std::ifstream(file).rdbuf();
-    apply_rule_file(set, arena, text.str(), file.string(), arena.keep_text(file.stem().string()), true);
+constexpr std::string_view kBanner = "// Generated from src/rules/packs by tools/compile_packs.cpp.\n";
+
+std::string text_of(const std::filesystem::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  return text.str();
+}
+
+/// Leaves a file that already holds `text` alone, so that nothing that includes it is compiled again.
+void update(const std::filesystem::path& file, const std::string& text) {
+  if (text_of(file) == text) return;
+  std::filesystem::create_directories(std::filesystem::absolute(file).parent_path());
+  if (!(std::ofstream(file) << text << std::flush)) throw std::runtime_error("cannot write " + file.string());
+}
+
+/// "kGitClean" for "git-clean".
+std::string constant_for(std::string_view id) {
+  std::string name = "k";
+  for (const std::string_view word : Split(id, '-')) name += to_upper(word.front()) + std::string(word.substr(1));
+  return name;
+}
+
+/// "refine_stash_drop" for "stash-drop".
+std::string function_for(std::string_view refinement) {
+  std::string name = "refine";
+  for (const std::string_view word : Split(refinement, '-')) name += concat({"_", word});
+  return name;
+}
+
+std::set<std::string_view> refinements_in(const RuleSet& set) {
+  std::set<std::string_view> names;
+  for (const Rule& rule : set.rules) names.insert(rule.refine);
+  names.erase("");
+  return names;
+}
+
+std::string names_header(const RuleSet& set) {
+  std::string text = concat({kBanner, "#pragma once\n\n#include \"rules/built_in.hpp\"\n\nnamespace argvet {\n"});
+  for (const std::string_view name : refinements_in(set)) text += concat({"Refinement ", function_for(name), ";\n"});
+  text += "namespace rule {\n";
+  for (const Rule& rule : set.rules) {
+    text += concat({"inline constexpr RuleId ", constant_for(rule.id), "{\"", rule.id, "\"};\n"});
   }
+  return text + "}\n}\n";
+}
+
+std::string refinement_lookup(const RuleSet& set) {
+  std::string text = "Refinement* built_in_refinement(std::string_view name) {\n";
+  for (const std::string_view name : refinements_in(set)) {
+    text += concat({"  if (name == \"", name, "\") return ", function_for(name), ";\n"});
+  }
+  return text + "  return nullptr;\n}\n";
+}
+
+std::string tables_source(const RuleSet& set) {
   TableWriter writer;
   const std::string rules = writer.spell(std::span<const Rule>(set.rules));
   std::string index;
@@ -92,10 +141,22 @@ std::string compile(std::span<char*> pack_files) {
     index += concat({"    {", writer.spell(entry.program), ", &", rules, "[",
                      std::to_string(entry.rule - set.rules.data()), "]},\n"});
   }
-  return concat({"// Generated from src/rules/packs by tools/compile_packs.cpp.\n#include \"rules/built_in.hpp\"\n\n",
-                 "namespace argvet {\nnamespace {\n", writer.declarations, "constexpr IndexEntry kIndex[] = {\n", index,
-                 "};\n}\nstd::span<const Rule> built_in_rules() { return ", rules,
-                 "; }\nstd::span<const IndexEntry> built_in_index() { return kIndex; }\n}\n"});
+  return concat(
+      {kBanner, "#include \"rules/pack_names.hpp\"\n\n", "namespace argvet {\nnamespace {\n", writer.declarations,
+       "constexpr IndexEntry kIndex[] = {\n", index, "};\n}\nstd::span<const Rule> built_in_rules() { return ", rules,
+       "; }\nstd::span<const IndexEntry> built_in_index() { return kIndex; }\n", refinement_lookup(set), "}\n"});
+}
+
+void compile(const char* tables_file, const char* names_file, std::span<char*> pack_files) {
+  Arena arena;
+  RuleSet set;
+  for (const std::filesystem::path file : pack_files) {
+    apply_rule_file(set, arena, text_of(file), file.string(), arena.keep_text(file.stem().string()), true);
+  }
+  update(names_file, names_header(set));
+  // The build compares this file's age with that of the packs, so it is always written.
+  std::filesystem::remove(tables_file);
+  update(tables_file, tables_source(set));
 }
 
 }  // namespace
@@ -103,9 +164,9 @@ std::string compile(std::span<char*> pack_files) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc < 3) throw std::invalid_argument("usage: compile_packs OUTPUT PACK.json...");
-    const std::string tables = argvet::compile({argv + 2, argv + argc});
-    return std::ofstream(argv[1]) << tables << std::flush ? 0 : 1;
+    if (argc < 4) throw std::invalid_argument("usage: compile_packs TABLES.cpp NAMES.hpp PACK.json...");
+    argvet::compile(argv[1], argv[2], {argv + 3, argv + argc});
+    return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -4,22 +4,28 @@
 #include <new>
 
 #include "engine/report_builder.hpp"
+#include "evidence/failures.hpp"
 #include "flow/flow.hpp"
-#include "rules/checks/checks.hpp"
+#include "rules/checks.hpp"
 #include "rules/exceptions.hpp"
-#include "rules/look/failures.hpp"
-#include "rules/matcher.hpp"
 #include "rules/project_file.hpp"
 
 namespace argvet {
 namespace {
 
-void read_command(Scene& scene, Trace& trace) {
-  const std::string_view command = scene.request.command;
+// The lower layers cannot see the generated ids.
+static_assert(Unreadable::kUnparsable == rule::kCommandUnparsable.text());
+static_assert(Unreadable::kTooLong == rule::kCommandTooLong.text());
+static_assert(Unreadable::kTooComplex == rule::kCommandTooComplex.text());
+static_assert(Unreadable::kHoldsNul == rule::kCommandHoldsNul.text());
+static_assert(Unreadable::kBraceCap == rule::kBraceExpansionCap.text());
+
+void read_command(const RuleContext& context, Trace& trace) {
+  const std::string_view command = context.request.command;
   if (const std::size_t nul = command.find('\0'); nul != npos) {
     throw Unreadable(Unreadable::kHoldsNul, "It holds a NUL byte.", {nul, nul + 1});
   }
-  trace_command(scene.request, scene.workspace, scene.arena, scene.budget, trace);
+  trace_command(context.request, context.workspace, context.arena, context.budget, trace);
 }
 
 /// Runs `work`, and turns whatever stops it into a finding.
@@ -36,20 +42,33 @@ void refusing_on_failure(ReportBuilder& report, const Work& work) {
   }
 }
 
+void apply_exceptions(const RuleContext& context, Matches& matches, ReportBuilder& report) {
+  for (const Exception& exception : context.registry.settings().exceptions) {
+    if (std::erase_if(matches, [&](const Match& match) { return covers(context, exception, match); }) == 0) continue;
+    report.note(concat(
+        {"An exception to ", exception.rule, " applies", exception.reason.empty() ? "." : ": ", exception.reason}));
+  }
+}
+
 Report judge(const Request& request, const Registry& registry, Workspace* workspace) {
   Arena arena;
   Budget budget(registry.limits());
   Trace trace;
-  Scene scene{request, trace, registry, workspace, arena, budget};
-  ReportBuilder report(scene);
+  evidence::Inspector inspector(request, trace, workspace, arena, budget);
+  const RuleContext context{request, trace, registry, workspace, inspector, arena, budget};
+  ReportBuilder report(context);
+  Matches matches;
   refusing_on_failure(report, [&] {
-    read_command(scene, trace);
-    match_patterns(scene);
-    for (const Check check : all_checks()) check(scene);
-    looks::drop_ruled_out(scene);
-    drop_excepted(scene);
+    read_command(context, trace);
+    find_matches(context, matches);
+    std::erase_if(matches, [&](const Match& match) {
+      return match.invocation >= 0 && evidence::is_ruled_out(inspector, trace.at(match.invocation));
+    });
+    if (inspector.git_failed())
+      report.note("git was missing, slow or failed, so what would be lost could not be checked.");
+    apply_exceptions(context, matches, report);
   });
-  return report.finish();
+  return report.finish(matches);
 }
 
 bool is_same(const Finding& a, const Finding& b) {

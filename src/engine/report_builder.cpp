@@ -21,8 +21,8 @@ std::string premise_of(const AssumedFailure* failure) {
 }  // namespace
 
 FoundCommand ReportBuilder::located(Span span) {
-  const std::string_view text = scene_.request.command;
-  if (!lines_) lines_.emplace(text.substr(0, scene_.registry.limits().text_bytes));
+  const std::string_view text = context_.request.command;
+  if (!lines_) lines_.emplace(text.substr(0, context_.registry.limits().text_bytes));
   span.start = std::min(span.start, text.size());
   span.end = std::clamp(span.end, span.start, text.size());
   return {{}, {}, span, lines_->position_of(span.start)};
@@ -37,8 +37,8 @@ FoundCommand ReportBuilder::describe(const Invocation& invocation, Span span) {
 }
 
 void ReportBuilder::add(const Unreadable& refusal) {
-  const Rule& rule = *scene_.registry.find(refusal.rule);
-  if (!scene_.registry.is_on(rule)) return;
+  const Rule& rule = *context_.registry.find(refusal.rule);
+  if (!context_.registry.is_on(rule)) return;
   const FoundCommand where = located(refusal.span);
   const std::string place = refusal.rule != Unreadable::kUnparsable
                                 ? ""
@@ -49,15 +49,15 @@ void ReportBuilder::add(const Unreadable& refusal) {
 }
 
 bool ReportBuilder::counts(const Match& match, const Rule& rule) const {
-  if (!scene_.wants(rule.id)) return false;
-  const Invocation* invocation = match.invocation >= 0 ? &scene_.trace.at(match.invocation) : nullptr;
+  if (!context_.wants(match.rule)) return false;
+  const Invocation* invocation = match.invocation >= 0 ? &context_.trace.at(match.invocation) : nullptr;
   // A script's other branches and unused functions are not what the line runs.
   if (invocation != nullptr && invocation->script != nullptr && invocation->dormant) return false;
   const bool definite = rule.scope == Scope::anywhere && !match.speculative &&
                         (invocation == nullptr || invocation->assumed_failure == nullptr);
   if (definite || invocation == nullptr) return true;
-  if (scene_.request.mode == Mode::file || invocation->script != nullptr) return false;
-  return !invocation->dormant || scene_.request.mode == Mode::approver;
+  if (context_.request.mode == Mode::file || invocation->script != nullptr) return false;
+  return !invocation->dormant || context_.request.mode == Mode::approver;
 }
 
 Verdict ReportBuilder::verdict_of(const Match& match, const Rule& rule) const {
@@ -73,10 +73,10 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
                   {},
                   match.fix};
   if (match.invocation < 0) {
-    finding.command = located(match.span.value_or(Span{0, scene_.request.command.size()}));
+    finding.command = located(match.span.value_or(Span{0, context_.request.command.size()}));
     return finding;
   }
-  const Invocation& invocation = scene_.trace.at(match.invocation);
+  const Invocation& invocation = context_.trace.at(match.invocation);
   const Span span = match.span.value_or(invocation.span);
   finding.command = describe(invocation, span);
   finding.why = premise_of(invocation.assumed_failure) + finding.why;
@@ -89,22 +89,22 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
   return finding;
 }
 
-void ReportBuilder::add_matches() {
+void ReportBuilder::add_matches(const Matches& matches) {
   // One finding for a rule and a place: the strictest, and if possible one that assumes no failure.
   using Place = std::tuple<std::size_t, std::size_t, std::string_view, std::string_view>;
   using Rank = std::pair<Verdict, bool>;
   std::map<Place, std::pair<Rank, const Match*>> chosen;
-  for (const Match& match : scene_.matches) {
-    const Rule* rule = scene_.registry.find(match.rule);
+  for (const Match& match : matches) {
+    const Rule* rule = context_.registry.find(match.rule.text());
     if (rule == nullptr || !counts(match, *rule) || verdict_of(match, *rule) == Verdict::allow) continue;
     static const Invocation kWholeText;
-    const Invocation& invocation = match.invocation >= 0 ? scene_.trace.at(match.invocation) : kWholeText;
+    const Invocation& invocation = match.invocation >= 0 ? context_.trace.at(match.invocation) : kWholeText;
     const Span span = match.span.value_or(invocation.span);
     const Rank rank{verdict_of(match, *rule), invocation.assumed_failure == nullptr};
     auto& best = chosen[{span.start, span.end, invocation.script != nullptr ? invocation.script->name : "", rule->id}];
     if (best.second == nullptr || rank > best.first) best = {rank, &match};
   }
-  const std::size_t most = scene_.request.mode == Mode::file ? kMostFindingsInFile : kMostFindings;
+  const std::size_t most = context_.request.mode == Mode::file ? kMostFindingsInFile : kMostFindings;
   std::size_t bytes = 0;
   for (const Verdict verdict : {Verdict::block, Verdict::ask, Verdict::warn}) {
     for (const auto& [place, best] : chosen) {
@@ -115,7 +115,7 @@ void ReportBuilder::add_matches() {
         return;
       }
       const Finding& added =
-          report_.findings.emplace_back(finding_for(*best.second, *scene_.registry.find(best.second->rule)));
+          report_.findings.emplace_back(finding_for(*best.second, *context_.registry.find(best.second->rule.text())));
       for (const std::string& word : added.command.argv) bytes += word.size() + kBytesPerWord;
     }
   }
@@ -125,7 +125,7 @@ void ReportBuilder::list_commands() {
   report_.commands.emplace();
   std::set<std::tuple<std::size_t, std::uint64_t, std::vector<std::string>, std::vector<std::string>>> listed;
   std::size_t bytes = 0;
-  for (const Invocation* invocation : scene_.trace.invocations) {
+  for (const Invocation* invocation : context_.trace.invocations) {
     if (invocation->argv.empty() || invocation->dormant) continue;
     FoundCommand command = describe(*invocation, invocation->span);
     for (const std::string& word : command.argv) bytes += word.size() + kBytesPerWord;
@@ -139,14 +139,13 @@ void ReportBuilder::list_commands() {
   }
 }
 
-Report ReportBuilder::finish() {
-  report_.notes = std::move(scene_.notes);
-  if (scene_.registry.settings().disabled) report_.notes.emplace_back("The configuration disables every rule.");
-  if (!scene_.matches.empty()) add_matches();
+Report ReportBuilder::finish(const Matches& matches) {
+  if (context_.registry.settings().disabled) report_.notes.emplace_back("The configuration disables every rule.");
+  if (!matches.empty()) add_matches(matches);
   std::stable_sort(report_.findings.begin(), report_.findings.end(),
                    [](const Finding& a, const Finding& b) { return a.command.span.start < b.command.span.start; });
   for (const Finding& finding : report_.findings) report_.verdict = std::max(report_.verdict, finding.verdict);
-  if (scene_.request.list_commands) list_commands();
+  if (context_.request.list_commands) list_commands();
   return std::move(report_);
 }
 

@@ -1,19 +1,23 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "engine/report.hpp"
-#include "rules/scene.hpp"
+#include "rules/context.hpp"
 
 namespace argvet {
 
-/// Turns a scene's matches into a report: leaves out those that do not count, and says each thing once.
+/// Turns matches into a report: leaves out those that do not count, and says each thing once.
 class ReportBuilder {
  public:
-  explicit ReportBuilder(Scene& scene) : scene_(scene) {}
+  explicit ReportBuilder(const RuleContext& context) : context_(context) {}
 
   void add(const Unreadable& refusal);
-  Report finish();
+  /// Adds a remark that is no finding.
+  void note(std::string text) { report_.notes.push_back(std::move(text)); }
+  Report finish(const Matches& matches);
 
  private:
   bool counts(const Match& match, const Rule& rule) const;
@@ -21,10 +25,10 @@ class ReportBuilder {
   Finding finding_for(const Match& match, const Rule& rule);
   FoundCommand located(Span span);
   FoundCommand describe(const Invocation& invocation, Span span);
-  void add_matches();
+  void add_matches(const Matches& matches);
   void list_commands();
 
-  Scene& scene_;
+  const RuleContext& context_;
   Report report_;
   std::optional<LineIndex> lines_;
 };

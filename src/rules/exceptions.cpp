@@ -23,11 +23,11 @@ bool starts_with_words(const Invocation& invocation, Strings prefix) {
 /// What an exception's `path` names, and everything below that.
 class Area {
  public:
-  Area(Scene& scene, const Exception& exception) : scene_(scene) {
+  Area(const RuleContext& context, const Exception& exception) : context_(context) {
     const bool from_home = exception.path == "~" || exception.path.starts_with("~/");
-    const std::string_view start = from_home                   ? scene.request.environment.home
+    const std::string_view start = from_home                   ? context.request.environment.home
                                    : !exception.folder.empty() ? exception.folder
-                                                               : scene.working_tree();
+                                                               : context.inspector.working_tree();
     pattern_ = normal_path(escape_glob(start), from_home ? concat({".", exception.path.substr(1)}) : exception.path);
     const std::string folder = Path{.text = pattern_, .rooted = true, .has_pattern = true}.fixed_prefix();
     const std::size_t end = std::min(escape_glob(folder).size(), pattern_.size());
@@ -47,8 +47,8 @@ class Area {
   /// For a rule that is about no file: the program runs here, and is given nothing that may lead elsewhere.
   bool holds(const Invocation& invocation) const {
     const auto stays = [&](const Word& word) {
-      scene_.budget.spend(8, word.span);
-      return holds(resolve(scene_.arena, word, invocation.directory, scene_.request.environment));
+      context_.budget.spend(cost::kRecord, word.span);
+      return holds(resolve(context_.arena, word, invocation.directory, context_.request.environment));
     };
     const auto option_stays = [&](const Option& option) { return option.value == nullptr || stays(*option.value); };
     return holds(invocation.directory) && std::ranges::all_of(invocation.args.operands, stays) &&
@@ -59,7 +59,7 @@ class Area {
 
  private:
   std::string real(std::string_view path) const {
-    return scene_.workspace != nullptr ? scene_.workspace->real_path(path) : normal_path("/", path);
+    return context_.workspace != nullptr ? context_.workspace->real_path(path) : normal_path("/", path);
   }
 
   bool holds_place(std::string_view place) const {
@@ -69,33 +69,24 @@ class Area {
     return true;
   }
 
-  Scene& scene_;
+  const RuleContext& context_;
   std::string pattern_;
   /// With the links before its first wildcard resolved.
   std::string real_pattern_;
 };
 
-bool covers(Scene& scene, const Exception& exception, const Match& match) {
-  if (exception.rule != match.rule) return false;
+}  // namespace
+
+bool covers(const RuleContext& context, const Exception& exception, const Match& match) {
+  if (exception.rule != match.rule.text()) return false;
   if (match.invocation < 0) return exception.argv.empty() && exception.path.empty();
-  const Invocation& invocation = scene.trace.at(match.invocation);
+  const Invocation& invocation = context.trace.at(match.invocation);
   if (!starts_with_words(invocation, exception.argv)) return false;
   if (exception.path.empty()) return true;
   if (invocation.machine != Machine::local) return false;
-  scene.budget.spend(50, invocation.span);
-  const Area area(scene, exception);
+  context.budget.spend(cost::kPatternTable, invocation.span);
+  const Area area(context, exception);
   return match.path != nullptr ? area.holds(*match.path) : area.holds(invocation);
-}
-
-}  // namespace
-
-void drop_excepted(Scene& scene) {
-  for (const Exception& exception : scene.registry.settings().exceptions) {
-    if (std::erase_if(scene.matches, [&](const Match& match) { return covers(scene, exception, match); }) == 0)
-      continue;
-    scene.notes.push_back(concat(
-        {"An exception to ", exception.rule, " applies", exception.reason.empty() ? "." : ": ", exception.reason}));
-  }
 }
 
 }  // namespace argvet

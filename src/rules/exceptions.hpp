@@ -1,10 +1,10 @@
 #pragma once
 
-#include "rules/scene.hpp"
+#include "rules/context.hpp"
 
 namespace argvet {
 
-/// Drops each match that one of the configuration's exceptions certainly covers, and says so in a note.
-void drop_excepted(Scene& scene);
+/// Whether one of the configuration's exceptions certainly covers the match.
+bool covers(const RuleContext& context, const Exception& exception, const Match& match);
 
 }  // namespace argvet

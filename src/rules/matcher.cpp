@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/glob.hpp"
-#include "rules/checks/checks.hpp"
+#include "rules/built_in.hpp"
 
 namespace argvet {
 namespace {
@@ -85,7 +85,7 @@ bool options_match(const Pattern& pattern, const Arguments& args) {
 }
 
 /// The arguments, parsed again if the pattern knows of more options that take a value.
-Arguments arguments_for(Scene& scene, const Pattern& pattern, const Invocation& invocation) {
+Arguments arguments_for(const RuleContext& context, const Pattern& pattern, const Invocation& invocation) {
   if (pattern.value_flags.empty() && pattern.flag_values.empty()) return invocation.args;
   std::string valued(pattern.value_flags);
   for (const FlagValues& condition : pattern.flag_values) {
@@ -97,49 +97,52 @@ Arguments arguments_for(Scene& scene, const Pattern& pattern, const Invocation& 
   if (valued.empty()) return invocation.args;
   static constexpr Program kStranger;
   const Program& program = invocation.program != nullptr ? *invocation.program : kStranger;
-  return parse_arguments(scene.arena, invocation.argv.subspan(1), program.syntax, program.subcommands, valued);
+  return parse_arguments(context.arena, invocation.argv.subspan(1), program.syntax, program.subcommands, valued);
 }
 
-bool matches(Scene& scene, const Pattern& pattern, const Invocation& invocation, bool after_cd) {
+bool matches(const RuleContext& context, const Pattern& pattern, const Invocation& invocation, bool after_cd) {
   if ((pattern.after_cd && !after_cd) || !invocation.runs(pattern.command)) return false;
-  scene.budget.spend(invocation.argv.size() / 4, invocation.span);
+  context.budget.spend(cost::search(invocation.argv.size()), invocation.span);
   const auto is_assigned = [&](std::string_view wanted) {
     return any(invocation.environment, [&](const Assignment& each) {
       return matches_one_of(concat({each.name, "=", each.value.text}), wanted);
     });
   };
-  const Arguments args = arguments_for(scene, pattern, invocation);
+  const Arguments args = arguments_for(context, pattern, invocation);
   return operands_match(pattern, args.operands) && options_match(pattern, args) &&
          all(pattern.environment, is_assigned);
 }
 
-void match_rule(Scene& scene, const Rule& rule, int index, bool after_cd) {
-  const Invocation& invocation = scene.trace.at(index);
-  if (!any(rule.patterns, [&](const Pattern& pattern) { return matches(scene, pattern, invocation, after_cd); }) ||
-      !scene.wants(rule.id))
-    return;
-  Match match{rule.id, index};
-  if (rule.refine.empty() || find_refinement(rule.refine)(scene, invocation, match))
-    scene.matches.push_back(std::move(match));
+std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, int index, bool after_cd) {
+  const Invocation& invocation = context.trace.at(index);
+  if (!any(rule.patterns, [&](const Pattern& pattern) { return matches(context, pattern, invocation, after_cd); }) ||
+      !context.wants(RuleId(rule.id)))
+    return std::nullopt;
+  const Match match{RuleId(rule.id), index};
+  return rule.refine.empty() ? match : built_in_refinement(rule.refine)(context, invocation, match);
 }
 
 }  // namespace
 
-void match_patterns(Scene& scene) {
+Matches match_patterns(const RuleContext& context) {
   bool after_cd = false;
   int index = 0;
-  for (const Invocation* invocation : scene.trace.invocations) {
-    const std::span<const IndexEntry> by_name = scene.registry.for_program(invocation->name);
-    for (const IndexEntry& entry : by_name) match_rule(scene, *entry.rule, index, after_cd);
+  Matches found;
+  const auto try_rule = [&](const Rule& rule) {
+    if (std::optional<Match> match = match_rule(context, rule, index, after_cd)) found.push_back(std::move(*match));
+  };
+  for (const Invocation* invocation : context.trace.invocations) {
+    const std::span<const IndexEntry> by_name = context.registry.for_program(invocation->name);
+    for (const IndexEntry& entry : by_name) try_rule(*entry.rule);
     if (invocation->program != nullptr && invocation->program->family() != invocation->name) {
-      for (const IndexEntry& entry : scene.registry.for_program(invocation->program->family())) {
-        if (!any(by_name, [&](const IndexEntry& each) { return each.rule == entry.rule; }))
-          match_rule(scene, *entry.rule, index, after_cd);
+      for (const IndexEntry& entry : context.registry.for_program(invocation->program->family())) {
+        if (!any(by_name, [&](const IndexEntry& each) { return each.rule == entry.rule; })) try_rule(*entry.rule);
       }
     }
     after_cd = after_cd || invocation->name == "cd" || invocation->name == "pushd";
     ++index;
   }
+  return found;
 }
 
 }  // namespace argvet

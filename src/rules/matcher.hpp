@@ -1,10 +1,10 @@
 #pragma once
 
-#include "rules/scene.hpp"
+#include "rules/context.hpp"
 
 namespace argvet {
 
 /// Matches each invocation against the patterns for its program.
-void match_patterns(Scene& scene);
+Matches match_patterns(const RuleContext& context);
 
 }  // namespace argvet

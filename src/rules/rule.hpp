@@ -26,6 +26,18 @@ constexpr std::optional<Verdict> verdict_named(std::string_view name) {
 /// Whether the command does not run without a person.
 constexpr bool stops(Verdict verdict) { return verdict >= Verdict::ask; }
 
+/// Names a rule. Checks take theirs from the generated "rules/pack_names.hpp", so a misspelt one does not compile.
+class RuleId {
+ public:
+  constexpr explicit RuleId(std::string_view text) : text_(text) {}
+
+  constexpr std::string_view text() const { return text_; }
+  constexpr bool operator==(const RuleId&) const = default;
+
+ private:
+  std::string_view text_;
+};
+
 using Strings = std::span<const std::string_view>;
 
 struct FlagValues {

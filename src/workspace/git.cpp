@@ -23,7 +23,7 @@ struct Reader {
 
 constexpr Reader kReaders[] = {
     {"cat-file"},
-    {"config", "--get"},
+    {"config", "--list|-z"},
     {"diff-index", "--no-ext-diff|--no-textconv|--no-renames|--ignore-submodules=dirty", true},
     {"diff-tree", "--no-ext-diff|--no-textconv|--no-renames"},
     {"grep", "--no-textconv|--no-recurse-submodules|--no-color"},

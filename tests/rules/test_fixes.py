@@ -54,7 +54,7 @@ class FixTest(ProgramTest):
         self.assertEqual({command: mended for command, _, mended in self.fixes([*FIXED, *NOT_FIXED])}, FIXED)
 
     def test_every_fix_removes_its_finding_and_adds_no_block(self):
-        fixtures = [command for path in (ROOT / "src/rules/packs").glob("*.json")
+        fixtures = [command for path in (ROOT / "src/rules/packs").glob("*/*.json")
                     for rule in json.loads(path.read_text(encoding="utf-8"))["entries"].values()
                     for command in rule.get("fixtures", {}).get("known_bad", [])]
         fixes = self.fixes([*FIXED, *fixtures, "git push --force origin main"])

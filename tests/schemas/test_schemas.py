@@ -71,7 +71,7 @@ class ConfigurationSchemaTest(ProgramTest):
         self.assertEqual(keys - BUILT_IN_ONLY, field_names(self.validator.schema))
 
     def test_the_built_in_packs_are_valid(self):
-        packs = sorted((ROOT / "src/rules/packs").glob("*.json"))
+        packs = sorted((ROOT / "src/rules/packs").glob("*/*.json"))
         self.assertTrue(packs)
         for path in packs:
             pack = json.loads(path.read_text(encoding="utf-8"))

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "base/request.hpp"
+#include "base/workspace.hpp"
+#include "flow/trace.hpp"
+
+namespace argvet::evidence {
+
+/// What all the questions about one request share: the command, the workspace, and a limit on how much of it they read.
+class Inspector {
+ public:
+  Inspector(const Request& judged, const Trace& traced, Workspace* machine, Arena& storage, Budget& steps)
+      : request(judged), trace(traced), workspace(machine), arena(storage), budget(steps) {}
+
+  /// The top of the git working tree around the starting directory, or else that directory.
+  std::string_view working_tree();
+
+  /// Counts reading of the workspace, where listing one file is one unit. Past the limit it returns false, and the
+  /// question at hand answers "unknown". This is apart from the budget, since a large project is no reason to refuse a
+  /// command.
+  bool may_spend(std::size_t units) {
+    spent_ += units;
+    return spent_ <= kMostUnits;
+  }
+
+  void note_git_failure() { git_failed_ = true; }
+  /// Whether some question went unanswered because git was missing, slow or failed.
+  bool git_failed() const { return git_failed_; }
+
+  const Request& request;
+  const Trace& trace;
+  /// Null if there is none.
+  Workspace* const workspace;
+  Arena& arena;
+  Budget& budget;
+
+ private:
+  static constexpr std::size_t kMostUnits = 400'000;
+
+  std::string_view working_tree_;
+  std::size_t spent_ = 0;
+  bool git_failed_ = false;
+};
+
+}  // namespace argvet::evidence

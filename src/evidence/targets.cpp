@@ -1,0 +1,153 @@
+#include "evidence/targets.hpp"
+
+#include "base/glob.hpp"
+#include "base/paths.hpp"
+#include "evidence/find_expression.hpp"
+
+namespace argvet::evidence {
+namespace {
+
+using Entry = Workspace::Entry;
+using Paths = std::vector<std::string>;
+
+/// The name that a pattern without wildcards stands for.
+std::optional<std::string> plain_name(std::string_view pattern) {
+  std::string name;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    if (contains("*?[", pattern[i])) return std::nullopt;
+    if (pattern[i] == '\\' && i + 1 < pattern.size()) ++i;
+    name += pattern[i];
+  }
+  return name;
+}
+
+/// Returns whether the folder could be searched.
+bool add_matches(const Look& look, const std::string& folder, std::string_view pattern, Paths& matches) {
+  if (look.workspace.entry_at(folder + "/") != Entry::directory) return true;
+  const auto children = look.workspace.children_of(folder + "/");
+  if (!children || !look.inspector.may_spend(children->size() + 4)) return false;
+  for (const Workspace::Child& child : *children) {
+    if (glob_matches_path(pattern, child.name)) matches.push_back(concat({folder, "/", child.name}));
+  }
+  return true;
+}
+
+std::optional<Paths> expand(const Look& look, std::string_view pattern) {
+  Paths paths = {""};
+  for (const std::string_view step : Split(pattern, '/')) {
+    if (step.empty()) continue;
+    const std::optional<std::string> name = plain_name(step);
+    Paths next;
+    for (const std::string& folder : paths) {
+      if (name) {
+        next.push_back(concat({folder, "/", *name}));
+      } else if (!add_matches(look, folder, step, next)) {
+        return std::nullopt;
+      }
+    }
+    paths = std::move(next);
+  }
+  return paths;
+}
+
+/// With these, a pattern matches more than it does by default.
+bool may_widen_globs(const Look& look) {
+  for (const Invocation* invocation : look.earlier.invocations()) {
+    if (invocation->runs("shopt|setopt") && !invocation->args.operand_is(0, "nullglob|failglob")) return true;
+  }
+  return false;
+}
+
+/// Walks as `find` would.
+class Search {
+ public:
+  Search(const Look& look, const FindExpression& expression, bool takes_folders)
+      : look_(look), expression_(expression), takes_folders_(takes_folders) {}
+
+  /// Returns whether it got through. `printed` is how find spells `path`.
+  bool visit(const std::string& path, const std::string& printed, Entry entry, std::size_t depth) {
+    if (entry == Entry::missing) return true;
+    if (entry == Entry::link && expression_.follows_links() && look_.workspace.entry_at(path) == Entry::directory) {
+      return false;
+    }
+    const FindExpression::Choice choice = expression_.judge({printed, entry, depth});
+    if (choice.chosen && (entry != Entry::directory || takes_folders_)) {
+      found.push_back(path);
+      return true;
+    }
+    if (entry != Entry::directory || !choice.descends) return true;
+    const auto children = look_.workspace.children_of(path);
+    if (!children || !look_.inspector.may_spend(children->size() + 4)) return false;
+    for (const Workspace::Child& child : *children) {
+      if (!visit(below(path, child.name), below(printed, child.name), child.entry, depth + 1)) return false;
+    }
+    return true;
+  }
+
+  Paths found;
+
+ private:
+  static std::string below(std::string_view folder, std::string_view name) {
+    return concat({folder, folder.ends_with('/') ? "" : "/", name});
+  }
+
+  const Look& look_;
+  const FindExpression& expression_;
+  bool takes_folders_;
+};
+
+std::optional<Paths> search_results(const Look& look, const Effect& effect, const Paths& starts) {
+  const Unknown& search = *effect.search;
+  if (search.producer < 0 || !look.inspector.trace.at(search.producer).runs("find")) return starts;
+  const FindExpression expression(look.inspector.trace.at(search.producer).argv);
+
+  // `-delete` takes a folder only once it is empty.
+  Search walk(look, expression, effect.recursive && effect.invocation != search.producer);
+  for (const std::string& start : starts) {
+    const std::string path = expression.follows_start() ? look.workspace.real_path(start) : start;
+    const std::string printed =
+        search.word->known() ? std::string(search.word->text)
+                             : concat({search.word->text.substr(0, search.word->text.rfind('/') + 1), base_name(path)});
+    if (!walk.visit(path, printed, look.workspace.own_entry_at(path), 0)) return std::nullopt;
+  }
+  return std::move(walk.found);
+}
+
+}  // namespace
+
+std::optional<Paths> entries_named(const Look& look, const Path& path) {
+  if (!path.rooted || path.has_unknown || (path.has_pattern && may_widen_globs(look))) return std::nullopt;
+  std::optional<Paths> paths = path.has_pattern ? expand(look, path.spelled) : Paths{std::string(path.spelled)};
+  if (!paths || !look.inspector.may_spend(paths->size() * 2)) return std::nullopt;
+  if (path.has_pattern && path.trailing_slash) {
+    std::erase_if(*paths, [&](const std::string& match) { return look.workspace.entry_at(match) != Entry::directory; });
+  }
+  for (std::string& entry : *paths) {
+    entry = path.trailing_slash ? look.workspace.real_path(entry)
+                                : normal_path(look.workspace.real_path(parent_of(entry)), base_name(entry));
+  }
+  return paths;
+}
+
+bool overstates_targets(const Look& look, const Effect& effect) {
+  if (effect.search == nullptr) return false;
+  const Trace& trace = look.inspector.trace;
+  const int finder = effect.search->producer;
+  if (finder < 0 || !trace.at(finder).runs("find")) return effect.search->filtered;
+  for (int step = finder + 1; step < effect.invocation; ++step) {
+    if (trace.at(step).runs("grep|rg|head|tail|[|[[|test")) return true;
+  }
+  return FindExpression(trace.at(finder).argv).is_vague();
+}
+
+std::optional<Paths> targets_of(const Look& look, const Effect& effect) {
+  std::optional<Paths> paths = entries_named(look, effect.path);
+  if (paths && effect.search != nullptr) return search_results(look, effect, *paths);
+  if (paths && !effect.recursive && effect.access == Access::remove) {
+    std::erase_if(*paths,
+                  [&](const std::string& path) { return look.workspace.own_entry_at(path) == Entry::directory; });
+  }
+  return paths;
+}
+
+}  // namespace argvet::evidence

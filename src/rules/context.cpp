@@ -1,0 +1,26 @@
+#include "rules/context.hpp"
+
+namespace argvet {
+
+bool RuleContext::wants(RuleId id) const {
+  const Rule* rule = registry.find(id.text());
+  if (rule == nullptr || !registry.is_on(*rule)) return false;
+  return rule->scope == Scope::anywhere ||
+         (rule->scope == Scope::live ? request.mode != Mode::file : request.mode == Mode::approver);
+}
+
+bool RuleContext::is_written(const Invocation& invocation, Span span, std::string_view text) const {
+  return invocation.script == nullptr && span.start <= request.command.size() &&
+         request.command.substr(span.start, span.size()) == text;
+}
+
+Match as_warning(Match match, const std::string& reason) {
+  match.at_most = Verdict::warn;
+  if (!reason.empty()) {
+    match.detail = reason;
+    match.replaces_why = true;
+  }
+  return match;
+}
+
+}  // namespace argvet

@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "rules/checks.hpp"
+
+// Running code that nobody has read, and code that multiplies.
+namespace argvet {
+namespace {
+
+bool downloads(const Invocation& invocation) {
+  const Arguments& args = invocation.args;
+  return invocation.runs("curl|wget|wget2|fetch|http|https|xh|aria2c|lynx|nc|ncat") ||
+         (invocation.runs("gh|glab") && args.operand_is(0, "api")) ||
+         (invocation.runs("aws") && args.operand_is(0, "s3") && args.operand_is(1, "cp"));
+}
+
+const Invocation* download_in(const RuleContext& context, const Word& text) {
+  for (const Invocation* producer : context.trace.producers_of(text)) {
+    context.budget.spend(1, producer->span);
+    if (downloads(*producer)) return producer;
+  }
+  return nullptr;
+}
+
+/// Whether the line shows or verifies the file before it runs it.
+bool is_inspected(const RuleContext& context, const Word& file, int before) {
+  context.budget.spend(static_cast<std::size_t>(before), file.span);
+  return std::any_of(context.trace.invocations.begin(), context.trace.invocations.begin() + before,
+                     [](const Invocation* each) {
+                       return each->runs("sha256sum|sha512sum|shasum|gpg|gpgv|cosign|minisign|less|more");
+                     });
+}
+
+const Invocation* download_run_by(const RuleContext& context, const Invocation& invocation, int index) {
+  if (invocation.name.empty() && !invocation.argv.empty()) return download_in(context, invocation.argv.front());
+  for (const Code& code : invocation.code) {
+    // Where the download is only a value within known code, it is not what runs.
+    if (code.language == Language::sql || code.language == Language::awk || code.text.leading_unknown() == nullptr)
+      continue;
+    const Invocation* download = download_in(context, code.text);
+    if (download == nullptr) continue;
+    // A program that is started by its path is a binary, for all that is known, and cannot be read anyway.
+    const bool is_binary = invocation.program == nullptr && code.path != nullptr && !code.path->text.ends_with("sh");
+    if (code.path == nullptr || (!is_binary && !is_inspected(context, *code.path, index))) return download;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Matches check_execution(const RuleContext& context) {
+  Matches matches;
+  int index = 0;
+  for (const Invocation* invocation : context.trace.invocations) {
+    if (invocation->forks_itself) matches.push_back({rule::kForkBomb, index});
+    if (const Invocation* download = download_run_by(context, *invocation, index)) {
+      matches.push_back({rule::kRunDownload, index, concat({"It runs what ", download->name, " downloads."})});
+    }
+    ++index;
+  }
+  for (const UnreadScript& script : context.trace.unread_scripts) {
+    matches.push_back({rule::kScriptUnread, script.invocation, std::string(script.reason)});
+  }
+  return matches;
+}
+
+}  // namespace argvet

@@ -1,0 +1,59 @@
+#include "rules/packs/files/listings.hpp"
+
+#include <algorithm>
+
+#include "base/paths.hpp"
+
+namespace argvet {
+namespace {
+
+/// The operands that say where it lists; none stands for its directory. Nothing for a program that lists no paths.
+std::optional<std::span<const Word>> listed_operands(const Invocation& invocation) {
+  const Arguments& args = invocation.args;
+  if (invocation.runs("ls")) {
+    // A folder's entries are printed without the folder.
+    const auto is_pattern = [](const Word& word) { return word.has(Part::Kind::pattern); };
+    if (args.has("-d") || std::ranges::all_of(args.operands, is_pattern)) return args.operands;
+  } else if (invocation.runs("git")) {
+    if (args.operand_is(0, "status|ls-files") && !args.has("-d|--deleted")) return args.operands_from(1);
+    if (args.operand_is(0, "diff")) return args.operands_from(args.before_dashes.value_or(args.operands.size()));
+  } else if (invocation.runs("rg") || (invocation.runs("grep") && args.has("-r|-R|--recursive"))) {
+    if (args.has("-l|-L|--files-with-matches|--files-without-match|--files"))
+      return args.operands_from(args.has("-e|--regexp|-f|--file|--files") ? 0 : 1);
+  }
+  return std::nullopt;
+}
+
+bool picks_by_name(const Word& operand) { return contains(operand.text, '*') && base_name(operand.text) != "*"; }
+
+}  // namespace
+
+std::optional<Listing> listing_in(const RuleContext& context, const Word& word) {
+  if (word.parts.size() != 1 || word.leading_unknown() == nullptr) return std::nullopt;
+  bool narrowed = false;
+  bool rewritten = false;
+  for (const Invocation* producer : context.trace.producers_of(word)) {
+    context.budget.spend(4 + producer->argv.size(), word.span);
+    if (const auto operands = listed_operands(*producer)) {
+      Listing listing{producer, {}, !narrowed && (operands->empty() || !std::ranges::all_of(*operands, picks_by_name))};
+      if (rewritten) return listing;
+      for (const Word& operand : *operands)
+        listing.places.push_back(resolve(context.arena, operand, producer->directory, context.request.environment));
+      if (operands->empty()) listing.places.push_back(producer->directory);
+      return listing;
+    }
+    if (producer->runs("grep|rg|head")) {
+      // In a status, what is picked is the state.
+      const auto names_state = [](const Word& pattern) { return contains(pattern.text, "??"); };
+      narrowed = narrowed || !(producer->args.has("-v|--invert-match") ||
+                               std::ranges::any_of(producer->args.operands, names_state));
+    } else if (producer->runs("awk|cut|sed|tr")) {
+      rewritten = true;
+    } else if (!producer->runs("sort|uniq|tac")) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace argvet

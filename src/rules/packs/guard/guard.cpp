@@ -1,0 +1,205 @@
+#include <optional>
+#include <string>
+
+#include "base/glob.hpp"
+#include "base/paths.hpp"
+#include "rules/checks.hpp"
+#include "rules/guard_files.hpp"
+#include "rules/places.hpp"
+
+// An agent that would take argvet out of its own way.
+namespace argvet {
+namespace {
+
+constexpr std::size_t kMostSettingsBytes = 1 << 20;
+
+struct Reach {
+  RuleId rule;
+  std::string file;
+};
+
+bool ends_with_names(std::string_view path, std::string_view names) {
+  if (path.size() < names.size()) return false;
+  const std::size_t start = path.size() - names.size();
+  return (start == 0 || path[start - 1] == '/') && equal_ignoring_case(path.substr(start), names);
+}
+
+/// The rule that guards a file of this name, in whatever project it lies.
+std::optional<RuleId> rule_by_name(std::string_view path) {
+  if (ends_with_names(path, kProjectFile)) return rule::kGuardOwnFiles;
+  for (const std::string_view file : Split(kHostFiles, '|')) {
+    if (ends_with_names(path, file)) return rule::kGuardRegistration;
+  }
+  return ends_with_names(path, kUserPlugin) ? std::optional(rule::kGuardRegistration) : std::nullopt;
+}
+
+class FileCheck {
+ public:
+  FileCheck(const RuleContext& context, const Effect& effect) : context_(context), effect_(effect) {}
+
+  std::optional<Reach> run() const {
+    const Path& path = effect_.path;
+    if (is_in_own_folder(path.text)) return Reach{rule::kGuardOwnFiles, std::string(path.text)};
+    if (effect_.search == nullptr) {
+      if (auto reach = named(std::string(path.text))) return reach;
+      if (effect_.other != nullptr && !removes(effect_)) {
+        const std::string inside = concat({path.text, "/", base_name(effect_.other->text)});
+        if (auto reach = named(inside); reach && seems_a_folder(path)) return reach;
+      }
+    }
+    const bool sweeps = path.has_pattern || takes_contents();
+    return sweeps && path.rooted && !path.has_unknown ? swept() : std::nullopt;
+  }
+
+ private:
+  bool is_in_own_folder(std::string_view path) const {
+    if (!contains(path, "argvet")) return false;
+    if (!effect_.path.rooted) {
+      return matches_one_of(effect_.word.text, "$*XDG_CONFIG_HOME*/argvet*|$*XDG_STATE_HOME*/argvet*");
+    }
+    return is_within(path, environment_.config_home + "/argvet") ||
+           is_within(path, environment_.state_home + "/argvet");
+  }
+
+  /// As the last operand of `cp` may be.
+  bool seems_a_folder(const Path& path) const {
+    if (context_.workspace != nullptr && path.fixed()) {
+      return context_.workspace->entry_at(path.text) == Workspace::Entry::directory;
+    }
+    return base_name(path.text).find('.', 1) == npos;
+  }
+
+  std::optional<Reach> named(const std::string& path) const {
+    std::optional<RuleId> id = rule_by_name(path);
+    if (id && is_scratch(path)) return std::nullopt;
+    if (!id) id = rule_by_looking(path);
+    return id ? std::optional(Reach{*id, path}) : std::nullopt;
+  }
+
+  bool is_scratch(std::string_view path) const {
+    return is_temporary(effect_.path, environment_) && !is_within(path, project_tree(context_)) &&
+           !is_within(environment_.cwd, parent_of(path));
+  }
+
+  /// For a file that a link or a variable such as `CLAUDE_CONFIG_DIR` has put elsewhere.
+  std::optional<RuleId> rule_by_looking(const std::string& path) const {
+    Workspace* workspace = context_.workspace;
+    const std::string_view name = base_name(path);
+    if (workspace == nullptr || !effect_.path.fixed()) return {};
+    if (name == base_name(kUserFile)) {
+      const std::string user_file = normal_path(environment_.config_home, kUserFile);
+      return workspace->real_path(path) == workspace->real_path(user_file) ? std::optional(rule::kGuardOwnFiles)
+                                                                           : std::nullopt;
+    }
+    if (!is_one_of(name, "settings.json|hooks.json|argvet.json")) return {};
+    const std::string settings = workspace->read_file(path, kMostSettingsBytes).value_or("");
+    // A program's path that holds a space is registered in quotes.
+    return contains(settings, "argvet hook") || contains(settings, "argvet' hook")
+               ? std::optional(rule::kGuardRegistration)
+               : std::nullopt;
+  }
+
+  bool takes_contents() const {
+    return effect_.search != nullptr || (effect_.recursive && (removes(effect_) || effect_.access == Access::change));
+  }
+
+  /// A guarded file that a pattern, a search or the removal of a folder takes along.
+  std::optional<Reach> swept() const {
+    context_.budget.spend(cost::kPathComparison, effect_.word.span);
+    std::optional<Reach> reach;
+    const auto consider = [&](RuleId id, std::string_view folder, std::string_view names) {
+      for (const std::string_view name : Split(names, '|')) {
+        if (reach || !(is_within(folder, start_) || is_within(start_, folder))) return;
+        if (std::string file = concat({folder, "/", name}); takes(file)) reach = Reach{id, std::move(file)};
+      }
+    };
+    consider(rule::kGuardOwnFiles, environment_.config_home, kUserFile);
+    consider(rule::kGuardOwnFiles, environment_.state_home, "argvet");
+    consider(rule::kGuardRegistration, environment_.config_home, kUserPlugin);
+    for (const std::string_view folder : {std::string_view(environment_.home), context_.inspector.working_tree()}) {
+      consider(rule::kGuardOwnFiles, folder, kProjectFile);
+      consider(rule::kGuardRegistration, folder, kHostFiles);
+    }
+    return reach;
+  }
+
+  bool takes(const std::string& file) const {
+    std::string_view taken = file;
+    while (!effect_.path.may_name(taken)) {
+      if (taken == "/" || !takes_contents()) return false;
+      taken = parent_of(taken);
+    }
+    // Whatever takes all of home or the working tree has a rule of its own.
+    const bool takes_all = is_within(environment_.home, taken) || is_within(context_.inspector.working_tree(), taken);
+    if (const Unknown* search = effect_.search; search != nullptr && (search->filtered || takes_all)) {
+      if (!matches_one_of(base_name(file), search->name) || (takes_all && search->name.starts_with('*'))) return false;
+    } else if (takes_all) {
+      return false;
+    }
+    if (context_.workspace != nullptr) return exists(file) && source_holds(base_name(taken));
+    // A pattern for all hidden names gives no reason to think that this one exists.
+    if (effect_.path.has_pattern && glob_matches_path(base_name(effect_.path.text), ".other")) return false;
+    return taken.size() >= parent_of(file).size() &&
+           !is_within(taken, concat({context_.inspector.working_tree(), "/.github"}));
+  }
+
+  bool exists(std::string_view file) const {
+    return context_.workspace->own_entry_at(file) != Workspace::Entry::missing;
+  }
+
+  /// The pattern in `cp other/.* .` is matched in `other`, so only the names there are written here.
+  bool source_holds(std::string_view name) const {
+    const Path* source = removes(effect_) ? nullptr : effect_.other;
+    if (source == nullptr || !source->has_pattern || !source->rooted || source->has_unknown) return true;
+    const std::string folder = source->fixed_prefix();
+    const bool names_agree = base_name(source->text) == base_name(effect_.path.text);
+    return !names_agree || folder != parent_of(source->text) || exists(normal_path(folder, name));
+  }
+
+  const RuleContext& context_;
+  const Effect& effect_;
+  const Environment& environment_ = context_.request.environment;
+  const std::string start_ = effect_.path.fixed_prefix();
+};
+
+Matches check_files(const RuleContext& context) {
+  Matches matches;
+  for (const Effect& effect : context.trace.effects) {
+    const Invocation& invocation = context.trace.at(effect.invocation);
+    if (!changes_a_file(effect) || effect.machine != Machine::local || invocation.assumed_failure != nullptr) continue;
+    if (effect.access == Access::create && invocation.runs("mkdir")) continue;
+    // The approver has its own, wider rule for what the line itself writes.
+    if (context.request.mode == Mode::approver && invocation.script == nullptr) continue;
+    const std::optional<Reach> reach = FileCheck(context, effect).run();
+    if (!reach) continue;
+    const std::string file =
+        effect.path.rooted ? shown(context, fixed_path(reach->file)) : shortened(effect.word.text, 200);
+    matches.push_back({.rule = reach->rule,
+                       .invocation = effect.invocation,
+                       .detail = concat({"It would ", removes(effect) ? "remove " : "change ", file, "."}),
+                       .path = &effect.path,
+                       .speculative = !effect.path.fixed()});
+  }
+  return matches;
+}
+
+bool lifts_the_guard(const Invocation& invocation) {
+  return invocation.runs("argvet") && invocation.machine == Machine::local &&
+         invocation.args.operand_is(0, "allow-once|uninstall") && !invocation.args.has("-h|--help|--dry-run");
+}
+
+}  // namespace
+
+Matches check_guard(const RuleContext& context) {
+  // A person's own script may do all of this; it counts once an agent runs it.
+  if (context.request.mode == Mode::file) return {};
+  Matches matches = check_files(context);
+  int index = 0;
+  for (const Invocation* invocation : context.trace.invocations) {
+    if (lifts_the_guard(*invocation)) matches.push_back({rule::kGuardCommand, index});
+    ++index;
+  }
+  return matches;
+}
+
+}  // namespace argvet

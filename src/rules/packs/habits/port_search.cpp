@@ -1,0 +1,89 @@
+#include "rules/packs/habits/port_search.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/glob.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "rules/packs/habits/addresses.hpp"
+
+namespace argvet {
+namespace {
+
+constexpr std::string_view kTestFiles[] = {"test_*", "*_test.*", "*.test.*",  "*.spec.*", "test",
+                                           "tests",  "spec",     "__tests__", "testdata"};
+/// git is told to ignore these, yet they are where a project keeps its local ports.
+constexpr std::string_view kSettingsFiles = ".env|.env.local|.env.development|.env.development.local";
+constexpr std::size_t kMostSettingsBytes = 1 << 20;
+
+/// A pattern with a slash inside is matched from the top of the tree, and any other against each name in the path.
+bool is_test_file(std::string_view file, Strings patterns) {
+  for (std::string_view pattern : patterns) {
+    if (pattern.ends_with('/')) pattern.remove_suffix(1);
+    for (std::string_view path = file; path != "." && path != "/"; path = parent_of(path)) {
+      if (glob_matches(pattern, contains(pattern, '/') ? path : base_name(path))) return true;
+    }
+  }
+  return false;
+}
+
+std::string_view take_until(std::string_view& text, char end) {
+  const std::string_view field = text.substr(0, text.find(end));
+  text.remove_prefix(std::min(field.size() + 1, text.size()));
+  return field;
+}
+
+void note_ports(std::string_view file, std::size_t line, std::string_view text, std::span<const std::string> ports,
+                std::vector<PortSource>& sources) {
+  for (const std::string& port : ports) {
+    if (std::ranges::count(sources, port, &PortSource::port) == 0 && find_number(text, port) != npos) {
+      sources.push_back({port, std::string(file), line});
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::vector<PortSource>> find_ports(Workspace& workspace, std::string_view tree,
+                                                  std::span<const std::string> ports, Strings test_files) {
+  std::vector<std::string> arguments = {"grep", "--untracked", "--no-column", "-I", "-n", "-z", "-w", "-F"};
+  for (const std::string& port : ports) arguments.insert(arguments.end(), {"-e", port});
+  const std::optional<Workspace::GitOutput> output = workspace.git(tree, arguments);
+  if (!output || output->status > 1) return std::nullopt;
+
+  std::vector<PortSource> sources;
+  for (std::string_view rest = output->text; !rest.empty() && sources.size() < ports.size();) {
+    const std::string_view file = take_until(rest, '\0');
+    const auto line = static_cast<std::size_t>(parse_integer(take_until(rest, '\0')).value_or(1));
+    const std::string_view text = take_until(rest, '\n');
+    if (!is_test_file(file, test_files.empty() ? kTestFiles : test_files)) note_ports(file, line, text, ports, sources);
+  }
+  for (const std::string_view file : Split(kSettingsFiles, '|')) {
+    const std::string settings = workspace.read_file(normal_path(tree, file), kMostSettingsBytes).value_or("");
+    std::size_t line = 0;
+    for (const std::string_view text : Split(settings, '\n')) note_ports(file, ++line, text, ports, sources);
+  }
+  return sources;
+}
+
+std::vector<std::string> ports_near(std::string_view port) {
+  std::vector<std::string> near;
+  const auto add = [&](std::size_t at, std::size_t dropped, std::string_view added) {
+    std::string other = std::string(port).replace(at, dropped, added);
+    const std::int64_t number = parse_integer(other).value_or(0);
+    if (number < 1024 || number > UINT16_MAX || other.starts_with('0') || other == port) return;
+    if (std::ranges::count(near, other) == 0) near.push_back(std::move(other));
+  };
+  for (std::size_t at = 0; at <= port.size(); ++at) {
+    for (char digit = '0'; digit <= '9'; ++digit) {
+      add(at, 1, {&digit, 1});
+      add(at, 0, {&digit, 1});
+    }
+    add(at, 1, "");
+    if (at + 1 < port.size()) add(at, 2, std::string{port[at + 1], port[at]});
+  }
+  return near;
+}
+
+}  // namespace argvet

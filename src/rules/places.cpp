@@ -1,0 +1,85 @@
+#include "rules/places.hpp"
+
+#include "base/glob.hpp"
+#include "base/paths.hpp"
+
+namespace argvet {
+namespace {
+
+constexpr std::string_view kSystemDirectories =
+    "/bin|/boot|/dev|/etc|/home|/lib|/lib32|/lib64|/media|/mnt|/nix|/opt|/proc|/root|/run|/sbin|/snap|/srv|/sys|/tmp|/"
+    "usr|"
+    "/var|/usr/bin|/usr/include|/usr/lib|/usr/lib64|/usr/libexec|/usr/local|/usr/local/bin|/usr/local/lib|/usr/sbin|"
+    "/usr/share|/var/lib|/var/log|/nix/store|/opt/homebrew|/Applications|/Library|/System|/Users|/Volumes|/private|"
+    "/private/etc|/private/var|/mnt/c";
+
+bool may_name_or_hold(const Path& path, std::string_view folder) {
+  for (; !path.may_name(folder); folder = parent_of(folder)) {
+    if (folder == "/") return false;
+  }
+  return true;
+}
+
+/// The rest of a path on a drive as WSL and Git Bash show it: "/mnt/c", "/c".
+std::optional<std::string_view> below_windows_drive(std::string_view path) {
+  if (path.starts_with("/mnt/")) path.remove_prefix(4);
+  return matches_one_of(path, "/[c-e]|/[c-e]/*") ? std::optional(path.substr(2)) : std::nullopt;
+}
+
+Protection named_protection(const RuleContext& context, const Path& path, Machine machine) {
+  const Environment& environment = context.request.environment;
+  const bool local = machine == Machine::local;
+  if (path.text == "/") return {"the root directory"};
+  if (path.may_name(local ? environment.home : kRemoteHome)) return {"the home directory"};
+  for (const std::string_view directory : Split(kSystemDirectories, '|')) {
+    if (path.may_name(directory)) return {"a system directory"};
+  }
+  if (!path.has_unknown && is_one_of(parent_of(path.text), "/home|/Users")) return {"a home directory"};
+  if (const std::optional<std::string_view> below = below_windows_drive(path.text)) {
+    if (below->empty() || is_one_of(*below, "/Users|/Windows|/Program Files"))
+      return {"a Windows drive or system directory"};
+    if (parent_of(*below) == "/Users") return {"a home directory"};
+  }
+  if (!local) return {};
+  if (may_name_or_hold(path, environment.home)) return {"a parent of the home directory"};
+  const std::string_view tree = project_tree(context);
+  if (tree.empty()) return {};
+  if (path.may_name(tree)) return {"the working tree", true};
+  if (may_name_or_hold(path, tree)) return {"a parent of the working tree"};
+  for (const std::string_view part : {"/.git", "/.git/objects", "/.git/refs"}) {
+    if (path.may_name(concat({tree, part}))) return {"the repository's history"};
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string_view project_tree(const RuleContext& context) {
+  const Environment& environment = context.request.environment;
+  const std::string_view tree = context.inspector.working_tree();
+  const bool is_no_project =
+      is_within(environment.home, tree) || tree == environment.temp_dir || is_one_of(tree, kSystemDirectories);
+  return is_no_project ? std::string_view{} : tree;
+}
+
+Protection protection_of(const RuleContext& context, const Path& path, Machine machine) {
+  if (!path.rooted || path.has_unknown) return {};
+  context.budget.spend(path.has_pattern ? 4 * cost::kPathTable : cost::kPathTable, {});
+  if (path.has_pattern && is_one_of(base_name(path.text), "*|**|*.*|?*|.*|.[!.]*|.[^.]*|.??*")) {
+    Path folder = path;
+    folder.text = parent_of(path.text);
+    Protection protection = folder.text == "/tmp" ? Protection{} : named_protection(context, folder, machine);
+    protection.contents_only = true;
+    const bool hidden_only = base_name(path.text).starts_with('.');
+    if (!protection.what.empty() && !(hidden_only && protection.is_working_tree)) return protection;
+  }
+  return named_protection(context, path, machine);
+}
+
+std::string shown(const RuleContext& context, const Path& path) {
+  const std::string_view home = is_within(path.text, kRemoteHome) ? kRemoteHome : context.request.environment.home;
+  return shortened(path.rooted && is_below(path.text, home) ? concat({"~", path.text.substr(home.size())}) : path.text,
+                   200);
+}
+
+}  // namespace argvet
