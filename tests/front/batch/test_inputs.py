@@ -162,6 +162,30 @@ class InputTest(ProgramTest):
         folders = [self.home / name for name in (".claude/projects", ".codex", ".gemini", ".copilot", ".qwen")]
         self.assertEqual(self.calls(*folders), calls)
 
+    def test_history_follows_the_hosts_variables_and_reads_archives(self):
+        for path, text in {"a/projects/p/s.jsonl": claude("a"), "b/archived_sessions/rollout-1.jsonl": codex(codex_request("b", "x")),
+                           "c/.gemini/tmp/p/chats/s.jsonl": gemini("c"), "d/session-state/s/events.jsonl": copilot("d"),
+                           "e/projects/p/chats/s.jsonl": qwen("e"), "f/projects/p/chats/s.jsonl": qwen("f")}.items():
+            self.write(path, text)
+        names = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "QWEN_HOME")
+        self.env |= {name: str(self.project / folder) for name, folder in zip(names, "abcde")}
+        self.assertEqual(self.commands("--history"), list("abcde"))
+        self.assertEqual(self.commands("--history", env={"QWEN_RUNTIME_DIR": str(self.project / "f")}), list("abcdf"))
+
+    def test_a_repeated_call_counts_once_and_a_repeated_command_each_time(self):
+        self.write("../.claude/projects/p/1.jsonl", claude("ls", "t1") * 2 + claude("ls", "t2"))
+        self.write("../.claude/projects/p/2.jsonl", claude("ls", "t1") + claude("pwd", "t2"))
+        self.assertEqual(self.commands("--history"), ["ls", "ls", "pwd"])
+
+    def test_a_transcript_that_cannot_be_read_gets_one_line(self):
+        self.write("../.claude/projects/p/1.jsonl", "junk\n" * 20_000 + claude("ls"))
+        self.write("../.claude/projects/p/2.jsonl", claude("pwd").encode("utf-16"))
+        self.write("../.codex/sessions/rollout-1.jsonl.zst", b"\x28\xb5\x2f\xfd\n\0\n")
+        self.assertEqual(self.commands("--history", status=2), ["ls"])
+        self.assertEqual(len(self.errors), 3)
+        for error, cause in zip(self.errors, ("(and 19,999 more lines)", "UTF-16", "compressed")):
+            self.assertIn(cause, error)
+
     def test_it_reads_the_log_of_the_hook(self):
         self.argvet("hook", stdin=json.dumps({"tool_input": {"command": PUSH}, "cwd": str(self.project)}))
         [result] = self.results(self.home / ".local/state/argvet/log.jsonl")

@@ -7,43 +7,13 @@ import subprocess
 import unittest
 
 from harness import ARGVET
-from hooking import BLOCKED, HOSTS, PLAIN, WARNED, HookTest
+from hooking import BLOCKED, HOSTS, PLAIN, WARNED
+from installing import FILES, InstallTest
 
-FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json",
-         "copilot": ".copilot/hooks/argvet.json", "qwen": ".qwen/settings.json", "cursor": ".cursor/hooks.json",
-         "opencode": ".config/opencode/plugins/argvet.js"}
 OTHER_HOOK = {"matcher": "Edit", "hooks": [{"type": "command", "command": "lint"}]}
 SETTINGS = {"zebra": 1, "hooks": {"Stop": [], "PreToolUse": [OTHER_HOOK]}, "apple": {"name": "é \" } ]"}}
 MATCHER = "Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|run_in_terminal"
 NODE = shutil.which("node")
-
-
-class InstallTest(HookTest):
-    def setUp(self):
-        super().setUp()
-        # So that no agent of this machine's is found.
-        self.env["PATH"] = str(self.home / "bin")
-        self.settings = self.home / FILES["claude"]
-
-    def succeed(self, *args, **options):
-        done = self.argvet(*args, **options)
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        return done.stdout
-
-    def files(self):
-        return {path: path.read_bytes() for path in self.home.rglob("*") if path.is_file()}
-
-    def install_a_copy(self, path, *args):
-        copy = self.write(path, b"")
-        shutil.copy(ARGVET, copy)
-        subprocess.run([copy, "install", *args], env=self.env, cwd=self.project, check=True, capture_output=True)
-        return copy
-
-    def problems(self):
-        done = self.argvet("doctor", "--json")
-        report = json.loads(done.stdout)
-        self.assertEqual(done.returncode, 0 if report["ok"] else 1)
-        return [problem["kind"] for part in (*report["hosts"], report) for problem in part["problems"]]
 
 
 class Install(InstallTest):
@@ -153,18 +123,43 @@ class Install(InstallTest):
     @unittest.skipUnless(NODE, "needs node")
     def test_the_opencode_plugin_throws_a_denial_and_appends_a_warning(self):
         self.succeed("install", "opencode")
+        for command, output in [(PLAIN, "^ran$"), (WARNED, "^ran\n\nargvet warn"), (BLOCKED, "^argvet block")]:
+            self.assertRegex(self.through_plugin("bash", {"command": command}), output)
+        self.assertRegex(self.through_plugin("write", {"filePath": ".argvet.json"}), "^argvet block")
+        self.assertEqual(self.through_plugin("task", {"command": BLOCKED}), "ran")
+
+    @unittest.skipUnless(NODE, "needs node")
+    def test_the_opencode_plugin_fails_closed_only_if_asked_to(self):
+        for flags, output in [((), "^ran\n\nargvet did not check"), (("--fail-closed",), "^argvet did not check")]:
+            self.install_a_copy("../old/argvet", "opencode", *flags).unlink()
+            self.assertRegex(self.through_plugin("bash", {"command": PLAIN}), output)
+
+    def through_plugin(self, tool, arguments):
         shutil.copy(self.home / FILES["opencode"], self.project / "plugin.mjs")
         driver = self.write("driver.mjs", """
             import { Argvet } from "./plugin.mjs";
             const hooks = await Argvet({ directory: process.cwd() });
-            const call = { tool: "bash", callID: "1" }, result = { output: "ran" };
+            const call = { tool: process.argv[2], sessionID: "s", callID: "1" }, result = { output: "ran" };
             try {
-              await hooks["tool.execute.before"](call, { args: { command: process.argv[2] } });
+              await hooks["tool.execute.before"](call, { args: JSON.parse(process.argv[3]) });
               await hooks["tool.execute.after"](call, result);
             } catch (error) { result.output = error.message; }
             process.stdout.write(result.output);""")
-        for command, output in [(PLAIN, "^ran$"), (WARNED, "^ran\n\nargvet warn"), (BLOCKED, "^argvet block")]:
-            self.assertRegex(subprocess.check_output([NODE, driver, command], env=self.env, text=True, cwd=self.project), output)
+        return subprocess.check_output([NODE, driver, tool, json.dumps(arguments)], env=self.env, text=True, cwd=self.project)
+
+    def test_fail_closed_is_set_where_it_is_offered_and_then_stays(self):
+        before = self.files()
+        self.succeed("install", *HOSTS)
+        output = self.succeed("install", *HOSTS, "--fail-closed")
+        self.assertEqual([line.split()[0] for line in output.splitlines() if "cannot fail closed" in line], ["Codex", "Qwen"])
+        self.assertEqual(json.loads(self.settings.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["onFailure"], "block")
+        events = json.loads((self.home / FILES["cursor"]).read_text())["hooks"].values()
+        self.assertEqual([entry["failClosed"] for entries in events for entry in entries], [True, True])
+        installed = self.files()
+        self.succeed("install", *HOSTS)
+        self.assertEqual((self.files(), self.problems()), (installed, ["untrusted"]))
+        self.succeed("uninstall")
+        self.assertEqual(self.files(), before)
 
 
 class Doctor(InstallTest):
@@ -194,6 +189,13 @@ class Doctor(InstallTest):
                                (trust + "enabled = false\n", ["disabled"]), (trust.replace(":0:0", ":1:0"), ["untrusted"])]:
             self.write("../.codex/config.toml", text)
             self.assertEqual(self.problems(), problems)
+
+    def test_a_codex_that_sends_no_directory_gets_a_warning(self):
+        self.succeed("install", "codex")
+        for text, warnings in [("codex-cli 0.144.0", ["old-host"]), ("codex-cli 0.153.2-alpha.1", ["old-host"]),
+                               ("codex-cli 0.154.0", []), ("codex-cli 1.150.0", []), ("", [])]:
+            self.write("../bin/codex", f"#!/bin/sh\necho {text}\n").chmod(0o755)
+            self.assertEqual(self.warnings(), warnings)
 
     def test_a_setting_that_turns_hooks_off(self):
         self.succeed("install", "claude", "gemini")
