@@ -6,8 +6,9 @@
 
 namespace argvet {
 
-const syntax::Node& parse(std::string_view text, Arena& arena, Budget& budget, const SourceMap& map) {
-  syntax::Reader reader(text, map, arena, budget);
+const syntax::Node& parse(std::string_view text, Arena& arena, Budget& budget, const SourceMap& map,
+                          const ParseOptions& options) {
+  syntax::Reader reader(text, map, arena, budget, options);
   if (const std::size_t most = budget.limits().text_bytes; text.size() > most) {
     throw Unreadable(Unreadable::kTooLong,
                      concat({"It is longer than the limit of ", std::to_string(most), " bytes (limits.text_bytes)."}),

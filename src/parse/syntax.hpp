@@ -14,6 +14,9 @@ struct Word;
 
 /// `$name` or `${…}`.
 struct Parameter {
+  /// The operation of zsh's `$name:h` and `${name:h:t}`. The operand holds the letters.
+  static constexpr std::string_view kModifiers = ":h";
+
   /// Empty for a form that bash rejects when it gets there.
   std::string_view name;
   /// '#' for the length, '!' for indirection, or 0.
@@ -104,7 +107,7 @@ struct Node {
     for_in,
     /// `for name`, over the positional parameters.
     for_arguments,
-    /// `for (( words[0] ))`.
+    /// `for (( words[0] ))`; or, with the `name` "repeat", zsh's `repeat words[0]`.
     for_arithmetic,
     /// `case words[0]`; `children` are its items.
     case_,

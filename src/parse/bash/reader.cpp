@@ -24,7 +24,7 @@ void Reader::skip_blanks() {
 }
 
 Reader Reader::part(std::size_t start, std::size_t end) const {
-  Reader inner(text.substr(0, end), map, arena, budget);
+  Reader inner(text.substr(0, end), map, arena, budget, options);
   inner.at = start;
   return inner;
 }
@@ -57,6 +57,8 @@ void Excerpt::add(std::size_t start, std::size_t end) {
   map_.append(end - start, source_.span(start, end));
 }
 
-Reader Excerpt::reader() const { return {source_.arena.keep_text(text_), map_, source_.arena, source_.budget}; }
+Reader Excerpt::reader() const {
+  return {source_.arena.keep_text(text_), map_, source_.arena, source_.budget, source_.options};
+}
 
 }  // namespace argvet::syntax

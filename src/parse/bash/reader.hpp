@@ -6,6 +6,7 @@
 
 #include "base/arena.hpp"
 #include "base/budget.hpp"
+#include "parse/options.hpp"
 #include "parse/syntax.hpp"
 
 namespace argvet::syntax {
@@ -20,13 +21,14 @@ struct PendingBody {
 
 /// A position in a text. Like bash, it passes over backslash-newline wherever it is asked what comes next.
 struct Reader {
-  Reader(std::string_view whole, const SourceMap& origins, Arena& memory, Budget& work)
-      : text(whole), map(origins), arena(memory), budget(work) {}
+  Reader(std::string_view whole, const SourceMap& origins, Arena& memory, Budget& work, const ParseOptions& how = {})
+      : text(whole), map(origins), arena(memory), budget(work), options(how) {}
 
   std::string_view text;
   const SourceMap& map;
   Arena& arena;
   Budget& budget;
+  ParseOptions options;
   std::size_t at = 0;
   std::vector<PendingBody> pending;
 
