@@ -3,7 +3,8 @@ argvet_layer(base/json argvet_base $<BUILD_INTERFACE:nlohmann_json::nlohmann_jso
 argvet_layer(base argvet_libmd)
 argvet_layer(parse argvet_base argvet_tree_sitter)
 argvet_layer(expand argvet_parse)
-argvet_layer(programs argvet_expand)
+argvet_layer(programs/format argvet_base $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+argvet_layer(programs argvet_expand argvet_programs_format)
 argvet_layer(flow argvet_programs $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 argvet_layer(evidence argvet_flow)
 argvet_layer(rules/format argvet_base $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
@@ -33,6 +34,14 @@ file(GLOB small_packs CONFIGURE_DEPENDS rules/packs/*/*.cpp)
 list(FILTER small_packs EXCLUDE REGEX "/packs/(approver|databases|habits)/[^/]*$")
 set_source_files_properties(${small_packs} PROPERTIES UNITY_GROUP src_rules_packs)
 target_sources(argvet_rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp")
+
+# So do the programs' specs.
+add_executable(compile_programs "${PROJECT_SOURCE_DIR}/tools/compile_programs.cpp")
+target_link_libraries(compile_programs PRIVATE argvet_programs_format)
+file(GLOB specs CONFIGURE_DEPENDS programs/specs/*.json)
+add_custom_command(OUTPUT built_in_programs.cpp COMMAND compile_programs built_in_programs.cpp ${specs}
+                   DEPENDS compile_programs ${specs})
+target_sources(argvet_programs PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in_programs.cpp")
 
 add_executable(argvet main.cpp)
 target_link_libraries(argvet PRIVATE argvet_front)

@@ -25,7 +25,8 @@ void read_command(const RuleContext& context, Trace& trace) {
   if (const std::size_t nul = command.find('\0'); nul != npos) {
     throw Unreadable(Unreadable::kHoldsNul, "It holds a NUL byte.", {nul, nul + 1});
   }
-  trace_command(context.request, context.workspace, context.arena, context.budget, trace);
+  trace_command(context.request, context.workspace, context.arena, context.budget, trace,
+                context.registry.settings().programs);
 }
 
 /// Runs `work`, and turns whatever stops it into a finding.

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "flow/step.hpp"
+#include "programs/usage.hpp"
 
 // The builtins that change the shell.
 namespace argvet::flow {
@@ -258,8 +259,8 @@ Outcome run_test(Builtin& self) {
 Outcome run_printf_into(Builtin& self) {
   const Invocation& invocation = self.invocation;
   Call call{self.arena(), self.walker.budget,       invocation.name, invocation.argv, invocation.args, nullptr,
-            {},           self.walker.last_index(), invocation.span};
-  invocation.program->describe(call);
+            {},           self.walker.last_index(), invocation.span, invocation.form};
+  describe_call(call);
   self.state.assign(self.arena(), invocation.args.value("-v")->text, call.output.value_or(Word{}));
   return Outcome::success(&self.state);
 }

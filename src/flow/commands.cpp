@@ -2,7 +2,9 @@
 
 #include "base/paths.hpp"
 #include "flow/step.hpp"
+#include "programs/describe.hpp"
 #include "programs/inline_code.hpp"
+#include "programs/usage.hpp"
 
 // Simple commands.
 namespace argvet::flow {
@@ -10,37 +12,26 @@ namespace {
 
 using syntax::Node;
 
-/// The program that an unknown word goes by: `$(which git)`, `$PYTHON`.
-std::string_view name_behind(const Trace& trace, const Unknown& unknown) {
+/// The program that an unknown word goes by: `$(which git)`. A variable gives `$NAME`, for the specs to look up.
+std::string_view name_behind(Walker& walker, const Unknown& unknown) {
   if (unknown.source == Unknown::Source::output && unknown.producer >= 0) {
-    const Invocation& finder = trace.at(unknown.producer);
+    const Invocation& finder = walker.trace.at(unknown.producer);
     const bool looks_up = finder.runs("which") || (finder.runs("command|type") && finder.args.has("-v|-p|-P"));
     return looks_up && finder.args.operands.size() == 1 && finder.args.operands.front().known()
                ? base_name(finder.args.operands.front().text)
                : std::string_view{};
   }
-  constexpr std::pair<std::string_view, std::string_view> kCustomary[] = {
-      {"PYTHON|PYTHON3|PYTHON_BIN|PY|python|py", "python"},
-      {"NODE|NODE_BIN", "node"},
-      {"RUBY", "ruby"},
-      {"PERL", "perl"},
-      {"PHP", "php"},
-      {"SHELL|BASH", "bash"},
-      {"GIT", "git"}};
   // A default is walked on its own.
   if (unknown.source != Unknown::Source::variable || unknown.has_default) return {};
-  for (const auto& [variables, program] : kCustomary) {
-    if (is_one_of(unknown.name, variables)) return program;
-  }
-  return {};
+  return walker.arena.join({"$", unknown.name});
 }
 
 /// The base name of the program, which `"$ROOT"/bin/rails` fixes too.
-std::string_view program_name(const Trace& trace, const Word& word) {
+std::string_view program_name(Walker& walker, const Word& word) {
   const std::string_view name = base_name(word.text);
   if (word.known()) return name;
   const Part& last = word.parts.back();
-  if (word.parts.size() == 1 && last.unknown != nullptr) return name_behind(trace, *last.unknown);
+  if (word.parts.size() == 1 && last.unknown != nullptr) return name_behind(walker, *last.unknown);
   return last.kind == Part::Kind::literal && last.text.size() > name.size() ? name : std::string_view{};
 }
 
@@ -65,8 +56,7 @@ Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, c
   if (!call.output) return Outcome::either(printed);
   if (invocation.name == "false") return {{}, States(printed)};
   if (invocation.name == "mktemp") return {States(printed), States(state)};
-  return is_one_of(invocation.name, "true|:|echo|printf|dirname|basename") ? Outcome::success(printed)
-                                                                           : Outcome::either(printed);
+  return invocation.has(Trait::succeeds) ? Outcome::success(printed) : Outcome::either(printed);
 }
 
 /// The value that a program finds in its environment.
@@ -78,22 +68,46 @@ std::optional<Word> inherited_value(Walker& walker, std::string_view name, const
   return value && !value->empty() ? std::optional(value->front()) : std::nullopt;
 }
 
+/// What the parts of the code that the line leaves open may do.
+SideEffects side_effects_of_unread(const Code& code) {
+  if (std::ranges::all_of(code.text.parts, &Part::unknown)) return SideEffects::any;
+  return is_fixed_code(code.text) ? SideEffects::none : SideEffects::unproven;
+}
+
+/// Sorts the argv by its program's spec.
+void identify(Walker& walker, Invocation& invocation) {
+  const auto is_no_option = [&](const Unknown& output) {
+    return output.producer >= 0 && walker.trace.at(output.producer).has(Trait::prints_no_options);
+  };
+  const ProgramUsage usage = read_usage(walker.arena, program_name(walker, invocation.argv.front()), invocation.argv,
+                                        invocation.environment, walker.configured_programs, is_no_option);
+  invocation.name = usage.name;
+  invocation.program = usage.program;
+  invocation.form = usage.form;
+  invocation.args = usage.args;
+  invocation.side_effects = usage.side_effects;
+}
+
 void describe(Walker& walker, Invocation& invocation, Call& call, const State& state, const Context& context) {
-  if (invocation.program != nullptr && invocation.program->describe != nullptr && !invocation.args.has("--help")) {
-    invocation.program->describe(call);
-  }
+  describe_call(call);
   // A project's script may have the name of a program, as `scripts/test` does.
   if (contains(invocation.argv.front().text, '/')) {
-    if (const std::optional<Launch> launch = as_script(walker, invocation.argv, state, context))
+    if (const std::optional<Launch> launch = as_script(walker, invocation.argv, state, context)) {
       call.launches.add(*launch);
+      if (invocation.program == nullptr) call.side_effects = SideEffects::none;
+    }
   }
   for (Code& code : call.code.items()) {
     code = with_known_text(walker, code, state, context);
     describe_code(code, call, [&](std::string_view name) { return inherited_value(walker, name, state, context); });
+    call.may_also_change(side_effects_of_unread(code));
   }
   for (Launch& launch : call.launches) {
-    if (launch.script) launch.script = call.code.add(with_known_text(walker, *launch.script, state, context));
+    if (!launch.script) continue;
+    launch.script = call.code.add(with_known_text(walker, *launch.script, state, context));
+    if (launch.machine == Machine::local) call.may_also_change(side_effects_of_unread(*launch.script));
   }
+  invocation.side_effects = call.side_effects;
   invocation.code = call.code.items();
 }
 
@@ -170,12 +184,7 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
                const Node* node) {
   Invocation& invocation = walker.record(argv, span, *state, context);
   const int index = walker.last_index();
-  invocation.name = program_name(walker.trace, argv.front());
-  invocation.program = find_program(invocation.name);
-  invocation.args =
-      invocation.program == nullptr
-          ? parse_arguments(walker.arena, argv.subspan(1), {})
-          : parse_arguments(walker.arena, argv.subspan(1), invocation.program->syntax, invocation.program->subcommands);
+  identify(walker, invocation);
   if (auto outcome = run_builtin(walker, invocation, node, state, context)) return *outcome;
 
   Call call{walker.arena,
@@ -186,7 +195,9 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
             context.input,
             invocation.program != nullptr ? home_word(walker, state, context) : Word{},
             index,
-            span};
+            span,
+            invocation.form,
+            invocation.side_effects};
   describe(walker, invocation, call, *state, context);
   for (const FileUse& use : call.files) add_effect(walker, use, false, index, *state, context);
 
@@ -195,15 +206,21 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
     const Budget::Level level(walker.budget, span);
     outcome = invoke(walker, argv.subspan(1), span, state, context);
   }
+  const auto follow = [&](const Launch& launch, const Context& inside) {
+    const std::size_t unread = walker.trace.unread_scripts.size();
+    Outcome followed = follow_launch(walker, launch, index, state, inside);
+    if (walker.trace.unread_scripts.size() > unread) invocation.side_effects = SideEffects::any;
+    return followed;
+  };
   // With one launch, what that prints and how it ends are the launcher's.
   if (call.launches.size() == 1 && !call.output && call.code.size() == (call.launches.back().script ? 1 : 0)) {
-    return follow_launch(walker, call.launches.back(), index, state, context);
+    return follow(call.launches.back(), context);
   }
   Context each = context;
   for (const Launch& launch : call.launches) {
     each.captures = false;
     each.occurrence = context.occurrence * 1'000'003 + static_cast<std::uint64_t>(&launch - call.launches.begin());
-    follow_launch(walker, launch, index, state, each);
+    follow(launch, each);
   }
   outcome.add(finish(walker, invocation, call, state, context), walker.expansion);
   return outcome;

@@ -25,9 +25,10 @@ Invocation& flow::Walker::record(std::span<const Word> argv, Span span, const St
   return *invocation;
 }
 
-void trace_command(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace) {
+void trace_command(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace,
+                   std::span<const NamedProgram> configured_programs) {
   const syntax::Node& script = parse(request.command, arena, budget);
-  flow::Walker walker{request, workspace, arena, budget, trace};
+  flow::Walker walker{request, workspace, arena, budget, trace, configured_programs};
   const std::string_view cwd = request.environment.cwd;
   const State start{.directory = arena.keep(Directory{fixed_path(cwd), literal_word(arena, cwd, {})})};
   flow::walk_shell(walker, script, start, {});

@@ -8,6 +8,7 @@ namespace argvet {
 
 /// Parses the request's command and walks it, adding to `trace` every invocation and effect that it may lead to.
 /// `workspace` may be null. Throws Unreadable; `trace` then holds what came before.
-void trace_command(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace);
+void trace_command(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace,
+                   std::span<const NamedProgram> configured_programs = {});
 
 }  // namespace argvet

@@ -51,7 +51,11 @@ struct Invocation {
   std::string_view name;
   /// Null for a program that argvet has no description of.
   const Program* program = nullptr;
+  /// The way in which the program is used. Null if `program` is.
+  const ProgramForm* form = nullptr;
   Arguments args;
+  /// What it may change beyond its effects and the invocations that it launches.
+  SideEffects side_effects = SideEffects::none;
   /// The assignments before it, and those that its launchers made.
   std::span<const Assignment> environment;
   /// What feeds standard input, or null if nothing on the line does.
@@ -81,6 +85,7 @@ struct Invocation {
   /// Nothing on the line reaches it, as in a function that is never called.
   bool dormant = false;
 
+  bool has(Trait trait) const { return form != nullptr && form->traits.has(trait); }
   /// Whether the program's name or its family's is one of `names`, written "a|b".
   bool runs(std::string_view names) const {
     return !calls_function && (is_one_of(name, names) || (program != nullptr && is_one_of(program->family(), names)));

@@ -63,6 +63,7 @@ struct Walker {
   Arena& arena;
   Budget& budget;
   Trace& trace;
+  std::span<const NamedProgram> configured_programs;
   ExpansionContext expansion{arena, budget};
 
   /// Shared by all script files, so that a long script cannot get the line refused.

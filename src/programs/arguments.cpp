@@ -51,6 +51,8 @@ class Parser {
         add_cluster(word);
       }
     }
+    arguments.among_options = among_options_;
+    arguments.has_unread_word = has_unread_word_;
     arguments.options = options_.items();
     arguments.globals = globals_.items();
     arguments.operands = operands_.items();
@@ -77,9 +79,13 @@ class Parser {
   }
 
   void add_operand(const Word& word) {
-    if (operands_.empty() && !subcommands_.empty() && next_ < words_.size() && may_vanish(word)) return;
-    operands_.add(word);
+    if (operands_.empty() && !subcommands_.empty() && next_ < words_.size() && may_vanish(word)) {
+      has_unread_word_ = true;
+      return;
+    }
+    operands_.add(operands_.empty() ? completed_command(word) : word);
     if (options_ended_) return;
+    among_options_ = operands_.size();
     if (current().separate) {
       static constexpr Syntax kPlain;
       globals_.add_all(options_.take());
@@ -90,6 +96,18 @@ class Parser {
       if (is_path_of(operands_.items(), subcommand.path)) return enter(subcommand.syntax);
     }
     options_ended_ = current().options_end_at != 0 && operands_.size() - operands_before_ == current().options_end_at;
+  }
+
+  Word completed_command(const Word& word) const {
+    const std::string_view commands = current().abbreviated_commands;
+    if (commands.empty() || word.text.empty() || !word.known() || word.is(commands)) return word;
+    std::string_view whole;
+    for (const std::string_view command : Split(commands, '|')) {
+      if (!command.starts_with(word.text)) continue;
+      if (!whole.empty()) return word;
+      whole = command;
+    }
+    return whole.empty() ? word : literal_word(arena_, whole, word.span);
   }
 
   std::string_view completed(std::string_view name) const {
@@ -127,6 +145,7 @@ class Parser {
   void add_long(const Word& word) {
     const std::size_t equals = word.text.find('=');
     const std::string_view written = word.text.substr(0, equals);
+    has_unread_word_ = has_unread_word_ || word.known_prefix().size() < written.size();
     const std::string_view name = completed(word.text[1] == '-' ? written : arena_.join({"-", written}));
     add_option(name, word, equals == npos ? npos : equals + 1, takes_value(name) || value_precedes_command());
   }
@@ -141,6 +160,7 @@ class Parser {
       }
       add_option(name, word, npos, false);
     }
+    has_unread_word_ = has_unread_word_ || letters.size() < word.text.size();
   }
 
   Arena& arena_;
@@ -154,7 +174,9 @@ class Parser {
   List<Word> operands_{arena_};
   std::size_t next_ = 0;
   std::size_t operands_before_ = 0;
+  std::size_t among_options_ = 0;
   bool options_ended_ = false;
+  bool has_unread_word_ = false;
 };
 
 }  // namespace

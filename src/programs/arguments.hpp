@@ -6,37 +6,9 @@
 #include <string_view>
 
 #include "expand/word.hpp"
+#include "programs/format/spec.hpp"
 
 namespace argvet {
-
-/// How a program spells its options. Lists are written "-m|--message|-F".
-struct Syntax {
-  /// Options that take a value, attached or in the next word. One like `-name` takes only the next word.
-  std::string_view valued;
-  /// Options whose value is optional, and so always attached.
-  std::string_view attached;
-  /// Long options without a value. If there are any, a unique prefix stands for a long option, as in git and GNU tools.
-  std::string_view abbreviated;
-  /// Options end at this operand, counting from 1 after the subcommand. With 0 they may stand anywhere before `--`.
-  std::size_t options_end_at = 0;
-  /// Options after whose value all words are operands, as for `python -m`.
-  std::string_view final;
-  /// `-name` is one option and no cluster, as in Go programs. It is reported as `--name`, and listed so above.
-  bool single_dash = false;
-  /// Its subcommands take none of these options, as in git.
-  bool separate = false;
-  /// Other spellings of `--help`, which are reported as that.
-  std::string_view help;
-  /// All subcommands, for a program with too many options to list. Any other word between an option and the
-  /// subcommand is that option's value.
-  std::string_view commands;
-};
-
-/// `path` is the leading operands that choose it, as in "compose exec"; alternatives are written "rm|remove".
-struct Subcommand {
-  std::string_view path;
-  Syntax syntax;
-};
 
 struct Option {
   /// "-f" or "--force", with a cluster taken apart and a prefix completed.
@@ -55,6 +27,10 @@ struct Arguments {
   std::span<const Word> operands;
   /// How many operands stand before `--`, if there is one.
   std::optional<std::size_t> before_dashes;
+  /// How many operands stand where an option could.
+  std::size_t among_options = 0;
+  /// A word was passed over, or an option's name was cut short, because the line does not fix it.
+  bool has_unread_word = false;
 
   /// The last option with one of `names`, written "-f|--force".
   const Option* find(std::string_view names) const;

@@ -1,66 +1,27 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
-#include "programs/program.hpp"
+#include "programs/format/spec.hpp"
 
-// The tables of programs, one for each file in this folder.
 namespace argvet {
 
-struct ProgramTable {
-  struct Name {
-    std::uint16_t hash = 0;
-    std::uint8_t row = 0;
-  };
-
+/// The specs in programs/specs, as tools/compile_programs.cpp writes them.
+struct BuiltInPrograms {
   std::span<const Program> programs;
-  std::span<const Name> names;
+  std::span<const NamedProgram> names;
+  /// An open-addressed table, by `hash_of`, of indices into `names` that count from 1.
+  std::span<const std::uint16_t> slots;
+  /// The names that end in `*`.
+  std::span<const NamedProgram> prefixes;
 };
 
-/// Hashes the names at compile time, or every run of the hook would have to.
-template <const auto& Programs>
-ProgramTable table_of() {
-  static_assert(std::size(Programs) <= 256);
-  static constexpr auto kEachName = [](auto visit) {
-    for (std::size_t row = 0; row < std::size(Programs); ++row) {
-      for (const std::string_view name : Split(Programs[row].names, '|')) visit(name, static_cast<std::uint8_t>(row));
-    }
-  };
-  static constexpr std::size_t kCount = [] {
-    std::size_t count = 0;
-    kEachName([&](std::string_view, std::uint8_t) { ++count; });
-    return count;
-  }();
-  static constexpr auto kNames = [] {
-    std::array<ProgramTable::Name, kCount> names;
-    std::size_t next = 0;
-    kEachName([&](std::string_view name, std::uint8_t row) {
-      names[next++] = {static_cast<std::uint16_t>(hash_of(name)), row};
-    });
-    return names;
-  }();
-  return {Programs, kNames};
-}
+const BuiltInPrograms& built_in_programs();
 
-ProgramTable launcher_programs();
-ProgramTable shell_programs();
-ProgramTable interpreter_programs();
-ProgramTable evaluator_programs();
-ProgramTable runner_programs();
-ProgramTable iterator_programs();
-ProgramTable search_programs();
-ProgramTable file_programs();
-ProgramTable filter_programs();
-ProgramTable transfer_programs();
-ProgramTable writer_programs();
-ProgramTable printer_programs();
-ProgramTable cloud_programs();
-ProgramTable hosting_programs();
-ProgramTable system_programs();
-ProgramTable database_programs();
-ProgramTable container_programs();
-ProgramTable git_programs();
+/// Looks up a base name, also without its version or `.exe`; `$NAME` for a variable. The last of `configured` with the
+/// name comes before a built-in one. Null for a stranger.
+const Program* find_program(std::string_view name, std::span<const NamedProgram> configured = {});
 
 }  // namespace argvet

@@ -1,6 +1,6 @@
 #include "base/paths.hpp"
-#include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/describers.hpp"
 
 // Container engines and clusters, whose `exec` and `run` start a command on another machine.
 namespace argvet {
@@ -57,10 +57,7 @@ std::optional<Word> entry_point(Call& call, const Word& image) {
   return call.literal(name);
 }
 
-/// The call's name and its first `count` operands, as in "docker compose exec".
-std::string_view label_of(Call& call, std::size_t count) {
-  return call.arena.join({call.name, " ", join(call.arena, call.args.operands.first(count), " ").text});
-}
+}  // namespace
 
 void describe_engine(Call& call) {
   const Arguments& args = call.args;
@@ -86,7 +83,7 @@ void describe_engine(Call& call) {
     argv = followed_by(call.arena, {&*program, 1}, argv);
   // A service of Compose has the volumes that its file gives it.
   const bool is_service = args.operand_is(0, "compose") || call.name.ends_with("-compose");
-  call.launches.add({.label = label_of(call, verb + 1),
+  call.launches.add({.label = call.label(verb + 1),
                      .argv = argv,
                      .directory = args.value("-w|--workdir"),
                      .environment = environment.items(),
@@ -97,7 +94,7 @@ void describe_engine(Call& call) {
 void describe_kubectl(Call& call) {
   const Arguments& args = call.args;
   if (!args.operand_is(0, "exec|rsh|debug|run") || args.has("--dry-run")) return;
-  call.launches.add({.label = label_of(call, 1),
+  call.launches.add({.label = call.label(1),
                      .argv = args.operands_from(args.before_dashes.value_or(args.operand_is(2, "--") ? 3 : 2)),
                      .machine = args.operand_is(0, "run") ? Machine::throwaway : Machine::remote});
 }
@@ -133,93 +130,5 @@ void describe_development_box(Call& call) {
     call.launches.add({.argv = args.operands, .machine = Machine::remote});
   }
 }
-
-constexpr Syntax kExec{
-    .valued = "-e|--env|--env-file|-u|--user|-w|--workdir|--detach-keys|--index|--cidfile|--preserve-fd|--preserve-fds",
-    .options_end_at = 1};
-constexpr Syntax kRun{
-    .valued =
-        "-a|--attach|-c|--cpu-shares|-e|--env|--env-file|--env-from-file|-h|--hostname|-l|--label|"
-        "--label-file|-m|--memory|-p|--publish|-u|--user|-v|--volume|-w|--workdir|--add-host|--annotation|"
-        "--arch|--blkio-weight|--cap-add|--cap-drop|--cgroup-parent|--cgroupns|--cidfile|--cpu-period|"
-        "--cpu-quota|--cpus|--cpuset-cpus|--cpuset-mems|--detach-keys|--device|--device-cgroup-rule|--dns|"
-        "--dns-option|--dns-search|--domainname|--entrypoint|--expose|--gpus|--group-add|--health-cmd|"
-        "--health-interval|--health-retries|--health-start-period|--health-timeout|--ip|--ip6|--ipc|"
-        "--isolation|--link|--log-driver|--log-opt|--mac-address|--memory-reservation|--memory-swap|--mount|"
-        "--name|--net|--net-alias|--network|--network-alias|--oom-score-adj|--pid|--pids-limit|--platform|"
-        "--pod|--pull|--restart|--runtime|--secret|--security-opt|--shm-size|--stop-signal|--stop-timeout|"
-        "--storage-opt|--sysctl|--tmpfs|--ulimit|--userns|--uts|--volume-driver|--volumes-from|"
-        "--blkio-weight-device|--cpu-rt-period|--cpu-rt-runtime|--device-read-bps|--device-read-iops|"
-        "--device-write-bps|--device-write-iops|--health-start-interval|--kernel-memory|--link-local-ip|"
-        "--memory-swappiness|--cpu-count|--cpu-percent|--io-maxbandwidth|--io-maxiops|--authfile|--cert-dir|"
-        "--cgroup-conf|--cgroups|--chrootdirs|--conmon-pidfile|--creds|--decryption-key|--env-merge|"
-        "--gidmap|--group-entry|--health-log-destination|--health-max-log-count|--health-max-log-size|"
-        "--health-on-failure|--health-startup-cmd|--health-startup-interval|--health-startup-retries|"
-        "--health-startup-success|--health-startup-timeout|--hosts-file|--hostuser|--image-volume|"
-        "--init-path|--os|--passwd-entry|--personality|--pidfile|--pod-id-file|--preserve-fd|--preserve-fds|"
-        "--rdt-class|--requires|--retry|--retry-delay|--sdnotify|--seccomp-policy|--shm-size-systemd|"
-        "--subgidname|--subuidname|--systemd|--timeout|--tz|--uidmap|--umask|--unsetenv|--variant",
-    .options_end_at = 1};
-constexpr Syntax kCompose{.valued =
-                              "-f|--file|-p|--project-name|--profile|--env-file|--project-directory|--ansi|"
-                              "--parallel|--progress|-H|--host|-c|--context|--log-level",
-                          .separate = true};
-constexpr Syntax kDown{.valued = "-t|--timeout|--rmi", .help = "-h"};
-constexpr Syntax kList{"-f|--filter|--format|-n|--last"};
-
-constexpr Subcommand kEngineCommands[] = {
-    {"exec", kExec},
-    {"container|compose exec", kExec},
-    {"run", kRun},
-    {"container|compose run", kRun},
-    {"volume|system|image", {.valued = "--filter", .help = "-h"}},
-    {"compose", kCompose},
-    {"compose down", kDown},
-    {"ps|images", kList},
-    {"container|image ls|list|ps", kList},
-};
-constexpr Subcommand kComposeCommands[] = {{"exec", kExec}, {"run", kRun}, {"down", kDown}};
-constexpr Subcommand kBoxCommands[] = {{"exec|.", {.valued = "-s|--service|-d|--dir|-u|--user", .options_end_at = 1}}};
-constexpr Subcommand kKubectlCommands[] = {{"rsh", {.options_end_at = 1}}};
-
-constexpr Program kContainers[] = {
-    {"docker|podman|nerdctl|finch",
-     {.valued = "-H|--host|-c|--context|--connection|--config|-l|--log-level|-n|--namespace|--url|--root|"
-                "--tlscacert|--tlscert|--tlskey|--cdi-spec-dir|--cgroup-manager|--conmon|--events-backend|"
-                "--hooks-dir|--identity|--imagestore|--module|--network-cmd-path|--network-config-dir|--out|"
-                "--runroot|--runtime|--runtime-flag|--ssh|--storage-driver|--storage-opt|--tls-ca|--tls-cert|"
-                "--tls-key|--tmpdir|--volumepath",
-      .separate = true},
-     describe_engine,
-     kEngineCommands},
-    {"docker-compose|podman-compose", kCompose, describe_engine, kComposeCommands},
-    {"kubectl|k|oc|kubecolor|microk8s.kubectl",
-     {.valued = "-n|--namespace|--context|--cluster|--kubeconfig|--user|-s|--server|--token|--as|--as-group|"
-                "--request-timeout|--cache-dir|--certificate-authority|--client-certificate|--client-key|-v|--v|-c|"
-                "--container|-f|--filename|-k|--kustomize|-l|--selector|--field-selector|-o|--output|--grace-period|"
-                "--timeout|--raw|--replicas|--image|--env|--restart|--overrides|--target|--pod-running-timeout|"
-                "--as-uid|--kuberc|--log-flush-frequency|--password|--profile|--profile-output|--tls-server-name|"
-                "--username|--vmodule",
-      .help = "-h"},
-     describe_kubectl,
-     kKubectlCommands},
-    {"helm",
-     with_short_help("-n|--namespace|--kube-context|--kubeconfig|--kube-apiserver|--kube-token|--kube-as-group|"
-                     "--kube-as-user|--kube-ca-file|--kube-tls-server-name|--burst-limit|--qps|--color|--colour|"
-                     "--content-cache|--registry-config|--repository-cache|--repository-config|--timeout|--cascade|"
-                     "--description")},
-    {"helmfile",
-     with_short_help("-b|--helm-binary|-c|--chart|-e|--environment|-f|--file|-k|--kustomize-binary|-l|--selector|-n|"
-                     "--namespace|--kube-context|--kubeconfig|--log-level|--state-values-file|--state-values-set|"
-                     "--state-values-set-string")},
-    {"minikube", {.valued = "-p|--profile|-b|--bootstrapper|--user|-v|--v", .help = "-h"}, describe_distribution},
-    {"microk8s|k3s|k0s", {.options_end_at = 1}, describe_distribution},
-    {"ddev|lando", {.options_end_at = 1}, describe_development_box, kBoxCommands},
-    {"sail", {.options_end_at = 1}, describe_sail},
-};
-
-}  // namespace
-
-ProgramTable container_programs() { return table_of<kContainers>(); }
 
 }  // namespace argvet

@@ -1,7 +1,9 @@
 #include "programs/describe.hpp"
 
+#include <algorithm>
 #include <array>
 
+#include "base/glob.hpp"
 #include "base/paths.hpp"
 
 namespace argvet {
@@ -64,6 +66,36 @@ Word path_in(Arena& arena, const Word& folder, const Word& source) {
   Word path = join(arena, std::array{folder, last}, folder.text.ends_with('/') ? "" : "/");
   path.span = folder.span;
   return path;
+}
+
+std::span<const Word> unversioned(Arena& arena, std::span<const Word> argv) {
+  const std::size_t version = argv.front().text.find_first_of("@=", 1);
+  if (version == npos) return argv;
+  const std::span<Word> named = arena.keep_all(argv);
+  named.front() = slice(arena, named.front(), 0, version);
+  return named;
+}
+
+bool names_installed_program(const Word& word) {
+  return word.known() && (!contains(word.text, '/') ||
+                          (!contains(word.text, "/../") &&
+                           matches_one_of(word.text, "/bin/*|/sbin/*|/usr/*|/opt/homebrew/*|/Library/Developer/*")));
+}
+
+bool is_fixed_code(const Word& text) {
+  return std::ranges::all_of(text.parts, [](const Part& part) {
+    return part.unknown == nullptr || part.unknown->source == Unknown::Source::number ||
+           part.unknown->source == Unknown::Source::temporary;
+  });
+}
+
+std::string_view Call::label(std::size_t count) const {
+  return count == 0 ? name : arena.join({name, " ", join(arena, args.operands.first(count), " ").text});
+}
+
+std::size_t Call::depth() const {
+  const std::string_view path = form != nullptr ? form->condition.subcommand : std::string_view{};
+  return path.empty() ? 0 : 1 + static_cast<std::size_t>(std::ranges::count(path, ' '));
 }
 
 }  // namespace argvet

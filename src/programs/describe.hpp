@@ -18,14 +18,22 @@ Code code_from_input(const Call& call, Language language);
 /// Code in the file `path`, which must live in the arena.
 inline Code code_from_file(Language language, const Word& path) { return {language, Code::Form::file, {}, &path}; }
 
-/// Launches the operands from the one at `Skipped`.
-template <std::size_t Skipped = 0>
-void launch_operands(Call& call) {
-  if (call.args.operands.size() > Skipped) call.launches.add({.argv = call.args.operands_from(Skipped)});
+/// Launches the operands from the one at `first`.
+inline void launch_operands(Call& call, std::size_t first = 0) {
+  if (call.args.operands.size() > first) call.launches.add({.argv = call.args.operands_from(first)});
 }
 
-/// The syntax of a program whose `-h` asks for help.
-constexpr Syntax with_short_help(std::string_view valued = {}) { return {.valued = valued, .help = "-h"}; }
+/// Adds what a database client is given, and follows the lines that read a file or start a shell.
+void add_statements(Call& call, const Word& text, Code::Form form);
+
+/// `argv`, which is not empty, without the version in "prisma@5" or "ruff==0.4".
+std::span<const Word> unversioned(Arena& arena, std::span<const Word> argv);
+
+/// Whether `argv[0]` is a bare name or lies in a system folder, and so is no script of a project.
+bool names_installed_program(const Word& word);
+
+/// Whether nothing but numbers and temporary paths is left open in it.
+bool is_fixed_code(const Word& text);
 
 /// Takes the leading `NAME=value` words off `words`.
 std::span<const Assignment> take_assignments(Arena& arena, std::span<const Word>& words);

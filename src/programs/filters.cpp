@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/describers.hpp"
 #include "programs/text_scripts.hpp"
 
 // Programs that print files or standard input, whole or in part.
@@ -12,20 +12,6 @@ void print_files(Call& call, std::span<const Word> paths, bool recursive = false
   for (const Word& path : paths) {
     if (!path.is("-")) call.files.add({Access::print, path, recursive});
   }
-}
-
-void print_operands(Call& call) { print_files(call, call.args.operands); }
-
-void describe_cat(Call& call) {
-  print_operands(call);
-  if (!call.args.options.empty()) return;
-  List<Word> contents(call.arena);
-  const Word input = call.input != nullptr ? *call.input : call.unknown_output();
-  for (const Word& path : call.args.operands) {
-    const Unknown file{.source = Unknown::Source::file, .producer = call.index, .word = &path};
-    contents.add(path.is("-") ? input : unknown_word(call.arena, file, path.text, path.span));
-  }
-  call.output = contents.empty() ? input : join(call.arena, contents.items(), "");
 }
 
 /// Some lines of a list of found paths are found paths too.
@@ -40,23 +26,6 @@ void pass_found_paths(Call& call) {
     part.unknown = fewer;
   }
   call.output = word_of(call.arena, parts, call.span);
-}
-
-void describe_line_picker(Call& call) {
-  print_operands(call);
-  if (call.args.operands.empty()) pass_found_paths(call);
-}
-
-/// A second operand is the output.
-void describe_converter(Call& call) {
-  if (call.args.operands.size() != 2) return describe_line_picker(call);
-  call.files.add({Access::read, call.args.operands.front()});
-  if (!call.args.operand_is(1, "-")) call.files.add({Access::write, call.args.operands.back()});
-}
-
-void describe_sort(Call& call) {
-  call.use_values(Access::write, "-o|--output");
-  describe_line_picker(call);
 }
 
 /// The operands that are files, for a program whose first operand is its pattern or script unless an option gave that.
@@ -80,6 +49,23 @@ void print_included(Call& call, std::span<const Word> folders) {
   }
 }
 
+}  // namespace
+
+void describe_cat(Call& call) {
+  if (!call.args.options.empty()) return;
+  List<Word> contents(call.arena);
+  const Word input = call.input != nullptr ? *call.input : call.unknown_output();
+  for (const Word& path : call.args.operands) {
+    const Unknown file{.source = Unknown::Source::file, .producer = call.index, .word = &path};
+    contents.add(path.is("-") ? input : unknown_word(call.arena, file, path.text, path.span));
+  }
+  call.output = contents.empty() ? input : join(call.arena, contents.items(), "");
+}
+
+void describe_line_picker(Call& call) {
+  if (call.args.operands.empty()) pass_found_paths(call);
+}
+
 void describe_grep(Call& call) {
   const std::span<const Word> paths = after_script(call, "-e|--regexp|-f|--file|--files");
   const bool recursive = !call.name.ends_with("grep") || call.args.has("-r|-R|--recursive");
@@ -93,13 +79,17 @@ void describe_grep(Call& call) {
 }
 
 void describe_sed(Call& call) {
-  describe_sed_script(sed_script(call.arena, call.args, call.input), call);
+  const Word script = sed_script(call.arena, call.args, call.input);
+  if (!is_fixed_code(script)) call.may_also_change(SideEffects::unproven);
+  describe_sed_script(script, call);
   std::span<const Word> paths = after_script(call, "-e|--expression|-f|--file");
   if (!call.args.has("-i|--in-place")) return print_files(call, paths);
   // BSD sed takes the backup suffix as a word of its own: `sed -i '' script file`.
   if (!call.args.operands.empty() && call.args.operands.front().text.empty() && !paths.empty())
     paths = paths.subspan(1);
   call.use_all(Access::edit, paths);
+  // A backup may replace a file.
+  if (call.args.value("-i|--in-place") != nullptr) call.may_also_change(SideEffects::unproven);
 }
 
 void describe_awk(Call& call) {
@@ -122,43 +112,5 @@ void describe_awk(Call& call) {
     if (!assigns && !path.is("-")) call.files.add({edits ? Access::edit : Access::print, path});
   }
 }
-
-void describe_jq(Call& call) {
-  if (call.args.has("-n|--null-input")) return;
-  const std::span<const Word> paths = after_script(call, "-f|--from-file");
-  call.args.has("-i|--inplace") ? call.use_all(Access::edit, paths) : print_files(call, paths);
-}
-
-constexpr Program kFilters[] = {
-    {"cat", {}, describe_cat},
-    {"head|tail", {"-c|--bytes|-n|--lines"}, describe_line_picker},
-    {"sort", {"-k|--key|-o|--output|-S|-t|--field-separator|-T"}, describe_sort},
-    {"uniq", {"-f|-s|-w"}, describe_converter},
-    {"xxd", {"-c|-g|-l|-n|-o|-s"}, describe_converter},
-    {"tac|shuf", {"-n|-o|--output|-s"}, describe_sort},
-    {"less|more|most|nl|rev|strings|od|hexdump|base64|base32|paste|column|fold|zcat|diff|sdiff|comm",
-     {},
-     print_operands},
-    {"bat|batcat", {"-l|--language|-r|--line-range|--style|--theme"}, print_operands},
-    {"cut", {"-b|-c|-d|--delimiter|-f|--fields"}, print_operands},
-    {"grep|egrep|fgrep|zgrep|ggrep",
-     {"-A|-B|-C|-d|-D|-e|--regexp|-f|--file|-m|--max-count|--include|--exclude|--exclude-dir"},
-     describe_grep},
-    {"rg|ag|ack",
-     {"-A|-B|-C|-d|--max-depth|-E|-e|--regexp|-f|--file|-g|--glob|--iglob|-j|-M|-m|--max-count|-r|--replace|-t|--type|-"
-      "T|"
-      "--type-not|--color|--pre|--sort"},
-     describe_grep},
-    {"sed|gsed", {.valued = "-e|--expression|-f|--file|-l", .attached = "-i"}, describe_sed},
-    {"awk|gawk|mawk|nawk",
-     {.valued = "-e|--source|-f|--file|-E|--exec|-F|--field-separator|-i|--include|-l|--load|-v|--assign|-W",
-      .options_end_at = 1},
-     describe_awk},
-    {"jq|yq", {"-f|--from-file|--arg|--argjson|--indent"}, describe_jq},
-};
-
-}  // namespace
-
-ProgramTable filter_programs() { return table_of<kFilters>(); }
 
 }  // namespace argvet

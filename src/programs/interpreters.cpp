@@ -1,5 +1,5 @@
-#include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/describers.hpp"
 #include "programs/project_tools.hpp"
 
 // Interpreters of other languages, as far as they say where their code is. A script is operand 0.
@@ -28,6 +28,15 @@ void add_script(Call& call, Language language, std::size_t index = 0) {
 void add_code(Call& call, Language language, std::string_view inline_options) {
   if (!add_inline_code(call, language, inline_options)) add_script(call, language);
 }
+
+/// Perl and Ruby edit their operands in place with `-i`.
+void add_code_and_edits(Call& call, Language language, std::string_view inline_options) {
+  const bool is_inline = add_inline_code(call, language, inline_options);
+  if (!is_inline) add_script(call, language);
+  if (call.args.has("-i")) call.use_all(Access::edit, call.args.operands_from(is_inline ? 0 : 1));
+}
+
+}  // namespace
 
 void describe_python(Call& call) {
   if (call.args.has("-V|--version|-h")) return;
@@ -60,13 +69,6 @@ void describe_deno(Call& call) {
   }
 }
 
-/// Perl and Ruby edit their operands in place with `-i`.
-void add_code_and_edits(Call& call, Language language, std::string_view inline_options) {
-  const bool is_inline = add_inline_code(call, language, inline_options);
-  if (!is_inline) add_script(call, language);
-  if (call.args.has("-i")) call.use_all(Access::edit, call.args.operands_from(is_inline ? 0 : 1));
-}
-
 void describe_perl(Call& call) {
   if (!call.args.has("-v|-V|--version|-h|-c")) add_code_and_edits(call, Language::perl, "-e|-E");
 }
@@ -87,41 +89,8 @@ void describe_php(Call& call) {
 }
 
 /// An interpreter whose language is not read.
-void describe_other(Call& call) {
+void describe_other_interpreter(Call& call) {
   if (!call.args.has("--version")) add_code(call, Language::other, "-e|--eval");
 }
-
-constexpr Syntax kPython{.valued = "-W|-X|--check-hash-based-pycs", .options_end_at = 1, .final = "-c|-m"};
-constexpr Syntax kNode{
-    .valued =
-        "-e|--eval|-r|--require|--import|--loader|--experimental-loader|-C|--conditions|--input-type|--env-file|"
-        "--env-file-if-exists|--run|--title|--watch-path|--test-name-pattern|--test-reporter|--inspect-port|"
-        "--tsconfig|-P|--project|-O|--compiler-options",
-    .options_end_at = 1};
-constexpr Syntax kPerl{.valued = "-e|-E|-I", .attached = "-i|-F|-M|-m|-C|-D|-V|-x", .options_end_at = 1};
-constexpr Syntax kRuby{
-    .valued = "-e|-I|-r|-C|-E|--encoding|--enable|--disable", .attached = "-i|-F|-K|-W|-x", .options_end_at = 1};
-constexpr Syntax kPhp{.valued = "-r|--run|-f|--file|-B|-R|-E|-F|-c|--php-ini|-d|--define|-S|-t|-z",
-                      .options_end_at = 1};
-constexpr Subcommand kDenoCommands[] = {{"run|eval", {.options_end_at = 1}}};
-
-constexpr Program kInterpreters[] = {
-    {"python|pypy|pythonw|ipython|py", kPython, describe_python},
-    {"node|nodejs|tsx|ts-node|ts-node-esm|babel-node|esno", kNode, describe_node},
-    {"deno",
-     {.valued = "-c|--config|--import-map|--ext|--cert|--location|--seed", .options_end_at = 1},
-     describe_deno,
-     kDenoCommands},
-    {"perl", kPerl, describe_perl},
-    {"ruby|jruby|truffleruby", kRuby, describe_ruby},
-    {"php", kPhp, describe_php},
-    {"lua|luajit", {.valued = "-e|-l|-j", .options_end_at = 1}, describe_other},
-    {"osascript", {.valued = "-e|-l|-s", .options_end_at = 1}, describe_other},
-    {"Rscript|julia|elixir|groovy", {.valued = "-e|--eval|-r|-t|--threads", .options_end_at = 1}, describe_other},
-};
-
-}  // namespace
-
-ProgramTable interpreter_programs() { return table_of<kInterpreters>(); }
 
 }  // namespace argvet

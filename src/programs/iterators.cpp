@@ -2,8 +2,8 @@
 #include <array>
 
 #include "parse/escapes.hpp"
-#include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/describers.hpp"
 
 // Programs that run a command on each item of a list.
 namespace argvet {
@@ -18,6 +18,8 @@ std::span<const Word> items_of_input(Call& call, bool whole_lines) {
   }
   return whole_lines ? split(call.arena, *call.input, "\n") : split_quoted(call.arena, *call.input);
 }
+
+}  // namespace
 
 void describe_xargs(Call& call) {
   const std::span<const Word> command = call.args.operands;
@@ -79,27 +81,5 @@ void describe_parallel(Call& call) {
     call.launches.add({.script = shell_code(script), .passes_input = false});
   }
 }
-
-constexpr Program kIterators[] = {
-    {"xargs|gxargs",
-     {.valued = "-a|--arg-file|-d|--delimiter|-E|-I|-J|-L|-n|--max-args|-P|--max-procs|-R|-S|-s|--max-chars|"
-                "--process-slot-var",
-      .attached = "-e|-i|-l",
-      .options_end_at = 1},
-     describe_xargs},
-    {"parallel",
-     {.valued = "-a|--arg-file|-C|--colsep|-d|--delimiter|-I|-j|--jobs|-L|-N|-n|--max-args|-P|-S|--sshlogin|--block|"
-                "--delay|--halt|--joblog|--load|--memfree|--results|--retries|--tagstring|--timeout|--tmpdir|"
-                "--workdir|--basefile|--bf|--block-size|--col-sep|-E|--env|--filter|--group-by|--halt-on-error|"
-                "--header|--id|--jl|--limit|--max-procs|--max-replace-args|--memsuspend|--nice|--process-slot-var|"
-                "--profile|-J|--recend|--recstart|--res|--return|--rpl|-s|--max-chars|--slf|--ssh|--sshdelay|"
-                "--sshloginfile|--tag-string|--tempdir|--termseq|--tf|--transferfile|--trc|--wd|--work-dir",
-      .options_end_at = 1},
-     describe_parallel},
-};
-
-}  // namespace
-
-ProgramTable iterator_programs() { return table_of<kIterators>(); }
 
 }  // namespace argvet

@@ -3,8 +3,8 @@
 
 #include "base/paths.hpp"
 #include "parse/escapes.hpp"
-#include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/describers.hpp"
 
 // Programs whose output follows from their arguments.
 namespace argvet {
@@ -21,21 +21,6 @@ Word with_escapes_decoded(Call& call, const Word& text) {
     if (part.kind == Part::Kind::literal) part.text = call.arena.keep_text(decode_printed(part.text));
   }
   return word_of(call.arena, parts, text.span);
-}
-
-void describe_echo(Call& call) {
-  std::span<const Word> words = call.argv.subspan(1);
-  bool ends_line = true;
-  bool decodes = false;
-  for (; !words.empty(); words = words.subspan(1)) {
-    const std::string_view option = words.front().text;
-    if (option.size() < 2 || option.front() != '-' || option.find_first_not_of("neE", 1) != npos) break;
-    ends_line = ends_line && !contains(option, 'n');
-    if (const std::size_t last = option.find_last_of("eE"); last != npos) decodes = option[last] == 'e';
-  }
-  const Word text = join(call.arena, words, " ");
-  call.output = decodes ? with_escapes_decoded(call, text) : text;
-  if (ends_line) call.output = line_of(call, *call.output);
 }
 
 /// Adds one pass over the format. Only plain conversions are worked out.
@@ -66,6 +51,39 @@ void add_formatted(Call& call, const Word& format, std::span<const Word>& values
   }
 }
 
+/// Whether the last slash of the path is certainly its last.
+bool has_known_last_component(const Word& path) {
+  for (auto part = path.parts.rbegin(); part != path.parts.rend(); ++part) {
+    if (part->kind == Part::Kind::unknown) return false;
+    if (contains(part->text.substr(0, part->text.find_last_not_of('/')), '/') || part->text.starts_with('/')) break;
+  }
+  return true;
+}
+
+void print_piece_of_path(Call& call, const Word& path, std::string_view piece) {
+  const bool is_within = piece.data() >= path.text.data() && piece.data() < path.text.data() + path.text.size();
+  call.output = line_of(
+      call, is_within ? slice(call.arena, path, static_cast<std::size_t>(piece.data() - path.text.data()), piece.size())
+                      : call.literal(piece));
+}
+
+}  // namespace
+
+void describe_echo(Call& call) {
+  std::span<const Word> words = call.argv.subspan(1);
+  bool ends_line = true;
+  bool decodes = false;
+  for (; !words.empty(); words = words.subspan(1)) {
+    const std::string_view option = words.front().text;
+    if (option.size() < 2 || option.front() != '-' || option.find_first_not_of("neE", 1) != npos) break;
+    ends_line = ends_line && !contains(option, 'n');
+    if (const std::size_t last = option.find_last_of("eE"); last != npos) decodes = option[last] == 'e';
+  }
+  const Word text = join(call.arena, words, " ");
+  call.output = decodes ? with_escapes_decoded(call, text) : text;
+  if (ends_line) call.output = line_of(call, *call.output);
+}
+
 void describe_printf(Call& call) {
   if (call.args.operands.empty()) return;
   List<Word> pieces(call.arena);
@@ -85,37 +103,21 @@ void describe_mktemp(Call& call) {
   call.output = line_of(call, unknown_word(call.arena, path, "$(mktemp)", call.span));
 }
 
-/// Whether the last slash of the path is certainly its last.
-bool has_known_last_component(const Word& path) {
-  for (auto part = path.parts.rbegin(); part != path.parts.rend(); ++part) {
-    if (part->kind == Part::Kind::unknown) return false;
-    if (contains(part->text.substr(0, part->text.find_last_not_of('/')), '/') || part->text.starts_with('/')) break;
-  }
-  return true;
-}
-
-void print_piece_of_path(Call& call, const Word& path, std::string_view piece) {
-  const bool is_within = piece.data() >= path.text.data() && piece.data() < path.text.data() + path.text.size();
-  call.output = line_of(
-      call, is_within ? slice(call.arena, path, static_cast<std::size_t>(piece.data() - path.text.data()), piece.size())
-                      : call.literal(piece));
-}
-
-void print_some_text(Call& call) {
+void describe_some_text(Call& call) {
   const Unknown text{.source = Unknown::Source::output, .may_be_empty = false, .producer = call.index};
   call.output = unknown_word(call.arena, text, call.name, call.span);
 }
 
 void describe_dirname(Call& call) {
   if (call.args.operands.size() != 1 || !has_known_last_component(call.args.operands.front()))
-    return print_some_text(call);
+    return describe_some_text(call);
   print_piece_of_path(call, call.args.operands.front(), parent_of(call.args.operands.front().text));
 }
 
 void describe_basename(Call& call) {
   const std::span<const Word> operands = call.args.operands;
   if (operands.empty() || !call.args.options.empty() || !has_known_last_component(operands.front())) {
-    return print_some_text(call);
+    return describe_some_text(call);
   }
   std::string_view name = base_name(operands.front().text);
   if (operands.size() > 1 && name != operands[1].text && name.ends_with(operands[1].text)) {
@@ -129,21 +131,6 @@ void describe_seq(Call& call) {
   if (!call.args.has("-f|--format")) call.output = unknown_word(call.arena, numbers, "seq", call.span);
 }
 
-void print_nothing(Call& call) { call.output = Word{}; }
-
-constexpr Program kPrinters[] = {
-    {"echo", {.options_end_at = 1}, describe_echo},
-    {"printf", {.valued = "-v", .options_end_at = 1}, describe_printf},
-    {"mktemp", {}, describe_mktemp},
-    {"dirname", {}, describe_dirname},
-    {"basename", {}, describe_basename},
-    {"seq", {}, describe_seq},
-    {"date|whoami|hostname|uname|uuidgen|nproc", {}, print_some_text},
-    {"true|false|:|test|[|sleep|wait|sync", {}, print_nothing},
-};
-
-}  // namespace
-
-ProgramTable printer_programs() { return table_of<kPrinters>(); }
+void describe_no_output(Call& call) { call.output = Word{}; }
 
 }  // namespace argvet

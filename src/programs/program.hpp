@@ -11,26 +11,6 @@
 
 namespace argvet {
 
-enum class Access : std::uint8_t {
-  /// Reads it for its own use.
-  read,
-  /// Copies its contents to standard output.
-  print,
-  /// Sends its contents to another machine.
-  upload,
-  /// Replaces its contents.
-  write,
-  /// Appends to it or edits it in place.
-  edit,
-  /// Makes it, if it is missing, as `mkdir` and `touch` do.
-  create,
-  remove,
-  /// Takes it away to `other`.
-  move,
-  /// Changes its mode or owner.
-  change,
-};
-
 struct FileUse {
   Access access = Access::read;
   Word path;
@@ -52,17 +32,6 @@ struct Mount {
   Word host;
   Word inside;
 };
-
-/// The machine that a command runs on.
-enum class Machine : std::uint8_t {
-  local,
-  /// Another host, or a container that lives on.
-  remote,
-  /// A container whose files go with it: only what reaches a mount counts.
-  throwaway,
-};
-
-enum class Language : std::uint8_t { shell, python, javascript, ruby, perl, php, awk, sql, other };
 
 /// Text that a program executes.
 struct Code {
@@ -113,12 +82,22 @@ struct Call {
   /// This call's index among the invocations, for `Unknown::producer`.
   int index;
   Span span;
+  /// Null for a stranger.
+  const ProgramForm* form = nullptr;
+  SideEffects side_effects = SideEffects::any;
 
   List<Launch> launches{arena};
   List<FileUse> files{arena};
   List<Code> code{arena};
   /// What it prints, if more can be said than that it came from this call.
   std::optional<Word> output;
+
+  /// How many operands name the form's subcommand.
+  std::size_t depth() const;
+  std::span<const Word> own_operands() const { return args.operands_from(depth()); }
+  /// Its name and first `count` operands, as in "docker compose exec".
+  std::string_view label(std::size_t count) const;
+  void may_also_change(SideEffects more) { side_effects = more > side_effects ? more : side_effects; }
 
   Word literal(std::string_view text) const { return literal_word(arena, text, span); }
   /// Stands for what this call prints or computes.
@@ -135,18 +114,5 @@ struct Call {
     }
   }
 };
-
-/// What argvet knows of a program. The first of `names` is the family's, which a rule may use for all of them.
-struct Program {
-  std::string_view names;
-  Syntax syntax;
-  void (*describe)(Call&) = nullptr;
-  std::span<const Subcommand> subcommands;
-
-  std::string_view family() const { return *Split(names, '|'); }
-};
-
-/// Looks up a base name, also without its version or variant ("python3.12", "mkfs.ext4"). Null for a stranger.
-const Program* find_program(std::string_view name);
 
 }  // namespace argvet

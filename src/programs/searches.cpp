@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/describers.hpp"
 
 // Programs that list the paths below a folder, and may act on them.
 namespace argvet {
@@ -131,6 +131,8 @@ std::span<const Word> take_command(std::span<const Word>& words) {
   return command;
 }
 
+}  // namespace
+
 void describe_find(Call& call) {
   std::span<const Word> words = call.argv.subspan(1);
   const std::span<const Word> roots = take_roots(call, words);
@@ -200,14 +202,5 @@ void describe_fd(Call& call) {
   }
   launch_on_each(call, "fd -x", command, found);
 }
-
-constexpr Program kSearches[] = {
-    {"find|gfind|bfs", {.single_dash = true}, describe_find},
-    {"fd|fdfind", {}, describe_fd},
-};
-
-}  // namespace
-
-ProgramTable search_programs() { return table_of<kSearches>(); }
 
 }  // namespace argvet

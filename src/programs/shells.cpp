@@ -1,10 +1,9 @@
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/describers.hpp"
 
 namespace argvet {
 namespace {
-
-constexpr Syntax kShellSyntax{.valued = "-o|-O|--rcfile|--init-file", .options_end_at = 1};
 
 /// The options that turn something off (`+e`, `+o name`) look like operands, and are passed over.
 Arguments shell_arguments(Call& call, bool& has_command, bool& reads_input) {
@@ -14,9 +13,11 @@ Arguments shell_arguments(Call& call, bool& has_command, bool& reads_input) {
     if (args.operands.empty() || args.before_dashes || !args.operands.front().text.starts_with('+')) return args;
     const bool has_value = args.operands.front().text.ends_with('o') || args.operands.front().text.ends_with('O');
     call.budget.spend(args.operands.size(), call.span);
-    args = parse_arguments(call.arena, args.operands_from(has_value ? 2 : 1), kShellSyntax);
+    args = parse_arguments(call.arena, args.operands_from(has_value ? 2 : 1), find_program("sh")->syntax);
   }
 }
+
+}  // namespace
 
 void describe_shell(Call& call) {
   if (call.args.has("-n|--version|--help")) return;
@@ -38,16 +39,6 @@ void describe_shell(Call& call) {
   }
 }
 
-/// Its grammar is not bash's, so its code is not read.
-void describe_other_shell(Call& call) {
-  if (const Word* command = call.args.value("-c|--command")) {
-    call.code.add({Language::other, Code::Form::argument, *command});
-  } else if (!call.args.has("-n|--version")) {
-    call.code.add(call.args.operands.empty() ? code_from_input(call, Language::other)
-                                             : code_from_file(Language::other, call.args.operands.front()));
-  }
-}
-
 void describe_eval(Call& call) {
   const std::span<const Word> words = call.argv.subspan(call.argv.size() > 1 && call.argv[1].is("--") ? 2 : 1);
   call.launches.add({.script = shell_code(join(call.arena, words, " ")), .same_shell = true});
@@ -60,16 +51,5 @@ void describe_source(Call& call) {
                      .script = code_from_file(Language::shell, call.args.operands.front()),
                      .same_shell = true});
 }
-
-constexpr Program kShells[] = {
-    {"sh|bash|dash|ash|zsh|ksh|mksh|rbash", kShellSyntax, describe_shell},
-    {"fish|csh|tcsh|nu", {.valued = "-c|--command", .options_end_at = 1}, describe_other_shell},
-    {"eval", {.options_end_at = 1}, describe_eval},
-    {"source|.", {.options_end_at = 1}, describe_source},
-};
-
-}  // namespace
-
-ProgramTable shell_programs() { return table_of<kShells>(); }
 
 }  // namespace argvet

@@ -3,6 +3,7 @@
 #include "base/paths.hpp"
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/describers.hpp"
 
 // Programs that download, upload, mirror and pack files.
 namespace argvet {
@@ -17,6 +18,45 @@ void save_under_remote_names(Call& call, const Word* folder) {
     save_download(call, path_in(call.arena, folder != nullptr ? *folder : call.literal("."), url));
   }
 }
+
+bool is_remote(const Word& path) {
+  const std::size_t colon = path.text.find(':');
+  return colon != npos && colon < path.text.find('/') && colon > 0 && !contains(path.text.substr(0, colon), "${");
+}
+
+/// Mirroring into a remote folder is what deploying is, so only a home or the root is followed to the other machine.
+void mirror_remotely(Call& call, const Word& source, const Word& destination) {
+  Word folder = slice(call.arena, destination, destination.text.find(':') + 1);
+  const bool may_be_root =
+      folder.parts.size() == 2 && folder.leading_unknown() != nullptr && folder.parts.back().text == "/";
+  const std::string path = normal_path("/", folder.text);
+  if (folder.text.empty() || folder.is(".|./|~|~/")) {
+    folder = call.literal(".");
+  } else if (!may_be_root && !(folder.known() && folder.text.starts_with('/') &&
+                               (is_one_of(path, "/|/etc|/home|/root|/usr|/var") || parent_of(path) == "/home"))) {
+    return;
+  }
+  const std::array argv{call.argv.front(), call.literal("-r"), call.literal("--delete"), source, folder};
+  call.launches.add({.argv = call.arena.keep_all(std::span<const Word>(argv)), .machine = Machine::remote});
+}
+
+/// The options whose value is a command.
+constexpr std::string_view kTarHelpers =
+    "-I|--use-compress-program|--to-command|-F|--info-script|--new-volume-script|--rsh-command|--rmt-command";
+
+void launch_tar_helpers(Call& call, const Arguments& args) {
+  for (const Option& option : args.options) {
+    if (option.value == nullptr) continue;
+    std::optional<Word> command;
+    if (is_one_of(option.name, kTarHelpers)) command = *option.value;
+    if (option.name == "--checkpoint-action") {
+      command = option.value->known() ? after_prefix(call.arena, *option.value, "exec=") : *option.value;
+    }
+    if (command) call.launches.add({.script = shell_code(*command), .passes_input = false});
+  }
+}
+
+}  // namespace
 
 void describe_curl(Call& call) {
   for (const Option& option : call.args.options) {
@@ -54,27 +94,6 @@ void describe_httpie(Call& call) {
   }
 }
 
-bool is_remote(const Word& path) {
-  const std::size_t colon = path.text.find(':');
-  return colon != npos && colon < path.text.find('/') && colon > 0 && !contains(path.text.substr(0, colon), "${");
-}
-
-/// Mirroring into a remote folder is what deploying is, so only a home or the root is followed to the other machine.
-void mirror_remotely(Call& call, const Word& source, const Word& destination) {
-  Word folder = slice(call.arena, destination, destination.text.find(':') + 1);
-  const bool may_be_root =
-      folder.parts.size() == 2 && folder.leading_unknown() != nullptr && folder.parts.back().text == "/";
-  const std::string path = normal_path("/", folder.text);
-  if (folder.text.empty() || folder.is(".|./|~|~/")) {
-    folder = call.literal(".");
-  } else if (!may_be_root && !(folder.known() && folder.text.starts_with('/') &&
-                               (is_one_of(path, "/|/etc|/home|/root|/usr|/var") || parent_of(path) == "/home"))) {
-    return;
-  }
-  const std::array argv{call.argv.front(), call.literal("-r"), call.literal("--delete"), source, folder};
-  call.launches.add({.argv = call.arena.keep_all(std::span<const Word>(argv)), .machine = Machine::remote});
-}
-
 void describe_remote_copy(Call& call) {
   const std::span<const Word> operands = call.args.operands;
   const bool mirrors = call.name == "rsync";
@@ -102,42 +121,22 @@ void describe_remote_copy(Call& call) {
   }
 }
 
-constexpr Syntax kTarSyntax{
-    .valued =
-        "-C|--directory|-f|--file|-I|--use-compress-program|-T|--files-from|-X|--exclude-from|--exclude|"
-        "--to-command|--checkpoint-action|-F|--info-script|--new-volume-script|--rsh-command|--rmt-command|"
-        "--strip-components",
-    .abbreviated = "--append|--checkpoint|--create|--extract|--get|--list|--remove-files|--to-stdout|--update"};
-/// The options whose value is a command.
-constexpr std::string_view kTarHelpers =
-    "-I|--use-compress-program|--to-command|-F|--info-script|--new-volume-script|--rsh-command|--rmt-command";
-
-void launch_tar_helpers(Call& call, const Arguments& args) {
-  for (const Option& option : args.options) {
-    if (option.value == nullptr) continue;
-    std::optional<Word> command;
-    if (is_one_of(option.name, kTarHelpers)) command = *option.value;
-    if (option.name == "--checkpoint-action") {
-      command = option.value->known() ? after_prefix(call.arena, *option.value, "exec=") : *option.value;
-    }
-    if (command) call.launches.add({.script = shell_code(*command), .passes_input = false});
-  }
-}
-
 void describe_tar(Call& call) {
   Arguments args = call.args;
   if (call.argv.size() > 1 && !call.argv[1].text.starts_with('-')) {
     // In the old style the first word is letters, and their values follow in order.
+    const Syntax& syntax = find_program("tar")->syntax;
     List<Word> words(call.arena);
     std::span<const Word> rest = call.argv.subspan(2);
     for (const char& letter : call.argv[1].known_prefix()) {
       const std::string_view name = words.add(call.literal(call.arena.join({"-", {&letter, 1}}))).text;
-      if (rest.empty() || !is_one_of(name, kTarSyntax.valued)) continue;
+      if (rest.empty() || !is_one_of(name, syntax.valued)) continue;
       words.add(rest.front());
       rest = rest.subspan(1);
     }
     words.add_all(rest);
-    args = parse_arguments(call.arena, words.items(), kTarSyntax);
+    call.may_also_change(SideEffects::any);
+    args = parse_arguments(call.arena, words.items(), syntax);
   }
   launch_tar_helpers(call, args);
   const Word* archive = args.value("-f|--file");
@@ -158,50 +157,5 @@ void describe_tar(Call& call) {
     }
   }
 }
-
-void describe_unzip(Call& call) {
-  if (call.args.has("-l|-t|-p|-c|-v|-z|-Z")) return;
-  const Word* directory = call.args.value("-d");
-  call.files.add({Access::edit, directory != nullptr ? *directory : call.literal("."), true});
-}
-
-void describe_zip(Call& call) {
-  if (call.args.operands.empty()) return;
-  call.files.add({Access::edit, call.args.operands.front()});
-  call.use_all(Access::read, call.args.operands_from(1), call.args.has("-r"));
-}
-
-void describe_compressor(Call& call) {
-  if (call.args.has("-l|--list|-t|--test")) return;
-  call.use_all(call.args.has("-c|--stdout") ? Access::print : Access::edit, call.args.operands, call.args.has("-r"));
-}
-
-constexpr Program kTransfers[] = {
-    {"curl",
-     {"-A|--user-agent|-b|--cookie|-c|--cookie-jar|-C|-d|--data|--data-ascii|--data-binary|--data-raw|--data-urlencode|"
-      "--json|-D|--dump-header|-e|--referer|-E|--cert|--key|--cacert|-F|--form|-H|--header|-K|--config|-m|--max-time|"
-      "--connect-timeout|-o|--output|--output-dir|--proto|-r|--range|--resolve|--retry|--retry-delay|-T|--upload-file|-"
-      "u|"
-      "--user|--unix-socket|-w|--write-out|-x|--proxy|-X|--request|-y|-Y|-z"},
-     describe_curl},
-    {"wget",
-     {"-a|-A|-e|-i|-l|-o|-O|--output-document|-P|--directory-prefix|-R|-t|--tries|-T|--timeout|-U|--user-agent|-w|"
-      "--header|--post-data|--post-file|--body-file|--user|--password"},
-     describe_wget},
-    {"http|https|xh", {"-a|--auth|-o|--output|--cert|--cert-key|--session"}, describe_httpie},
-    {"scp", {"-c|-D|-F|-i|-J|-l|-o|-P|-S|-X"}, describe_remote_copy},
-    {"rsync",
-     {"-B|-e|--rsh|-f|--filter|-M|-T|--exclude|--include|--exclude-from|--include-from|--files-from|--backup-dir|"
-      "--link-dest|--chmod|--chown|--log-file|--port|--rsync-path|--timeout|--bwlimit|--max-size|--min-size"},
-     describe_remote_copy},
-    {"tar|gtar|bsdtar", kTarSyntax, describe_tar},
-    {"unzip", {"-d|-P"}, describe_unzip},
-    {"zip", {"-b|-n|-P|-t|-x|-i"}, describe_zip},
-    {"gzip|gunzip|bzip2|bunzip2|xz|unxz", {"-S|-T"}, describe_compressor},
-};
-
-}  // namespace
-
-ProgramTable transfer_programs() { return table_of<kTransfers>(); }
 
 }  // namespace argvet

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "programs/configured.hpp"
 #include "rules/built_in.hpp"
 
 namespace argvet {
@@ -11,7 +12,7 @@ Registry::Registry() : rules_(built_in_rules()), index_(built_in_index()) {}
 void Registry::apply(std::string_view json_text, std::string_view file_name) {
   const auto arena = std::make_shared<Arena>();
   RuleSet set{{rules_.begin(), rules_.end()}, settings_};
-  apply_rule_file(set, *arena, json_text, file_name, "custom", false);
+  apply_rule_file(set, *arena, json_text, file_name, "custom", false, add_configured_programs);
   take_rules(set.rules, arena);
   settings_ = std::move(set.settings);
 }

@@ -10,6 +10,7 @@
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/terminal.hpp"
+#include "programs/examples.hpp"
 
 namespace argvet {
 namespace {
@@ -107,6 +108,16 @@ int test_rules(const RulesOptions& options) {
           print(concat(
               {rule.id, should_fire ? " misses known_bad: " : " fires on known_good: ", printable(command), "\n"}));
       }
+    }
+  }
+  const std::vector<NamedProgram>& programs = registry.settings().programs;
+  for (const NamedProgram& entry : programs) {
+    for (const ProgramExample& example : entry.program->examples) {
+      const std::string summary = summarize(example.command, programs);
+      ++(summary == example.summary ? passed : failed);
+      if (summary != example.summary)
+        print(concat(
+            {printable(entry.name), " reads `", printable(example.command), "` as: ", printable(summary), "\n"}));
     }
   }
   print(concat({"fixtures: ", std::to_string(passed), " passed, ", std::to_string(failed), " failed\n"}));

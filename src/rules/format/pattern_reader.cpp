@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "rules/format/json_place.hpp"
+#include "rules/format/pattern_reader.hpp"
 
 namespace argvet {
 namespace {

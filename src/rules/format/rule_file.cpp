@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/paths.hpp"
-#include "rules/format/json_place.hpp"
+#include "rules/format/pattern_reader.hpp"
 
 namespace argvet {
 namespace {
@@ -151,20 +151,11 @@ Exception read_exception(const JsonPlace& place, const RuleSet& set) {
   return exception;
 }
 
-nlohmann::json parse_file(std::string_view json_text, std::string_view file_name) {
-  try {
-    return nlohmann::json::parse(json_text);
-  } catch (const nlohmann::json::exception& error) {
-    const std::string_view message = error.what();
-    throw ConfigError(concat({file_name, ": ", shortened(message.substr(message.find("] ") + 2), 300)}));
-  }
-}
-
 }  // namespace
 
 void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std::string_view file_name,
-                     std::string_view pack, bool built_in) {
-  const nlohmann::json document = parse_file(json_text, file_name);
+                     std::string_view pack, bool built_in, ProgramsReader read_programs) {
+  const nlohmann::json document = parse_json_file(json_text, file_name);
   const JsonPlace root{document, file_name, {}, arena};
   if (document.is_object() && !document.contains("schema_version")) root.fail("\"schema_version\": 1 is missing");
   if (document.is_object() && document["schema_version"] != 1)
@@ -181,6 +172,8 @@ void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std
       }
     } else if (key == "packs") {
       read_packs(field, set);
+    } else if (key == "programs" && read_programs != nullptr) {
+      read_programs(field, set.settings.programs);
     } else if (key == "limits") {
       read_limits(field, set.settings.limits);
     } else if (key == "test_files") {

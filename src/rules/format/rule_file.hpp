@@ -1,21 +1,17 @@
 #pragma once
 
 #include <span>
-#include <stdexcept>
 #include <string_view>
 #include <vector>
 
 #include "base/arena.hpp"
 #include "base/budget.hpp"
+#include "base/config_error.hpp"
+#include "programs/format/spec.hpp"
 #include "rules/rule.hpp"
 
 // The one JSON format of built-in packs and configuration files.
 namespace argvet {
-
-/// Its message names the file, the place in it and the cause.
-struct ConfigError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// The pack of the rules about commands that cannot be read whole. No configuration can loosen it.
 inline constexpr std::string_view kReadingPack = "reading";
@@ -41,6 +37,8 @@ struct Settings {
   Strings test_files;
   /// Those of all files.
   std::vector<Exception> exceptions;
+  /// Those of all files, in order.
+  std::vector<NamedProgram> programs;
 };
 
 struct RuleSet {
@@ -49,10 +47,14 @@ struct RuleSet {
   Settings settings;
 };
 
+struct JsonPlace;
+/// Reads `"programs"`. It is passed in so that compiling the packs does not wait for the built-in programs.
+using ProgramsReader = void (*)(const JsonPlace&, std::vector<NamedProgram>&);
+
 /// Lays the file over `set`: a known id is overridden field by field, and a new one joins `pack`. Text is kept in
 /// `arena`. Only a `built_in` file may hold rules that a check in code reports. Throws ConfigError.
 void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std::string_view file_name,
-                     std::string_view pack, bool built_in);
+                     std::string_view pack, bool built_in, ProgramsReader read_programs = nullptr);
 
 /// Leads from a program's name to a rule with a pattern for it.
 struct IndexEntry {

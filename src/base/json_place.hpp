@@ -4,8 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/arena.hpp"
+#include "base/config_error.hpp"
 #include "base/text.hpp"
-#include "rules/format/rule_file.hpp"
 
 namespace argvet {
 
@@ -46,7 +47,7 @@ struct JsonPlace {
     if (trim(value.get_ref<const std::string&>()).empty()) fail("must not be empty");
     return arena.keep_text(value.get_ref<const std::string&>());
   }
-  Strings texts() const {
+  std::span<const std::string_view> texts() const {
     return list([](const JsonPlace& element) { return element.text(); });
   }
   bool boolean() const {
@@ -62,7 +63,14 @@ struct JsonPlace {
   [[noreturn]] void fail_unknown_key() const { fail("unknown key"); }
 };
 
-/// Lays the fields of a `pattern` object over `pattern`, and refuses a result that could never match.
-Pattern read_pattern(const JsonPlace& place, Pattern pattern);
+/// Throws ConfigError.
+inline nlohmann::json parse_json_file(std::string_view json_text, std::string_view file_name) {
+  try {
+    return nlohmann::json::parse(json_text);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view message = error.what();
+    throw ConfigError(concat({file_name, ": ", shortened(message.substr(message.find("] ") + 2), 300)}));
+  }
+}
 
 }  // namespace argvet

@@ -1,0 +1,176 @@
+// compile_programs OUTPUT SPECS.json... writes the built-in programs as constant C++ tables, with an index of names.
+
+#include <algorithm>
+#include <bit>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <set>
+#include <sstream>
+#include <vector>
+
+#include "programs/format/spec_reader.hpp"
+
+namespace argvet {
+namespace {
+
+/// Spells values as C++. An array is declared first and then named.
+class ProgramWriter {
+ public:
+  static std::string spell(std::string_view text) {
+    return text.empty() ? "{}" : concat({"{R\"spec(", text, ")spec\", ", std::to_string(text.size()), "}"});
+  }
+  static std::string spell(std::size_t number) { return std::to_string(number) + "U"; }
+  static std::string spell(bool value) { return value ? "true" : "false"; }
+  static std::string spell(Traits traits) { return "{" + std::to_string(traits.bits) + "U}"; }
+  static std::string spell(const Describer& describer) {
+    return describer.name.empty() ? "{}" : concat({"{", spell(describer.name), ", describe_", describer.name, "}"});
+  }
+  static std::string spell(Access value) { return enumerator("Access", value); }
+  static std::string spell(Machine value) { return enumerator("Machine", value); }
+  static std::string spell(Language value) { return enumerator("Language", value); }
+  static std::string spell(SideEffects value) { return enumerator("SideEffects", value); }
+  static std::string spell(Selector::Source value) { return enumerator("Selector::Source", value); }
+  static std::string spell(WordRole::Kind value) { return enumerator("WordRole::Kind", value); }
+
+  std::string spell(const Subcommand& value) { return fields(value.path, value.syntax); }
+  std::string spell(const ProgramExample& value) { return fields(value.command, value.summary); }
+  // A structured binding stops compiling when a field is added, so none can be forgotten.
+  std::string spell(const Syntax& value) {
+    const auto& [a, b, c, d, e, f, g, h, i, j] = value;
+    return fields(a, b, c, d, e, f, g, h, i, j);
+  }
+  std::string spell(const Selector& value) {
+    const auto& [a, b, c, d] = value;
+    return fields(a, b, c, d);
+  }
+  std::string spell(const WordRole& value) {
+    const auto& [a, b, c] = value;
+    return fields(a, b, c);
+  }
+  std::string spell(const FormCondition& value) {
+    const auto& [a, b, c, d, e] = value;
+    return fields(a, b, c, d, e);
+  }
+  std::string spell(const ProgramForm& value) {
+    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n] = value;
+    return fields(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
+  }
+  std::string spell(const Program& value) {
+    const auto& [a, b, c, d, e, f, g, h] = value;
+    return fields(a, b, c, d, e, f, g, h);
+  }
+
+  template <class T>
+  std::string spell(std::span<const T> items) {
+    std::string elements;
+    for (const T& item : items) elements += concat({"    ", spell(item), ",\n"});
+    return table(type_name<T>(), elements);
+  }
+
+  /// Equal tables are one.
+  std::string table(std::string_view type, const std::string& elements) {
+    if (elements.empty()) return "{}";
+    const auto [entry, is_new] = tables_.try_emplace(elements, "kTable" + std::to_string(tables_.size()));
+    if (is_new) declarations += concat({"constexpr ", type, " ", entry->second, "[] = {\n", elements, "};\n"});
+    return entry->second;
+  }
+
+  std::string declarations;
+
+ private:
+  template <class Enum>
+  static std::string enumerator(std::string_view type, Enum value) {
+    return concat({type, "{", std::to_string(static_cast<int>(value)), "}"});
+  }
+
+  template <class... Fields>
+  std::string fields(const Fields&... values) {
+    std::string text = "{";
+    ((text += spell(values) + ", "), ...);
+    return text + "}";
+  }
+
+  template <class T>
+  static std::string_view type_name() {
+    return std::is_same_v<T, Program>       ? "Program"
+           : std::is_same_v<T, Subcommand>  ? "Subcommand"
+           : std::is_same_v<T, ProgramForm> ? "ProgramForm"
+           : std::is_same_v<T, WordRole>    ? "WordRole"
+           : std::is_same_v<T, Selector>    ? "Selector"
+                                            : "ProgramExample";
+  }
+
+  std::map<std::string, std::string> tables_;
+};
+
+std::vector<Program> read_specs(Arena& arena, std::span<char*> files) {
+  std::vector<Program> programs;
+  std::set<std::string_view> taken;
+  for (const char* file : files) {
+    std::ostringstream text;
+    text << std::ifstream(file).rdbuf();
+    const nlohmann::json document = parse_json_file(text.str(), file);
+    JsonPlace{document, file, {}, arena}.members([&](std::string_view key, const JsonPlace& place) {
+      for (const std::string_view names : Split(key, ',')) {
+        const Program& program = programs.emplace_back(read_spec(place, trim(names), nullptr, true));
+        if (program.alias_of.empty() && program.examples.empty()) place.fail("a built-in program needs examples");
+        for (const std::string_view name : Split(program.names, '|')) {
+          if (!taken.insert(name).second) place.fail(concat({"`", name, "` is described twice"}));
+        }
+      }
+    });
+  }
+  return programs;
+}
+
+/// See BuiltInPrograms::slots.
+std::string slots_of(const std::vector<std::string_view>& names) {
+  std::vector<std::size_t> slots(std::bit_ceil(2 * names.size()));
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    std::size_t slot = hash_of(names[index]) % slots.size();
+    while (slots[slot] != 0) slot = (slot + 1) % slots.size();
+    slots[slot] = index + 1;
+  }
+  std::string text;
+  for (const std::size_t slot : slots) text += std::to_string(slot) + ",";
+  return text;
+}
+
+std::string compile(std::span<char*> files) {
+  Arena arena;
+  const std::vector<Program> programs = read_specs(arena, files);
+  ProgramWriter writer;
+  const std::string all = writer.spell(std::span<const Program>(programs));
+  std::vector<std::string_view> names;
+  std::string exact;
+  std::string prefixes;
+  for (std::size_t row = 0; row < programs.size(); ++row) {
+    for (const std::string_view name : Split(programs[row].names, '|')) {
+      (name.ends_with('*') ? prefixes : exact) +=
+          concat({"    {", ProgramWriter::spell(name), ", &", all, "[", std::to_string(row), "]},\n"});
+      if (!name.ends_with('*')) names.push_back(name);
+    }
+  }
+  const std::string index =
+      concat({all, ", ", writer.table("NamedProgram", exact), ", ", writer.table("std::uint16_t", slots_of(names)),
+              ", ", writer.table("NamedProgram", prefixes)});
+  return concat({"// Generated from src/programs/specs by tools/compile_programs.cpp.\n",
+                 "#include \"programs/catalog.hpp\"\n#include \"programs/describers.hpp\"\n\n",
+                 "namespace argvet {\nnamespace {\n", writer.declarations, "constexpr BuiltInPrograms kBuiltIn{", index,
+                 "};\n}\nconst BuiltInPrograms& built_in_programs() { return kBuiltIn; }\n}\n"});
+}
+
+}  // namespace
+}  // namespace argvet
+
+int main(int argc, char** argv) {
+  try {
+    if (argc < 3) throw std::invalid_argument("usage: compile_programs OUTPUT SPECS.json...");
+    const std::string tables = argvet::compile({argv + 2, argv + argc});
+    return std::ofstream(argv[1]) << tables << std::flush ? 0 : 1;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}
