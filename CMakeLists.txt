@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(argvet VERSION 0.1.0 DESCRIPTION "Reads a coding agent's shell command before it runs" LANGUAGES C CXX)
+project(argvet VERSION 0.2.0 DESCRIPTION "Reads a coding agent's shell command before it runs" LANGUAGES C CXX)
 
 include(cmake/options.cmake)
 include(cmake/layer.cmake)
 include(cmake/embed.cmake)
+include(cmake/generator.cmake)
 
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)

@@ -3,9 +3,8 @@ include(CMakePackageConfigHelpers)
 
 # The component "program": what the tarball and the .deb hold.
 
-add_executable(argvet_manual manual/main.cpp manual/outline.cpp manual/man_page.cpp manual/bash.cpp manual/zsh.cpp
-                             manual/fish.cpp)
-target_link_libraries(argvet_manual PRIVATE argvet_front)
+file(GLOB manual_sources CONFIGURE_DEPENDS manual/*.cpp)
+argvet_generator(argvet_manual argvet_front ${manual_sources})
 
 # argvet_generated(<file> <kind> <folder>) fills in templates/<file>.in from the table of commands, and installs it.
 function(argvet_generated file kind folder)
@@ -56,7 +55,12 @@ endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};argvet;program;/")
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
-string(TOLOWER "argvet-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
+string(REPLACE "Darwin" "macos" system "${CMAKE_SYSTEM_NAME}")
+string(REPLACE "aarch64" "arm64" processor "${CMAKE_SYSTEM_PROCESSOR}")
+string(TOLOWER "argvet-${PROJECT_VERSION}-${system}-${processor}" CPACK_PACKAGE_FILE_NAME)
+if(CMAKE_CROSSCOMPILING)
+  set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE "${processor}")
+endif()
 set(CPACK_PACKAGE_CONTACT "The argvet authors")
 set(CPACK_PACKAGE_DESCRIPTION "argvet works out every argv that bash would run, checks each against a registry
 of hazards, and tells the agent what to run instead. It is a mistake filter,

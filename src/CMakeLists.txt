@@ -23,8 +23,7 @@ set_source_files_properties(front/cli/cli.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUS
 target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSION}")
 
 # Parsing the packs would take the hook longer than all its other work, so they become tables at build time.
-add_executable(compile_packs "${PROJECT_SOURCE_DIR}/tools/compile_packs.cpp")
-target_link_libraries(compile_packs PRIVATE argvet_rules_format)
+argvet_generator(compile_packs argvet_rules_format "${PROJECT_SOURCE_DIR}/tools/compile_packs.cpp")
 file(GLOB packs CONFIGURE_DEPENDS rules/packs/*/*.json)
 add_custom_command(OUTPUT built_in.cpp BYPRODUCTS generated/rules/pack_names.hpp
   COMMAND compile_packs built_in.cpp generated/rules/pack_names.hpp ${packs} DEPENDS compile_packs ${packs})
@@ -36,8 +35,7 @@ set_source_files_properties(${small_packs} PROPERTIES UNITY_GROUP src_rules_pack
 target_sources(argvet_rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp")
 
 # So do the programs' specs.
-add_executable(compile_programs "${PROJECT_SOURCE_DIR}/tools/compile_programs.cpp")
-target_link_libraries(compile_programs PRIVATE argvet_programs_format)
+argvet_generator(compile_programs argvet_programs_format "${PROJECT_SOURCE_DIR}/tools/compile_programs.cpp")
 file(GLOB specs CONFIGURE_DEPENDS programs/specs/*.json)
 add_custom_command(OUTPUT built_in_programs.cpp COMMAND compile_programs built_in_programs.cpp ${specs}
                    DEPENDS compile_programs ${specs})

@@ -4,7 +4,7 @@
 namespace argvet::manual {
 namespace {
 
-std::string offer(const Value& value) {
+std::string bash_offer(const Value& value) {
   switch (value.kind) {
     case Value::Kind::choice: return "_argvet_offer " + joined(value.choices, " ");
     case Value::Kind::file: return "_argvet_offer -f";
@@ -33,7 +33,7 @@ std::string option_values(const Outline& pages) {
     for (const Parameter& option : page.options) {
       if (!option.takes_value) continue;
       for (const std::string& flag : option.flags) {
-        text += arm(page.command() + " " + flag, "", offer(option.value) + "; return");
+        text += arm(page.command() + " " + flag, "", bash_offer(option.value) + "; return");
       }
     }
   }
@@ -45,12 +45,12 @@ std::string options_and_operands(const Outline& pages) {
   for (const Page& page : pages) {
     Value flags{.kind = Value::Kind::choice};
     for (const Parameter& option : page.options) flags.choices.push_back(option.flags.back());
-    text += arm(page.command(), ":-*", offer(flags));
+    text += arm(page.command(), ":-*", bash_offer(flags));
 
     Value names{.kind = Value::Kind::choice};
     for (const Entry& subcommand : page.subcommands) names.choices.push_back(subcommand.name);
-    if (!page.subcommands.empty()) text += arm(page.command(), ":*", offer(names));
-    if (!page.operands.empty()) text += arm(page.command(), ":*", offer(page.operands.front().value));
+    if (!page.subcommands.empty()) text += arm(page.command(), ":*", bash_offer(names));
+    if (!page.operands.empty()) text += arm(page.command(), ":*", bash_offer(page.operands.front().value));
   }
   return text + "  esac\n";
 }

@@ -6,7 +6,7 @@ namespace {
 
 std::string fish_quoted(std::string_view text) { return "'" + escaped(text, "'\\") + "'"; }
 
-std::string offer(const Value& value) {
+std::string fish_offer(const Value& value) {
   switch (value.kind) {
     case Value::Kind::choice: return " -f -a " + fish_quoted(joined(value.choices, " "));
     case Value::Kind::file: return " -F";
@@ -26,7 +26,7 @@ std::string spelling_of(const Parameter& option) {
   for (const std::string& flag : option.flags) {
     text += flag.starts_with("--") ? " -l " + flag.substr(2) : " -s " + flag.substr(1);
   }
-  return option.takes_value ? text + " -r" + offer(option.value) : text;
+  return option.takes_value ? text + " -r" + fish_offer(option.value) : text;
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ std::string fish_completion(const Outline& pages) {
     const std::string within = page.subcommands.empty() ? "__argvet_within " + page.path : after;
     for (const Entry& subcommand : page.subcommands) text += line(after, " -a " + subcommand.name, subcommand.summary);
     for (const Parameter& option : page.options) text += line(within, spelling_of(option), option.help);
-    for (const Parameter& operand : page.operands) text += line(within, offer(operand.value), "");
+    for (const Parameter& operand : page.operands) text += line(within, fish_offer(operand.value), "");
   }
   return text;
 }

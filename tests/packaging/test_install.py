@@ -1,26 +1,17 @@
-"""What `cmake --install` and CPack give works away from the checkout."""
+"""What `cmake --install` gives works away from the checkout."""
 import json
-import os
 import re
 import shutil
 import subprocess
-import sys
-import tarfile
 import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ARGVET, SANITIZED, ProgramTest
+from harness import ARGVET, SANITIZED, ProgramTest, output_of
 
 BUILD = Path(ARGVET).parent
 HERE = Path(__file__).resolve().parent
 BASH_COMPLETE = """source "$1"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2)); _argvet; printf '%s\\n' "${COMPREPLY[@]}" """
-
-
-def output_of(*argv, **options):
-    done = subprocess.run(list(map(str, argv)), capture_output=True, text=True, timeout=300, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @unittest.skipIf(SANITIZED, "a build with sanitizers is not installed")
@@ -30,11 +21,6 @@ class Installed(ProgramTest):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         output_of("cmake", "--install", BUILD, "--prefix", cls.folder / "first")
         cls.prefix = (cls.folder / "first").rename(cls.folder / "moved here")
-
-    def assert_judges(self, program):
-        for command, status in [("mkdir -p foo/{a,b}", 0), ("echo {1..20000}", 1)]:
-            done = subprocess.run([program, "check", command], cwd=self.project, env=self.env, capture_output=True)
-            self.assertEqual(done.returncode, status)
 
     def commands(self, *path):
         """Each command's words and long options, as the help gives them."""
@@ -55,7 +41,10 @@ class Installed(ProgramTest):
         return {line.split("\t")[0].rstrip("/") for line in lines if line}
 
     def test_the_program_judges(self):
-        self.assert_judges(self.prefix / "bin/argvet")
+        for command, status in [("mkdir -p foo/{a,b}", 0), ("echo {1..20000}", 1)]:
+            done = subprocess.run([self.prefix / "bin/argvet", "check", command], cwd=self.project, env=self.env,
+                                  capture_output=True)
+            self.assertEqual(done.returncode, status)
 
     def test_the_man_page_has_every_command_and_option(self):
         page = self.prefix / "share/man/man1/argvet.1"
@@ -101,22 +90,6 @@ class Installed(ProgramTest):
         broken = consumer("ls", self.write("broken.json", "{"))
         self.assertEqual(broken.returncode, 2)
         self.assertIn("broken.json", broken.stderr)
-
-    @unittest.skipUnless(sys.platform == "linux", "the .deb is for Linux")
-    def test_the_packages_hold_a_program_that_judges(self):
-        packages = self.folder / "packages"
-        output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", packages)
-        with tarfile.open(next(packages.glob("*.tar.gz"))) as archive:
-            self.assertEqual(len({name.split("/")[0] for name in archive.getnames()}), 1)
-        output_of("tar", "-xf", next(packages.glob("*.tar.gz")), "--strip-components=1", "-C", self.home)
-        self.assert_judges(self.home / "bin/argvet")
-
-        output_of("dpkg-deb", "--extract", next(packages.glob("*.deb")), self.home)
-        self.assert_judges(self.home / "usr/bin/argvet")
-        for path in ["man/man1/argvet.1.gz", "zsh/vendor-completions/_argvet", "doc/argvet/NOTICES.md"]:
-            self.assertTrue(os.path.isfile(self.home / "usr/share" / path), path)
-        if re.search(r"^ARGVET_STATIC:\w+=ON", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE):
-            self.assertRegex(output_of("file", self.home / "usr/bin/argvet"), "static(ally|-pie) linked")
 
 
 if __name__ == "__main__":

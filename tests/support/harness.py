@@ -18,6 +18,13 @@ def scratch_folder():
     return tempfile.TemporaryDirectory(dir=cache, prefix="argvet-test-")
 
 
+def output_of(*argv, **options):
+    """What a program prints. It must succeed."""
+    done = subprocess.run(list(map(str, argv)), capture_output=True, text=True, timeout=300, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
 class ProgramTest(unittest.TestCase):
     """Gives each test an empty `home` and, inside it, an empty `project`."""
 
