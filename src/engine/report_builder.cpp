@@ -68,7 +68,7 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
   Finding finding{std::string(rule.id),
                   verdict_of(match, rule),
                   match.replaces_why ? match.detail : concat({match.detail, match.detail.empty() ? "" : " ", rule.why}),
-                  std::string(rule.successor),
+                  match.successor.empty() ? std::string(rule.successor) : match.successor,
                   {},
                   {},
                   match.fix};

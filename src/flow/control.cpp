@@ -14,6 +14,18 @@ Context tested(Context context) {
   return context;
 }
 
+/// The context of what runs only if `test`, just walked from the invocation `first` on, has succeeded, or has failed.
+Context depending_on(Walker& walker, const Node& test, int first, bool success, Context context) {
+  const Node& only = test.kind == Node::Kind::sequence && test.children.size() == 1 ? *test.children.front() : test;
+  Condition condition{.first = first, .end = walker.last_index() + 1, .outer = context.condition};
+  if (only.kind == Node::Kind::simple || only.kind == Node::Kind::test) {
+    condition.succeeded = success != only.negated ? Answer::yes : Answer::no;
+  }
+  if (only.kind == Node::Kind::test) condition.test = walker.last_test;
+  context.condition = walker.arena.keep(condition);
+  return context;
+}
+
 /// Walks `node` from `states`. If there are none it is still judged, as dormant, from `fallback`.
 Outcome walk_or_judge(Walker& walker, const Node& node, const States& states, const States& fallback,
                       const Context& context) {
@@ -52,14 +64,23 @@ Outcome walk_sequence(Walker& walker, const Node& node, const States& states, co
 }
 
 Outcome walk_and_or(Walker& walker, const Node& node, const States& states, const Context& context) {
-  const Context inside = tested(context);
-  Outcome outcome = walk(walker, *node.children.front(), states, inside);
+  const int start = walker.last_index() + 1;
+  int first = start;
+  Context inside = context;
+  const Node* previous = node.children.front();
+  Outcome outcome = walk(walker, *previous, states, tested(context));
   for (const Node* child : node.children.subspan(1)) {
+    // In `a || b && c`, neither `a` nor `b` need have succeeded.
+    const bool is_alike = previous == node.children.front() || previous->link == child->link;
+    inside = is_alike ? depending_on(walker, *previous, first, child->link == Node::Link::on_success, inside)
+                      : depending_on(walker, node, start, true, context);
+    first = walker.last_index() + 1;
+    previous = child;
     States& taken = child->link == Node::Link::on_success ? outcome.succeeded : outcome.failed;
     const States reaching = std::exchange(taken, {});
     const States others = outcome.all(walker.expansion);
     outcome.add(walk_or_judge(walker, *child, reaching, others.empty() ? states : others,
-                              child == node.children.back() ? context : inside),
+                              child == node.children.back() ? inside : tested(inside)),
                 walker.expansion);
   }
   return outcome;
@@ -69,12 +90,16 @@ Outcome walk_if(Walker& walker, const Node& node, const States& states, const Co
   Outcome outcome;
   States undecided = states;
   std::span<const Node* const> rest = node.children;
+  Context otherwise = context;
   for (; rest.size() >= 2; rest = rest.subspan(2)) {
-    const Outcome condition = walk_or_judge(walker, *rest[0], undecided, states, tested(context));
-    outcome.add(walk_or_judge(walker, *rest[1], condition.succeeded, states, context), walker.expansion);
+    const int first = walker.last_index() + 1;
+    const Outcome condition = walk_or_judge(walker, *rest[0], undecided, states, tested(otherwise));
+    const Context then = depending_on(walker, *rest[0], first, true, otherwise);
+    otherwise = depending_on(walker, *rest[0], first, false, otherwise);
+    outcome.add(walk_or_judge(walker, *rest[1], condition.succeeded, states, then), walker.expansion);
     undecided = condition.failed;
   }
-  outcome.add(rest.empty() ? Outcome{undecided, {}} : walk_or_judge(walker, *rest[0], undecided, states, context),
+  outcome.add(rest.empty() ? Outcome{undecided, {}} : walk_or_judge(walker, *rest[0], undecided, states, otherwise),
               walker.expansion);
   return outcome;
 }
@@ -109,7 +134,8 @@ Outcome walk_case(Walker& walker, const Node& node, const States& states, const 
   }
   for (std::size_t at = 0; at < node.children.size(); ++at) {
     const Node& item = *node.children[at];
-    const Outcome body = walk_or_judge(walker, *item.children.back(), reaching[at], states, context);
+    const Context chosen = depending_on(walker, item, walker.last_index() + 1, true, context);
+    const Outcome body = walk_or_judge(walker, *item.children.back(), reaching[at], states, chosen);
     if (item.falls_through && at + 1 < reaching.size())
       reaching[at + 1].add(body.all(walker.expansion), walker.expansion);
     outcome.add(body, walker.expansion);
@@ -128,6 +154,7 @@ Outcome walk_expression(Walker& walker, const Node& node, const State* state, co
     }
   }
   step.walk_readers(-1);
+  walker.last_test = values.items();
   if (const std::optional<Outcome> decided = test_strings(values.items(), step.state())) return *decided;
   return node.kind == Node::Kind::test ? test_variables(walker, node.words, step.state())
                                        : Outcome::either(step.state());

@@ -16,6 +16,7 @@ Invocation& flow::Walker::record(std::span<const Word> argv, Span span, const St
                                                  .assumed_failure = state.assumed_failure,
                                                  .span = span,
                                                  .via = context.via,
+                                                 .condition = context.condition,
                                                  .launcher = context.launcher,
                                                  .script = context.script,
                                                  .occurrence = context.occurrence,

@@ -40,6 +40,19 @@ struct AssumedFailure {
   const AssumedFailure* earlier = nullptr;
 };
 
+/// Something that decides whether an invocation runs: the left of `&&` or `||`, an `if`, a `case`. The chain leads
+/// outward.
+struct Condition {
+  /// The invocations that make it up have the indices from `first` to before `end`.
+  int first = 0;
+  int end = 0;
+  /// Whether they succeeded; `maybe` if that cannot be said of them as a whole.
+  Answer succeeded = Answer::maybe;
+  /// If it is a single `[[ ]]`, which is no invocation, the words between the brackets.
+  std::span<const Word> test;
+  const Condition* outer = nullptr;
+};
+
 /// Where standard output goes.
 enum class Sink : std::uint8_t { terminal, pipe, substitution, file };
 
@@ -71,6 +84,7 @@ struct Invocation {
 
   Span span;
   const Via* via = nullptr;
+  const Condition* condition = nullptr;
   /// The index of the invocation that started it, or -1.
   int launcher = -1;
   const ScriptFile* script = nullptr;

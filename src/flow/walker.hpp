@@ -39,6 +39,7 @@ struct Context {
   std::span<const ResolvedMount> mounts;
 
   const Via* via = nullptr;
+  const Condition* condition = nullptr;
   int launcher = -1;
   const ScriptFile* script = nullptr;
   std::size_t shell_depth = 0;
@@ -69,6 +70,8 @@ struct Walker {
   /// Shared by all script files, so that a long script cannot get the line refused.
   std::optional<Budget> script_budget;
   bool in_script_file = false;
+  /// The words of the latest `[[ ]]`.
+  std::span<const Word> last_test;
 
   struct Definition {
     Function function;

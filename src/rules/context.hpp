@@ -32,6 +32,10 @@ struct Match {
   bool speculative = false;
   /// A look has shown that the rule's why does not hold, so the detail stands alone.
   bool replaces_why = false;
+  /// Advice for this case, in place of the rule's successor.
+  std::string successor;
+  /// All that is at stake lies in the working tree, and `argvet undo` can bring it back.
+  bool recoverable = false;
 };
 
 using Matches = std::vector<Match>;

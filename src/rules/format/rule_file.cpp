@@ -123,6 +123,15 @@ void read_limits(const JsonPlace& place, Limits& limits) {
   });
 }
 
+ConfiguredPath read_path(const JsonPlace& place) {
+  ConfiguredPath path{place.text()};
+  if (path.pattern.starts_with('$')) place.fail("could never match: variables are not expanded; `~` is");
+  if (place.file.starts_with('/') && base_name(place.file) == ".argvet.json") {
+    path.folder = place.arena.keep_text(parent_of(place.file));
+  }
+  return path;
+}
+
 Exception read_exception(const JsonPlace& place, const RuleSet& set) {
   Exception exception;
   place.members([&](std::string_view key, const JsonPlace& field) {
@@ -136,8 +145,9 @@ Exception read_exception(const JsonPlace& place, const RuleSet& set) {
       if (exception.argv.empty()) field.fail("must not be empty");
       if (contains(exception.argv.front(), ' ')) field.fail("could never match: give each word as a string of its own");
     } else if (key == "path") {
-      exception.path = field.text();
-      if (exception.path.starts_with('$')) field.fail("could never match: variables are not expanded; `~` is");
+      const ConfiguredPath path = read_path(field);
+      exception.path = path.pattern;
+      exception.folder = path.folder;
     } else if (key == "reason") {
       exception.reason = field.text();
     } else {
@@ -145,9 +155,6 @@ Exception read_exception(const JsonPlace& place, const RuleSet& set) {
     }
   });
   if (exception.rule.empty()) place.fail("an exception needs a rule");
-  if (place.file.starts_with('/') && base_name(place.file) == ".argvet.json") {
-    exception.folder = place.arena.keep_text(parent_of(place.file));
-  }
   return exception;
 }
 
@@ -174,6 +181,8 @@ void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std
       read_packs(field, set);
     } else if (key == "programs" && read_programs != nullptr) {
       read_programs(field, set.settings.programs);
+    } else if (key == "protected_paths") {
+      for (const ConfiguredPath& path : field.list(read_path)) set.settings.protected_paths.push_back(path);
     } else if (key == "limits") {
       read_limits(field, set.settings.limits);
     } else if (key == "test_files") {

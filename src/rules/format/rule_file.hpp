@@ -16,6 +16,14 @@ namespace argvet {
 /// The pack of the rules about commands that cannot be read whole. No configuration can loosen it.
 inline constexpr std::string_view kReadingPack = "reading";
 
+/// What a shell pattern in a configuration names, and everything below that.
+struct ConfiguredPath {
+  /// It may start with `~`.
+  std::string_view pattern;
+  /// Where a relative pattern starts; empty for the top of the working tree.
+  std::string_view folder;
+};
+
 /// Exempts from `rule` the invocations for which all that is given holds.
 struct Exception {
   std::string_view rule;
@@ -37,6 +45,7 @@ struct Settings {
   Strings test_files;
   /// Those of all files.
   std::vector<Exception> exceptions;
+  std::vector<ConfiguredPath> protected_paths;
   /// Those of all files, in order.
   std::vector<NamedProgram> programs;
 };
