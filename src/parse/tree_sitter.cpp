@@ -10,6 +10,9 @@ extern "C" {
 const TSLanguage* tree_sitter_bash();
 const TSLanguage* tree_sitter_python();
 const TSLanguage* tree_sitter_javascript();
+const TSLanguage* tree_sitter_typescript();
+const TSLanguage* tree_sitter_ruby();
+const TSLanguage* tree_sitter_perl();
 }
 
 namespace argvet {
@@ -28,7 +31,7 @@ struct ParserDeleter {
 };
 
 TSParser* parser_for(Grammar grammar) {
-  constexpr std::array kLanguages{tree_sitter_bash, tree_sitter_python, tree_sitter_javascript};
+  constexpr std::array kLanguages{tree_sitter_bash, tree_sitter_python, tree_sitter_javascript, tree_sitter_typescript, tree_sitter_ruby, tree_sitter_perl};
   thread_local std::array<std::unique_ptr<TSParser, ParserDeleter>, kLanguages.size()> parsers;
   const auto index = static_cast<std::size_t>(grammar);
   if (!parsers[index]) {

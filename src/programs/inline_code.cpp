@@ -1,6 +1,7 @@
 #include "programs/inline_code.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "programs/code/evaluator.hpp"
 #include "programs/code/library.hpp"
@@ -9,7 +10,10 @@
 namespace argvet {
 namespace {
 
-using CodeParser = const code::Node* (*)(const code::Input&);
+/// A longer file is a bundle, and parsing it would take the hook tens of milliseconds.
+constexpr std::size_t kMostFileBytes = 256 << 10;
+
+using CodeParser = code::Parsed (*)(const code::Input&);
 
 CodeParser parser_of(Language language) {
   switch (language) {
@@ -25,14 +29,17 @@ CodeParser parser_of(Language language) {
 
 void describe_code(const Code& code, Call& call, const VariableLookup& variable) {
   if (code.language == Language::awk) return describe_awk_program(code.text, call);
-  const CodeParser parse = parser_of(code.language);
-  if (parse == nullptr || code.text.text.empty()) return;
+  if (code.language == Language::shell || code.language == Language::sql || code.text.text.empty()) return;
   call.budget.spend_on_text(code.text.text.size(), call.span);
-  if (!code::may_act(code.language, code.text.text)) return;
-  const code::Node* root = parse({code::masked(call.arena, code.text), call.arena, call.budget, call.span});
-  if (root == nullptr) return;
+  const std::string_view text = code::masked(call.arena, code.text);
+  if (!code::may_act(code.language, text)) return;
   code::Process process(code, call, variable);
-  code::evaluate(*root, process);
+  const CodeParser parse = parser_of(code.language);
+  if (parse == nullptr) return process.note_unread("its language is not read");
+  if (process.is_file() && text.size() > kMostFileBytes) return process.note_unread("it is over 256 KiB long");
+  const code::Parsed parsed = parse({text, call.arena, call.budget, call.span});
+  if (parsed.error) process.note_unread("its syntax is not understood", parsed.error);
+  code::evaluate(*parsed.root, process);
 }
 
 bool is_computed(const Word& word) {

@@ -24,11 +24,13 @@ std::size_t escape_size(std::string_view text) {
 
 const Node* Builder::make(Kind kind, Span range, const Nodes& children, std::string_view label) const {
   budget.spend(1, where);
-  const bool branches = kind == Kind::branch || std::ranges::any_of(children, &Node::branches);
+  const bool branches = kind == Kind::branch || kind == Kind::conditional || kind == Kind::choice ||
+ (kind == Kind::operation && is_one_of(label, "and|or")) || std::ranges::any_of(children, &Node::branches);
   return arena.keep(Node{kind, branches, label, range, arena.keep_all(children)});
 }
 
 void Builder::add_characters(Span range, Escapes escapes, Nodes& pieces) const {
+  if (range.end <= range.start) return;
   const std::string_view code = text.substr(0, range.end);
   std::size_t start = range.start;
   for (std::size_t at = start; escapes != Escapes::none && (at = code.find('\\', at)) < code.size() - 1;) {
@@ -51,6 +53,7 @@ void Builder::add_characters(Span range, Escapes escapes, Nodes& pieces) const {
 
 std::string_view Builder::key_of(const Node& node) const {
   if (node.kind == Kind::name) return node.text;
+  if (node.kind == Kind::string && node.children.size() == 1 && node[0].kind == Kind::string) return key_of(node[0]);
   const bool is_plain = node.kind == Kind::string && node.children.size() == 1 && node[0].kind == Kind::verbatim;
   return is_plain ? text_at(node[0].range) : std::string_view{};
 }

@@ -19,6 +19,9 @@ class Python final : public Lowering {
     if (type == "attribute")
       return make(Kind::member, range, {lower_field(node, "object")}, text_of(field(node, "attribute")));
     if (type == "assignment") return over_fields(Kind::declare, node, "left", "right");
+    if (type == "comparison_operator") return lower_comparison(node);
+    if (type == "not_operator") return negated(lower_field(node, "argument"));
+    if (type == "binary_operator" && has_token(node, "//")) return over_children(Kind::other, node);
     if (type == "binary_operator" || type == "boolean_operator") return lower_operation(node);
     if (type == "subscript") return over_fields(Kind::index, node, "value", "subscript");
     if (type == "keyword_argument")
@@ -33,16 +36,22 @@ class Python final : public Lowering {
     if (type.ends_with("_comprehension") || type == "generator_expression") return lower_comprehension(node);
     if (type == "named_expression") return over_fields(Kind::declare, node, "name", "value");
     if (type == "lambda") return lower_function(node, make(Kind::result, range, {lower_field(node, "body")}));
-    if (type == "conditional_expression") return over_children(Kind::branch, node);
+    if (type == "conditional_expression") {
+      const Nodes parts = lower_children(node);
+      return conditional(range, parts[1], parts[0], parts[2]);
+    }
     return lower_statement(node, type, range);
   }
 
   const Node* lower_statement(TSNode node, std::string_view type, Span range) {
-    if (is_one_of(type, "if_statement|while_statement|except_clause|case_clause|with_statement")) {
-      Nodes arms = lower_children(node);
-      if (type != "if_statement") return make(Kind::branch, range, arms);
-      for (const Node*& arm : arms) arm = maybe(arm);
-      return make(Kind::other, range, arms);
+    if (type == "if_statement") return lower_if(node);
+    if (type == "match_statement") return lower_match(node);
+    if (is_one_of(type, "while_statement|except_clause|with_statement")) return over_children(Kind::branch, node);
+    if (type == "try_statement") {
+      // The body may be cut short.
+      Nodes clauses = lower_children(node);
+      clauses.front() = maybe(clauses.front());
+      return make(Kind::other, range, clauses);
     }
     if (type == "for_statement") {
       const Node* loop =
@@ -100,23 +109,60 @@ class Python final : public Lowering {
     return make(Kind::call, range_of(node), children);
   }
 
-  const Node* lower_function(TSNode node, const Node* body) {
+  const Node* lower_function(TSNode node, const Node* body, std::string_view method = {}) {
     Nodes parameters;
     for (const TSNode each : children_of(field(node, "parameters"))) {
       if (!type_of(each).ends_with("_separator")) parameters.push_back(lower(each));
     }
-    return make(Kind::function, range_of(node), {make(Kind::list, range_of(node), parameters), body});
+    return make(Kind::function, range_of(node), {make(Kind::list, range_of(node), parameters), body}, method);
   }
 
-  /// The body has variables of its own, and any method may be called.
-  const Node* lower_class(TSNode node) {
-    const Span range = range_of(node);
-    Nodes members = lower_children(field(node, "body"));
-    for (const Node*& member : members) {
-      if (member->kind == Kind::declare) member = member->children[1];
+  const Node* lower_comparison(TSNode node) {
+    const bool is_followed = children_of(node).size() == 2 && has_token(node, "==|!=|in|not in");
+    if (!is_followed) return over_children(Kind::other, node);
+    const Node* test = make(Kind::operation, range_of(node), lower_children(node), has_token(node, "==|!=") ? "==" : "in");
+    return has_token(node, "!=|not in") ? negated(test) : test;
+  }
+
+  const Node* lower_if(TSNode node) {
+    std::vector<TSNode> clauses = children_of(node);
+    std::erase_if(clauses, [](TSNode clause) { return !type_of(clause).ends_with("_clause"); });
+    clauses.insert(clauses.begin(), node);
+    const Node* rest = make(Kind::other, range_of(node));
+    for (auto clause = clauses.rbegin(); clause != clauses.rend(); ++clause) {
+      rest = type_of(*clause) == "else_clause" ? lower(*clause)
+                                               : conditional(range_of(*clause), lower_field(*clause, "condition"),
+                                                             lower_field(*clause, "consequence"), rest);
     }
-    const Node* body = make(Kind::function, range, {make(Kind::list, range), make(Kind::other, range, members)});
-    return make(Kind::declare, range, {lower_field(node, "name"), make(Kind::other, range, {body})});
+    return rest;
+  }
+
+  const Node* lower_match(TSNode node) {
+    Nodes children{lower_field(node, "subject")};
+    for (const TSNode clause : children_of(field(node, "body"))) {
+      const TSNode pattern = children_of(clause).front();
+      const Node* body = lower_field(clause, "consequence");
+      const bool is_default = text_of(pattern) == "_" && !has_field(clause, "guard");
+      children.push_back(choice_arm(is_default ? Nodes{} : Nodes{unwrap(pattern)}, body));
+    }
+    return make(Kind::choice, range_of(node), children);
+  }
+
+  const Node* lower_class(TSNode node) {
+    const Node* name = lower_field(node, "name");
+    Nodes members;
+    for (TSNode member : children_of(field(node, "body"))) {
+      if (type_of(member) == "decorated_definition") member = field(member, "definition");
+      if (type_of(member) == "function_definition") {
+        const std::string_view method = text_of(field(member, "name"));
+        members.push_back(lower_function(member, lower_field(member, "body"), method == "__init__" ? name->text : method));
+      } else {
+        // Methods do not see the variables of the class.
+        const Node* statement = lower(member);
+        members.push_back(statement->kind == Kind::declare ? statement->children[1] : statement);
+      }
+    }
+    return class_definition(range_of(node), name, members);
   }
 
   const Node* lower_comprehension(TSNode node) {
@@ -151,9 +197,9 @@ class Python final : public Lowering {
 
 }  // namespace
 
-const Node* parse_python(const Input& input) {
+Parsed parse_python(const Input& input) {
   const ConcreteTree tree(Grammar::python, input.text, input.budget, input.where);
-  return ts_node_has_error(tree.root()) ? nullptr : Python(input).lower(tree.root());
+  return Python(input).lower_program(tree.root());
 }
 
 }  // namespace argvet::code

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -41,13 +42,21 @@ struct Node {
     index,
     /// What is called, then the arguments.
     call,
-    /// `text` is "+", "/", "%" or "or", between each two of its children.
+    /// `text` is "+", "/", "%", "==", "in", "and" or "or", between each two of its children.
     operation,
+    /// `not`, with one child.
+    negation,
+    /// A condition, what runs if it holds, and what runs otherwise.
+    conditional,
+    /// A `switch`: the value, then the arms. An arm is a `list` of the values that choose it, none for the default,
+    /// and last its body.
+    choice,
     /// A target and its value. A target is a name, or a list or record of targets.
     assign,
     /// The same, for a variable of the innermost function.
     declare,
-    /// A list of parameters, which are targets or `declare`, and the body.
+    /// A list of parameters, which are targets or `declare`, and the body. For a method, `text` is the name that
+    /// calls it.
     function,
     /// `return`, with one child.
     result,
@@ -56,7 +65,7 @@ struct Node {
   };
 
   Kind kind = Kind::other;
-  /// Whether it is or holds a `branch`.
+  /// Whether it is or holds something that may not run.
   bool branches = false;
   std::string_view text;
   /// Offsets into the code.
@@ -74,11 +83,17 @@ struct Input {
   Span where;
 };
 
-// Each returns null for code that its interpreter would refuse to start.
-const Node* parse_python(const Input& input);
-/// Passes over what the grammar does not know, such as TypeScript's types.
-const Node* parse_javascript(const Input& input);
-const Node* parse_ruby(const Input& input);
-const Node* parse_perl(const Input& input);
+struct Parsed {
+  /// The statements before the first one that the grammar rejects.
+  const Node* root = nullptr;
+  /// Where that one starts. It may be valid all the same: no grammar knows its whole language.
+  std::optional<std::size_t> error;
+};
+
+Parsed parse_python(const Input& input);
+/// Takes TypeScript too.
+Parsed parse_javascript(const Input& input);
+Parsed parse_ruby(const Input& input);
+Parsed parse_perl(const Input& input);
 
 }  // namespace argvet::code

@@ -9,7 +9,7 @@ namespace argvet::code {
 namespace {
 
 /// A computed part may hold the quote or the keyword that the rest of a script lacks.
-bool hangs_on_computed_syntax(Call& call, const Word& script) {
+bool depends_on_computed_syntax(Call& call, const Word& script) {
   if (!is_computed(script)) return false;
   try {
     parse(masked(call.arena, script), call.arena, call.budget);
@@ -22,7 +22,7 @@ bool hangs_on_computed_syntax(Call& call, const Word& script) {
 }
 
 void run_script(Process& process, const Site& site, const Value& script) {
-  if (script.is_text() && !hangs_on_computed_syntax(process.call, script.word))
+  if (script.is_text() && !depends_on_computed_syntax(process.call, script.word))
     process.launch(site, {.script = shell_code(script.word)});
 }
 
@@ -112,6 +112,22 @@ Value popen(Process& process, const Site& site) {
   return system(process, command);
 }
 
+/// Perl's `open`, with a pipe before or after the command, or as its mode.
+Value open_pipe(Process& process, const Site& site) {
+  const Value mode = site.argument(1);
+  if (!mode.is_text()) return {};
+  const std::string_view text = trim(mode.word.text);
+  if (text == "-|" || text == "|-") {
+    Site command = site;
+    command.arguments = site.arguments.subspan(2);
+    return system(process, command);
+  }
+  if (text.size() < 2 || site.arguments.size() > 2 || (!text.starts_with('|') && !text.ends_with('|'))) return {};
+  const std::size_t start = static_cast<std::size_t>(text.data() - mode.word.text.data()) + (text.starts_with('|') ? 1 : 0);
+  run_script(process, site, text_value(slice(process.call.arena, mode.word, start, text.size() - 1)));
+  return {};
+}
+
 /// A tagged template, whose substitutions are quoted.
 Value template_script(Process& process, const Site& site) {
   std::vector<Value> pieces(site.arguments.begin(), site.arguments.end());
@@ -190,6 +206,7 @@ constexpr Function kActions[] = {
     {Language::ruby, "FileUtils|File", "rm|rm_f|delete|unlink", remove_files},
 
     {Language::perl, "", "system|exec|readpipe|`", system},
+    {Language::perl, "", "open", open_pipe},
     {Language::perl, "", "unlink", remove_files},
     {Language::perl, "File.Path", "rmtree|remove_tree", remove_trees},
     {Language::perl, "", "rmtree|remove_tree", remove_trees},

@@ -1,8 +1,10 @@
 #include "programs/code/evaluator.hpp"
 
 #include <array>
+#include <unordered_set>
 #include <utility>
 
+#include "programs/code/conditions.hpp"
 #include "programs/code/library.hpp"
 
 namespace argvet::code {
@@ -11,8 +13,9 @@ namespace argvet::code {
 struct Closure {
   const Node* node;
   Variables::Scope* scope;
-  /// Something may call it: it has no name, or the code uses its name.
-  bool is_reachable = true;
+  /// The variable that it was defined as, if any, and whether the code uses that.
+  std::string_view name;
+  bool is_used = false;
   bool is_running = false;
   bool has_run = false;
 };
@@ -20,6 +23,13 @@ struct Closure {
 namespace {
 
 using Kind = Node::Kind;
+
+/// Functions that call their callback on each item, and others that call theirs without waiting for an outside event.
+constexpr std::string_view kIterators = "forEach|each|map|flatMap|flat_map|each_with_index";
+constexpr std::string_view kCallsBack = "then|finally|setTimeout|setImmediate|nextTick|Promise|times|tap|run|open";
+constexpr std::string_view kOptionParsers = "parse_args|parse_known_args|parseArgs|docopt|minimist|mri|opts";
+
+Answer opposite(Answer answer) { return answer == Answer::maybe ? answer : answer == Answer::no ? Answer::yes : Answer::no; }
 
 /// Code that tests each match of a pattern acts on only some of them.
 Value as_seen_by(const Node& body, const Value& value) {
@@ -37,7 +47,7 @@ class Evaluator {
       budget_.spend(closures_.size(), process_.call.span);
       // Running one may define or reach another.
       for (std::size_t at = 0; at < closures_.size(); ++at) {  // NOLINT(modernize-loop-convert)
-        if (closures_[at].has_run || !closures_[at].is_reachable) continue;
+        if (closures_[at].has_run || !is_called_later(closures_[at])) continue;
         call_back(closures_[at], {});
         more = true;
       }
@@ -45,6 +55,35 @@ class Evaluator {
   }
 
  private:
+  /// How the statements at hand were left.
+  enum class Jump : std::uint8_t { none, returned, exited };
+
+  /// Whether a function that no followed call ran counts as run. In a file it takes a sign that this start leads
+  /// there: a call of a method so named, or a subcommand so named among the arguments.
+  bool is_called_later(const Closure& closure) const {
+    const std::string_view method = closure.node->text;
+    if (!process_.is_file()) return !method.empty() || closure.name.empty() || closure.is_used;
+    if (!method.empty() && called_methods_.contains(method)) return true;
+    const std::string_view subcommand = closure.name.substr(is_one_of(*Split(closure.name, '_'), "cmd|command|do") ? closure.name.find('_') + 1 : 0);
+    return closure.is_used && arguments_hold(process_, subcommand) == Answer::yes;
+  }
+
+  /// Calls `steps` as something that may not happen. A `return` or an `exit` within it ends only those steps.
+  template <class Steps>
+  void in_branch(const Steps& steps) {
+    const Jump before = std::exchange(jump_, Jump::none);
+    process_.variables.in_branch(steps);
+    jump_ = before;
+  }
+
+  /// The value of `node`, which runs if `reached` says so.
+  Value value_if(Answer reached, const Node& node) {
+    if (reached == Answer::yes) return value_of(node);
+    Value value;
+    if (reached == Answer::maybe) in_branch([&] { value = value_of(node); });
+    return value;
+  }
+
   Value value_of(const Node& node) {
     const Budget::Level level(budget_, process_.call.span);
     budget_.spend(1, process_.call.span);
@@ -65,12 +104,15 @@ class Evaluator {
       case Kind::list: return list_value(items_of(node.children));
       case Kind::record: return {.kind = Value::Kind::record, .items = items_of(node.children)};
       case Kind::pair: return with_key(value_of(node[0]), node.text);
-      case Kind::name: return variable(node.text);
+      case Kind::name: return value_of_name(node);
       case Kind::module: return name_value(node.text);
       case Kind::member: return member_of(process_, value_of(node[0]), node.text, node.range);
       case Kind::index: return index_of(node);
       case Kind::call: return call_of(node);
-      case Kind::operation: return operation_of(node);
+      case Kind::operation: return is_one_of(node.text, "and|or") ? logical_of(node) : operation_of(node);
+      case Kind::negation: return truth_value(opposite(value_of(node[0]).truth));
+      case Kind::conditional: return conditional_of(node);
+      case Kind::choice: run_choice(node); break;
       case Kind::function:
         return {.kind = Value::Kind::function, .closure = &closures_.emplace_back(Closure{&node, scope_})};
       case Kind::assign:
@@ -78,7 +120,7 @@ class Evaluator {
       case Kind::import_all: opened_modules_.push_back(node.text); break;
       case Kind::result: note_result(value_of(node[0])); break;
       case Kind::loop: run_loop(node); break;
-      case Kind::branch: process_.variables.in_branch([&] { run_children(node); }); break;
+      case Kind::branch: in_branch([&] { run_children(node); }); break;
       case Kind::spread:
       case Kind::other: run_children(node); break;
     }
@@ -86,13 +128,19 @@ class Evaluator {
   }
 
   void run_children(const Node& node) {
-    for (const Node* child : node.children) value_of(*child);
+    for (const Node* child : node.children) {
+      if (jump_ == Jump::none) value_of(*child);
+    }
   }
   static Value with_key(Value value, std::string_view key) {
     value.key = key.empty() ? kComputed : key;
     return value;
   }
-  void note_result(const Value& value) { result_ = result_ ? Value{} : value; }
+  void note_result(const Value& value) {
+    if (jump_ != Jump::none) return;
+    result_ = result_ ? Value{} : value;
+    jump_ = Jump::returned;
+  }
 
   Value string_of(const Node& node) {
     if (node.children.empty()) return text_value(process_.literal("", node.range));
@@ -121,18 +169,27 @@ class Evaluator {
     return arena_.keep_all(items);
   }
 
-  Value variable(std::string_view name) {
+  /// Ruby calls a method by its bare name.
+  Value value_of_name(const Node& node) {
+    const Value value = variable(node);
+    if (process_.language != Language::ruby) return value;
+    if (ends_program(value.name)) jump_ = Jump::exited;
+    return value.closure != nullptr && !value.closure->node->text.empty() ? call_closure(*value.closure, {}) : value;
+  }
+
+  Value variable(const Node& node) {
+    const std::string_view name = node.text;
     if (const std::optional<Value> value = process_.variables.find(*scope_, name)) {
-      if (value->closure != nullptr) value->closure->is_reachable = true;
+      if (value->closure != nullptr) value->closure->is_used = true;
       return *value;
     }
     for (const std::string_view module : opened_modules_) {
-      budget_.spend(8, process_.call.span);
+      budget_.spend(cost::kRecord, process_.call.span);
       const std::string_view full = arena_.join({module, ".", name});
       if (find_function(process_.language, full) != nullptr || is_one_of(full, "os.path|os.environ"))
         return name_value(full);
     }
-    return name_value(name);
+    return global_named(process_, name, node.range);
   }
 
   Value index_of(const Node& node) {
@@ -143,18 +200,47 @@ class Evaluator {
   Value operation_of(const Node& node) {
     Value left = value_of(node[0]);
     for (const Node* operand : node.children.subspan(1)) {
-      const Value right = value_of(*operand);
-      if (node.text != "or") {
-        left = operate(process_, node.text, left, right);
-        left.range = {node.range.start, operand->range.end};
-      }
+      left = operate(process_, node.text, left, value_of(*operand));
+      left.range = {node.range.start, operand->range.end};
     }
-    return node.text != "or" || (left.is_text() && is_empty(left.word) == Answer::no) ? left : Value{};
+    return left;
+  }
+
+  Value logical_of(const Node& node) {
+    const bool is_or = node.text == "or";
+    const Value first = value_of(node[0]);
+    Answer truth = first.truth;
+    for (const Node* operand : node.children.subspan(1)) {
+      const Answer next = value_if(is_or ? opposite(truth) : truth, *operand).truth;
+      truth = is_or ? std::max(truth, next) : std::min(truth, next);
+    }
+    if (is_or && first.is_text() && is_empty(first.word) == Answer::no) return first;
+    return {.from_arguments = is_or && first.from_arguments, .truth = truth};
+  }
+
+  Value conditional_of(const Node& node) {
+    const Answer holds = value_of(node[0]).truth;
+    const Value then = value_if(holds, node[1]);
+    const Value otherwise = value_if(opposite(holds), node[2]);
+    if (holds != Answer::maybe) return holds == Answer::yes ? then : otherwise;
+    return {.from_arguments = then.from_arguments || otherwise.from_arguments};
+  }
+
+  void run_choice(const Node& node) {
+    const Value subject = value_of(node[0]);
+    Answer some_arm = Answer::no;
+    for (const Node* arm : node.children.subspan(1)) {
+      const std::span<const Node* const> values = arm->children.first(arm->children.size() - 1);
+      const Answer chosen = values.empty() ? opposite(some_arm) : is_among(process_, subject, list_value(items_of(values)));
+      some_arm = std::max(some_arm, chosen);
+      // A `break` is not followed, so no arm is certain to run to its end.
+      value_if(std::min(chosen, Answer::maybe), *arm->children.back());
+    }
   }
 
   Value assignment_of(const Node& node) {
     const Value value = value_of(node[1]);
-    if (node[0].kind == Kind::name && node[1].kind == Kind::function) value.closure->is_reachable = false;
+    if (node[0].kind == Kind::name && node[1].kind == Kind::function) value.closure->name = node[0].text;
     bind(node[0], value, node.kind == Kind::declare);
     return value;
   }
@@ -173,8 +259,9 @@ class Evaluator {
       for (const Node* each : target.children) bind(*each, value, declares);
     } else {
       const bool fits = target.kind == Kind::list && value.is_list() && value.items.size() == target.children.size();
+      const Value unknown{.from_arguments = is_from_arguments(value)};
       for (std::size_t at = 0; at < target.children.size(); ++at)
-        bind(target[at], fits ? value.items[at] : Value{}, declares);
+        bind(target[at], fits ? value.items[at] : unknown, declares);
     }
   }
 
@@ -199,7 +286,7 @@ class Evaluator {
 
   void run_loop(const Node& node) {
     for_each_round(value_of(node[1]), [&](const Value& item) {
-      process_.variables.in_branch([&] {
+      in_branch([&] {
         bind(node[0], as_seen_by(node[2], item), true);
         value_of(node[2]);
       });
@@ -227,7 +314,7 @@ class Evaluator {
     const Node& callee = node[0];
     const bool is_method = callee.kind == Kind::member;
     const Value owner = is_method ? value_of(callee[0]) : Value{};
-    const Value function = is_method ? member_of(process_, owner, callee.text, callee.range) : value_of(callee);
+    const Value function = is_method ? member_of(process_, owner, callee.text, callee.range) : callee.kind == Kind::name ? variable(callee) : value_of(callee);
     if (function.closure != nullptr) return call_closure(*function.closure, items_of(node.children.subspan(1)));
 
     Site site = site_of(node);
@@ -237,10 +324,14 @@ class Evaluator {
       if (const Function* known = find_function(process_.language, function.name))
         return call_library(*known, site, block);
     }
+    if (ends_program(function.name)) jump_ = Jump::exited;
+    if (is_one_of(callee.text, kOptionParsers)) return {.from_arguments = true};
+    if (function.kind == Value::Kind::unknown && (!is_method || owner.kind == Value::Kind::unknown || owner.kind == Value::Kind::record))
+      called_methods_.insert(callee.text);
     if (is_method && callee[0].kind == Kind::name) note_change(callee[0], owner, site);
-    if (block != nullptr && is_method && is_one_of(callee.text, "forEach|each|map")) {
+    if (block != nullptr && is_method && is_one_of(callee.text, kIterators)) {
       for_each_round(owner, [&](const Value& item) { call_back(*block, item); });
-    } else if (block != nullptr) {
+    } else if (block != nullptr && (!process_.is_file() || is_one_of(callee.text, kCallsBack) || site.callee.starts_with("fs."))) {
       // What `import(…)` promises is the module.
       call_back(*block, callee.text == "then" && owner.kind == Value::Kind::name ? owner : Value{});
     }
@@ -268,15 +359,17 @@ class Evaluator {
     if (owner.is_list() && is_one_of(site.callee, "append|push|extend")) {
       const Value more = site.callee == "extend" ? site.argument(0) : list_value(site.arguments);
       bind(variable, operate(process_, "+", owner, more), false);
+    } else if (owner.is_list() && site.callee == "shift" && !owner.items.empty()) {
+      bind(variable, owner.items.front().kind == Value::Kind::several ? owner : list_value(owner.items.subspan(1)), false);
     } else if (owner.is_text() ? site.callee.ends_with('!') || is_one_of(site.callee, "push|concat|prepend|insert")
-                               : !owner.items.empty() && !is_one_of(site.callee, "forEach|each|map|join|filter|get")) {
+                               : !owner.items.empty() && !is_one_of(site.callee, "forEach|each|map|join|filter|get|includes|include?")) {
       bind(variable, {}, false);
     }
   }
 
   /// Runs a function that other code may call, with only its first argument known.
   void call_back(Closure& closure, const Value& first) {
-    process_.variables.in_branch([&] {
+    in_branch([&] {
       call_closure(closure, std::array{first, Value{.kind = Value::Kind::several}});
     });
   }
@@ -285,7 +378,7 @@ class Evaluator {
   Value call_closure(Closure& closure, std::span<const Value> arguments) {
     const bool is_deep = depth_ > budget_.limits().nesting / 2;
     if (closure.is_running || is_deep || (closure.has_run && budget_.running_low())) return {};
-    budget_.spend(8, process_.call.span);
+    budget_.spend(cost::kRecord, process_.call.span);
     closure.is_running = closure.has_run = true;
     Variables::Scope* const caller = std::exchange(scope_, &process_.variables.new_scope(closure.scope));
     const std::optional<Value> earlier = std::exchange(result_, std::nullopt);
@@ -293,6 +386,8 @@ class Evaluator {
     value_of((*closure.node)[1]);
     closure.is_running = false;
     scope_ = caller;
+    // After a `return` that may have been taken, an `exit` is not certain.
+    if (jump_ == Jump::returned || result_) jump_ = Jump::none;
     return std::exchange(result_, earlier).value_or(Value{});
   }
 
@@ -304,7 +399,7 @@ class Evaluator {
     if (process_.language == Language::perl)
       process_.variables.declare(*scope_, "@_", list_value(arena_.keep_all(rest)));
     for (const Node* parameter : function[0].children) {
-      budget_.spend(arguments.size() / 4, process_.call.span);
+      budget_.spend(cost::search(arguments.size()), process_.call.span);
       const bool has_default = parameter->kind == Kind::declare;
       const Node& target = has_default ? (*parameter)[0] : *parameter;
       if (target.kind == Kind::spread) {
@@ -332,6 +427,9 @@ class Evaluator {
   std::vector<std::string_view> opened_modules_;
   /// What the running function has returned so far.
   std::optional<Value> result_;
+  /// The methods that were called on objects that are not known.
+  std::unordered_set<std::string_view> called_methods_;
+  Jump jump_ = Jump::none;
   std::size_t depth_ = 0;
   const Value unknown_{};
 };

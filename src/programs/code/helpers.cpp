@@ -136,7 +136,17 @@ Value attribute(Process& process, const Site& site) {
 
 Value make_require(Process& /*process*/, const Site& /*site*/) { return name_value("require"); }
 
+/// Code within a string is not parsed.
+Value evaluate_text(Process& process, const Site& site) {
+  const Value code = site.argument(0);
+  if (!code.is_text()) return {};
+  process.call.budget.spend_on_text(code.word.text.size(), process.call.span);
+  if (may_act(process.language, code.word.text)) process.note_unread("`eval` is not followed", site.range.start);
+  return {};
+}
+
 constexpr Function kHelpers[] = {
+    {Language::python, "", "eval|exec", evaluate_text},
     {Language::python, "", "str|list|sorted|tuple", same},
     {Language::python, "", "__import__", module},
     {Language::python, "", "getattr", attribute},
@@ -162,6 +172,8 @@ constexpr Function kHelpers[] = {
     {Language::python, "tempfile", "mkdtemp|TemporaryDirectory", fresh_folder},
     {Language::python, "tempfile", "gettempdir", temporary_folder},
 
+    {Language::javascript, "", "eval|Function", evaluate_text},
+    {Language::javascript, "url", "fileURLToPath", same},
     {Language::javascript, "", "require", module},
     {Language::javascript, "", "String", same},
     {Language::javascript, "module", "createRequire", make_require},
@@ -178,6 +190,7 @@ constexpr Function kHelpers[] = {
     {Language::javascript, "fs|fs-extra", "mkdtemp|mkdtempSync", fresh_folder},
     {Language::javascript, "fs|fs-extra", "readdir|readdirSync", names_in_folder},
 
+    {Language::ruby, "", "eval", evaluate_text},
     {Language::ruby, "", "Pathname", path_from},
     {Language::ruby, "Pathname", "new", path_from},
     {Language::ruby, "ENV", "fetch", variable},
@@ -191,6 +204,7 @@ constexpr Function kHelpers[] = {
     {Language::ruby, "File", "expand_path", expand_path},
     {Language::ruby, "File", "dirname", parent},
 
+    {Language::perl, "", "eval", evaluate_text},
     {Language::perl, "", "chdir", change_folder},
     {Language::perl, "", "getcwd|cwd", current_folder},
     {Language::perl, "", "glob", matches_with_home},

@@ -3,14 +3,50 @@
 namespace argvet::code {
 namespace {
 
-/// Whether `code` holds one of `names` as a whole word.
+/// Calls that start a command or remove files, in the languages that have no grammar here.
+constexpr std::string_view kPhpActions = "system(|exec(|shell_exec(|passthru(|popen(|proc_open(|rmdir(|unlink(|`";
+constexpr std::string_view kOtherActions = "os.execute|io.popen|os.remove|do shell script|system(|system2(|unlink(|"
+                                           "run(`|rm(|System.cmd|System.shell|File.rm_rf|.execute(|.deleteDir(";
+
+/// Where `code` next holds `name`, other than within a longer name.
+std::size_t find_name(std::string_view code, std::string_view name, std::size_t from = 0) {
+  for (std::size_t at = from; (at = code.find(name, at)) != npos; at += name.size()) {
+    const std::size_t end = at + name.size();
+    const bool starts_within = is_name_char(name.front()) && at > 0 && is_name_char(code[at - 1]);
+    const bool ends_within = is_name_char(name.back()) && end < code.size() && is_name_char(code[end]);
+    if (!starts_within && !ends_within) return at;
+  }
+  return npos;
+}
+
 bool names_one_of(std::string_view code, std::string_view names) {
   for (const std::string_view name : Split(names, '|')) {
-    for (std::size_t at = 0; (at = code.find(name, at)) != npos; at += name.size()) {
-      const std::size_t end = at + name.size();
-      const bool is_part = (at > 0 && is_name_char(code[at - 1])) || (end < code.size() && is_name_char(code[end]));
-      if (!is_part || !is_name_char(name.front())) return true;
+    if (find_name(code, name) != npos) return true;
+  }
+  return false;
+}
+
+/// Whether the name at `at` is in a Python `import a, b`, which gives it no other name.
+bool is_plain_import(std::string_view code, std::size_t at) {
+  constexpr std::size_t kLongestImport = 200;
+  const std::string_view near = code.substr(at - std::min(at, kLongestImport), std::min(at, kLongestImport));
+  const std::string_view after = trim(code.substr(at, kLongestImport));
+  const std::string_view statement = after.substr(0, after.find_first_of("\n;"));
+  return trim(near.substr(near.find_last_of("\n;") + 1)).starts_with("import") && !contains(statement, " as ") &&
+         !contains(statement, "from") && !contains(statement, '\'') && !contains(statement, '"');
+}
+
+/// Whether `code` may reach one of `members` of `owner`: by writing `owner.member`, or by passing the owner on.
+bool may_reach(std::string_view code, std::string_view owner, std::string_view members) {
+  const std::string_view module = *Split(owner, '.');
+  for (std::size_t at = 0; (at = find_name(code, module, at)) != npos; at += module.size()) {
+    const std::string_view rest = code.substr(at + module.size());
+    if (module == owner && rest.size() > 1 && rest[0] == '.' && is_name_start(rest[1])) {
+      const std::string_view member(rest.begin() + 1, std::find_if_not(rest.begin() + 1, rest.end(), is_name_char));
+      if (is_one_of(member, members)) return true;
+      if (!is_one_of(member, "promises|default")) continue;
     }
+    if (!is_plain_import(code, at)) return names_one_of(code, members);
   }
   return false;
 }
@@ -18,17 +54,21 @@ bool names_one_of(std::string_view code, std::string_view names) {
 }  // namespace
 
 bool may_act(Language language, std::string_view code) {
+  if (language == Language::php) return names_one_of(code, kPhpActions);
+  if (language == Language::other) return names_one_of(code, kOtherActions);
   if (language == Language::perl && contains(code, "qx")) return true;
   if (language == Language::ruby && contains(code, "%x")) return true;
   return std::ranges::any_of(actions(), [&](const Function& action) {
     if (action.language != language) return false;
-    // A full name starts with a module's or a variable's, which the code has to write out.
-    bool names_owner = action.owners.empty();
     for (const std::string_view owner : Split(action.owners, '|')) {
-      names_owner = names_owner || names_one_of(code, *Split(owner, '.'));
+      if (may_reach(code, owner, action.members)) return true;
     }
-    return names_owner && names_one_of(code, action.members);
+    return action.owners.empty() && names_one_of(code, action.members);
   });
+}
+
+bool ends_program(std::string_view name) {
+  return is_one_of(name, "exit|quit|abort|die|sys.exit|os._exit|process.exit|Deno.exit");
 }
 
 const Function* find_function(Language language, std::string_view name) {

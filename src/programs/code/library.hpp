@@ -22,11 +22,16 @@ std::span<const Function> helpers();
 /// False if `code` lacks the names that any action would take to reach, so that it need not be parsed.
 bool may_act(Language language, std::string_view code);
 
+/// Whether the function ends the program.
+bool ends_program(std::string_view name);
+
 /// Null for a function that is not known.
 const Function* find_function(Language language, std::string_view name);
 
 /// `owner.member`, where nothing is called.
 Value member_of(Process& process, const Value& owner, std::string_view member, Span range);
+/// A name that the language itself defines.
+Value global_named(Process& process, std::string_view name, Span range);
 /// `container[key]`.
 Value item_of(Process& process, const Value& container, const Value& key, Span range);
 /// The method `site.callee` of a text or a list.

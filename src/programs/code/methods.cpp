@@ -1,5 +1,6 @@
 #include <array>
 
+#include "programs/code/conditions.hpp"
 #include "programs/code/library.hpp"
 
 // Members, items, methods and operators of the values that are followed.
@@ -17,9 +18,10 @@ Value call_as(Process& process, Language language, std::string_view name, std::s
 
 /// How many items of the language's list of arguments come before the script's own. Nothing for another list.
 std::optional<std::int64_t> arguments_start(const Process& process, std::string_view name) {
-  if (is_one_of(name, "ARGV|$ARGV|Deno.args")) return 0;
+  if (is_one_of(name, "ARGV|@ARGV|Deno.args")) return 0;
   if (name == "sys.argv") return 1;
-  if (name != "process.argv") return std::nullopt;
+  if (name != "process.argv" && name != "Bun.argv") return std::nullopt;
+  if (process.is_file()) return 2;
   return process.script_arguments().size() == process.call.args.operands.size() ? 1 : 2;
 }
 
@@ -53,6 +55,7 @@ Value call_text_method(Process& process, const Value& text, const Site& site) {
     return call_as(process, Language::python, name, all, site.range);
   };
 
+  if (text.from_arguments && is_one_of(method, "lower|toLowerCase|downcase")) return {.from_arguments = true};
   if (is_one_of(method, "as_posix|toString|to_s|freeze")) return text;
   if (is_one_of(method, "strip|trim|chomp") && all.size() == 1) return text;
   if (method == "expanduser") return as_python("os.path.expanduser");
@@ -76,7 +79,14 @@ Value call_text_method(Process& process, const Value& text, const Site& site) {
 
 }  // namespace
 
+Value global_named(Process& process, std::string_view name, Span range) {
+  if (is_one_of(name, "__file__|__filename|__FILE__|import.meta.filename|import.meta.url")) return process.script_path(range);
+  if (!is_one_of(name, "__dirname|__dir__|import.meta.dirname|import.meta.dir")) return name_value(name);
+  return member_of(process, process.script_path(range), "parent", range);
+}
+
 Value member_of(Process& process, const Value& owner, std::string_view member, Span range) {
+  if (owner.from_arguments && !owner.is_text()) return member == "length" ? Value{} : parsed_option(process, member);
   if (owner.kind == Value::Kind::record) {
     const Value* found = owner.find(member);
     return found != nullptr ? *found : Value{};
@@ -94,7 +104,7 @@ Value member_of(Process& process, const Value& owner, std::string_view member, S
   if (is_one_of(name, "os.sep|os.path.sep|path.sep")) return text_value(process.literal("/", range));
   if (name == "os.curdir" || name == "os.pardir")
     return text_value(process.literal(name == "os.curdir" ? "." : "..", range));
-  return name_value(name);
+  return global_named(process, name, range);
 }
 
 Value item_of(Process& process, const Value& container, const Value& key, Span range) {
@@ -105,25 +115,36 @@ Value item_of(Process& process, const Value& container, const Value& key, Span r
   }
   const std::optional<std::int64_t> index =
       key.kind == Value::Kind::number ? parse_integer(key.word.text) : std::nullopt;
-  if (!index) return {};
+  const Value unknown{.from_arguments = is_from_arguments(container)};
+  if (!index) return unknown;
   const std::optional<std::int64_t> start = arguments_start(process, container.name);
   const Value list = start ? process.list_of(process.script_arguments()) : container;
   const auto position = static_cast<std::size_t>(*index - start.value_or(0));
-  if (!list.is_list() || position >= list.items.size()) return {};
-  process.call.budget.spend(position / 4, process.call.span);
+  if (!list.is_list() || position >= list.items.size()) return unknown;
+  process.call.budget.spend(cost::search(position), process.call.span);
   const auto is_many = [](const Value& item) { return item.kind == Value::Kind::several || is_open_ended(item.word); };
-  return std::ranges::any_of(list.items.first(position + 1), is_many) ? Value{} : list.items[position];
+  if (std::ranges::any_of(list.items.first(position + 1), is_many)) return unknown;
+  if (!start) return list.items[position];
+  const Word& argument = list.items[position].word;
+  return {.kind = Value::Kind::text, .from_arguments = true, .word = process.is_file() ? process.placed(argument, range) : argument};
 }
 
 Value call_method(Process& process, const Value& owner, const Site& site) {
   if (owner.is_text()) return call_text_method(process, owner, site);
   const Value first = site.argument(0);
+  if (is_one_of(site.callee, "includes|include?|has")) return truth_value(is_among(process, first, owner));
+  if (is_from_arguments(owner) && is_one_of(site.callee, "slice|shift|first|at|drop|dup|filter|find"))
+    return {.from_arguments = true};
+  if (owner.is_list() && site.callee == "shift" && !owner.items.empty() && owner.items[0].kind != Value::Kind::several)
+    return owner.items.front();
   if (owner.is_list() && site.callee == "join" && first.is_text() && first.word.known())
     return process.joined(owner.items, first.word.text);
   return {};
 }
 
 Value operate(Process& process, std::string_view sign, const Value& left, const Value& right) {
+  if (sign == "==") return truth_value(are_equal(process, left, right));
+  if (sign == "in") return truth_value(is_among(process, left, right));
   if (sign == "%") {
     const Site site{.arguments = right.is_list() ? right.items : std::span(&right, 1), .range = right.range};
     return left.is_text() ? formatted(process, left.word, site, false) : Value{};

@@ -1,6 +1,7 @@
 #include "programs/code/process.hpp"
 
 #include <array>
+#include <string>
 
 namespace argvet::code {
 namespace {
@@ -62,7 +63,7 @@ Value Process::joined(std::span<const Value> values, std::string_view separator)
     const Word& word = words.emplace_back(word_of(value));
     size += word.text.size() + separator.size();
     if (std::max(size, word.parts.size()) > kMostJoinedBytes && values.size() > 1) return {};
-    call.budget.spend(word.parts.size() + word.text.size() / 32, call.span);
+    call.budget.spend(word.parts.size() + cost::read(word.text.size()), call.span);
   }
   return text_value(join(call.arena, words, separator));
 }
@@ -99,10 +100,24 @@ Value Process::environment(std::string_view name, Span range) const {
 }
 
 std::span<const Word> Process::script_arguments() const {
+  if (code_.path == call.argv.data()) return call.argv.subspan(1);
   const std::span<const Word> operands = call.args.operands;
   const bool is_option =
       code_.form == Code::Form::argument && (operands.empty() || operands[0].text != code_.text.text);
-  return call.args.operands_from(is_option ? 0 : 1);
+  // As in `deno run tool.ts`.
+  const bool follows_subcommand = operands.size() > 1 && code_.path == &operands[1];
+  return call.args.operands_from(is_option ? 0 : follows_subcommand ? 2 : 1);
+}
+
+Value Process::script_path(Span range) const {
+  if (code_.form != Code::Form::file || code_.path == nullptr) return {};
+  return text_value(within(word_of(environment("PWD", range)), placed(*code_.path, range)));
+}
+
+void Process::note_unread(std::string_view reason, std::optional<std::size_t> offset) {
+  const std::string line = offset ? concat({", line ", std::to_string(LineIndex(code_.text.text).position_of(*offset).line)}) : "";
+  call.unread.add(call.arena.join({code_.path != nullptr ? code_.path->text : "The code", line,
+                                   ": it may run a command or remove files, but ", reason, "."}));
 }
 
 void Process::launch(const Site& site, Launch launch) {
@@ -121,6 +136,7 @@ void Process::launch(const Site& site, Launch launch) {
   launch.environment = assignments.items();
   launch.label = call.arena.join({call.name, " ", site.callee == "`" ? "backticks" : site.callee});
   launch.passes_input = false;
+  if (is_file()) launch.source = &code_;
   call.launches.add(launch);
 }
 

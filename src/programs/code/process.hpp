@@ -26,7 +26,7 @@ class Process {
   Word literal(std::string_view text, Span range) const { return literal_word(call.arena, text, span_of(range)); }
   /// The value as text, with a computed part if it is not known.
   Word word_of(const Value& value) const;
-  /// Not known if it grows past all reason.
+  /// Not known if it would be over 64 KiB.
   Value joined(std::span<const Value> values, std::string_view separator) const;
   /// A list of `words`.
   Value list_of(std::span<const Word> words) const;
@@ -41,6 +41,12 @@ class Process {
   void set_environment(std::string_view name, const Value& value) { environment_[name] = word_of(value); }
   /// The script's arguments, without its own name.
   std::span<const Word> script_arguments() const;
+  /// Whether the code is a file that was there before the command. Only what runs on its start counts then.
+  bool is_file() const { return code_.is_on_disk; }
+  /// The absolute path of that file.
+  Value script_path(Span range) const;
+  /// Notes that code which names an action was not followed, because of `reason`, from `offset` on.
+  void note_unread(std::string_view reason, std::optional<std::size_t> offset = {});
 
   /// Adds a launch in the present directory and environment, as far as the options of `site` do not change them.
   void launch(const Site& site, Launch launch);

@@ -30,6 +30,10 @@ struct Value {
   };
 
   Kind kind = Kind::unknown;
+  /// It is one of the script's arguments, some of them, or what an option parser made of them.
+  bool from_arguments = false;
+  /// Whether it holds as a condition, as far as the script's arguments decide that.
+  Answer truth = Answer::maybe;
   Word word;
   std::string_view name;
   std::span<const Value> items;

@@ -41,7 +41,7 @@ class Variables {
     declare(owner != nullptr ? *owner : scope, name, value);
   }
 
-  /// Calls `steps` as something that may not happen.
+  /// Calls `steps` as a branch, which may not be taken.
   template <class Steps>
   void in_branch(const Steps& steps) {
     const std::size_t outer = branch_;
