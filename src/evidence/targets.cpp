@@ -61,16 +61,16 @@ bool may_widen_globs(const Look& look) {
 /// Walks as `find` would.
 class Search {
  public:
-  Search(const Look& look, const FindExpression& expression, bool takes_folders)
-      : look_(look), expression_(expression), takes_folders_(takes_folders) {}
+  Search(const Look& look, const FindCommand& command, bool takes_folders)
+      : look_(look), command_(command), takes_folders_(takes_folders) {}
 
   /// Returns whether it got through. `printed` is how find spells `path`.
   bool visit(const std::string& path, const std::string& printed, Entry entry, std::size_t depth) {
     if (entry == Entry::missing) return true;
-    if (entry == Entry::link && expression_.follows_links() && look_.workspace.entry_at(path) == Entry::directory) {
+    if (entry == Entry::link && command_.follows_links && look_.workspace.entry_at(path) == Entry::directory) {
       return false;
     }
-    const FindExpression::Choice choice = expression_.judge({printed, entry, depth});
+    const FindChoice choice = choice_of(command_, {printed, entry, depth});
     if (choice.chosen && (entry != Entry::directory || takes_folders_)) {
       found.push_back(path);
       return true;
@@ -92,19 +92,18 @@ class Search {
   }
 
   const Look& look_;
-  const FindExpression& expression_;
+  const FindCommand& command_;
   bool takes_folders_;
 };
 
 std::optional<Paths> search_results(const Look& look, const Effect& effect, const Paths& starts) {
   const Unknown& search = *effect.search;
-  if (search.producer < 0 || !look.inspector.trace.at(search.producer).runs("find")) return starts;
-  const FindExpression expression(look.inspector.trace.at(search.producer).argv);
+  if (search.find == nullptr) return starts;
 
   // `-delete` takes a folder only once it is empty.
-  Search walk(look, expression, effect.recursive && effect.invocation != search.producer);
+  Search walk(look, *search.find, effect.recursive && effect.invocation != search.producer);
   for (const std::string& start : starts) {
-    const std::string path = expression.follows_start() ? look.workspace.real_path(start) : start;
+    const std::string path = search.find->follows_roots ? look.workspace.real_path(start) : start;
     const std::string printed =
         search.word->known() ? std::string(search.word->text)
                              : concat({search.word->text.substr(0, search.word->text.rfind('/') + 1), base_name(path)});
@@ -133,11 +132,11 @@ bool overstates_targets(const Look& look, const Effect& effect) {
   if (effect.search == nullptr) return false;
   const Trace& trace = look.inspector.trace;
   const int finder = effect.search->producer;
-  if (finder < 0 || !trace.at(finder).runs("find")) return effect.search->filtered;
+  if (effect.search->find == nullptr) return effect.search->filtered;
   for (int step = finder + 1; step < effect.invocation; ++step) {
     if (trace.at(step).runs("grep|rg|head|tail|[|[[|test")) return true;
   }
-  return FindExpression(trace.at(finder).argv).is_vague();
+  return effect.search->find->is_vague;
 }
 
 std::optional<Paths> targets_of(const Look& look, const Effect& effect) {

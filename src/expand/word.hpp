@@ -11,6 +11,7 @@
 
 namespace argvet {
 
+struct FindCommand;
 struct Word;
 
 /// What can be said of a value that the line does not fix.
@@ -51,6 +52,8 @@ struct Unknown {
   /// An index into `Trace::invocations`, or -1.
   int producer = -1;
   const Word* word = nullptr;
+  /// For `found`: the search, if it is find's.
+  const FindCommand* find = nullptr;
 
   bool operator==(const Unknown&) const = default;
 };
@@ -67,6 +70,9 @@ struct Part {
 };
 
 enum class Answer { no, maybe, yes };
+
+constexpr Answer answer_of(bool holds) { return holds ? Answer::yes : Answer::no; }
+constexpr Answer opposite(Answer answer) { return answer == Answer::maybe ? answer : answer_of(answer == Answer::no); }
 
 /// A value after expansion and quote removal: an argument, a variable's value or the text in a pipe.
 /// It is a cheap view into an arena.

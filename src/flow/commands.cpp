@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/paths.hpp"
+#include "flow/code_files.hpp"
 #include "flow/step.hpp"
 #include "programs/describe.hpp"
 #include "programs/inline_code.hpp"
@@ -92,14 +93,15 @@ void describe(Walker& walker, Invocation& invocation, Call& call, const State& s
   describe_call(call);
   // A project's script may have the name of a program, as `scripts/test` does.
   if (contains(invocation.argv.front().text, '/')) {
-    if (const std::optional<Launch> launch = as_script(walker, invocation.argv, state, context)) {
+    if (const std::optional<Launch> launch = as_script(walker, call, state, context)) {
       call.launches.add(*launch);
       if (invocation.program == nullptr) call.side_effects = SideEffects::none;
     }
   }
   for (Code& code : call.code.items()) {
     code = with_known_text(walker, code, state, context);
-    describe_code(code, call, [&](std::string_view name) { return inherited_value(walker, name, state, context); });
+    read_code(walker, code, call, state, context,
+              [&](std::string_view name) { return inherited_value(walker, name, state, context); });
     call.may_also_change(side_effects_of_unread(code));
   }
   for (Launch& launch : call.launches) {

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "flow/code_files.hpp"
+#include "flow/script_budget.hpp"
 #include "flow/walker.hpp"
 #include "parse/parse.hpp"
 
@@ -90,25 +92,6 @@ Outcome run_script(Walker& walker, const Launch& launch, const syntax::Node& scr
   return walk_shell(walker, script, child, context);
 }
 
-/// While it lives, work is charged to the budget that script files share.
-class ScriptBudget {
- public:
-  explicit ScriptBudget(Walker& walker) : walker_(walker), outermost_(!std::exchange(walker.in_script_file, true)) {
-    if (!walker.script_budget) walker.script_budget.emplace(walker.budget.limits());
-    if (outermost_) std::swap(walker.budget, *walker.script_budget);
-  }
-  ~ScriptBudget() {
-    if (outermost_) std::swap(walker_.budget, *walker_.script_budget);
-    walker_.in_script_file = !outermost_;
-  }
-  ScriptBudget(const ScriptBudget&) = delete;
-  ScriptBudget& operator=(const ScriptBudget&) = delete;
-
- private:
-  Walker& walker_;
-  bool outermost_;
-};
-
 /// Nothing if the script cannot be read whole, which does not refuse the line.
 std::optional<Outcome> run_script_file(Walker& walker, const Launch& launch, const Word& text, ScriptFile file,
                                        const State& state, Context context) {
@@ -166,7 +149,8 @@ std::optional<Outcome> run(Walker& walker, const Launch& launch, const State& st
   }
   if (!launch.script) {
     if (launch.argv.empty()) return std::nullopt;
-    const Span span = span_of(launch.argv, walker.trace.at(context.launcher));
+    const Invocation& launcher = walker.trace.at(context.launcher);
+    const Span span = context.script == launcher.script ? span_of(launch.argv, launcher) : launch.argv.front().span;
     // `exit` or `cd` behind a launcher ends or moves only that process.
     Outcome elsewhere;
     if (!launch.same_shell) {
@@ -193,6 +177,7 @@ const syntax::Node& parse_code(Walker& walker, const Word& text, Context& contex
 }
 
 Outcome follow_launch(Walker& walker, const Launch& launch, int launcher, const State* state, Context context) {
+  if (launch.source != nullptr) return follow_launch_in_file(walker, launch, launcher, state, context);
   const Invocation& invocation = walker.trace.at(launcher);
   const Budget::Level level(walker.budget, invocation.span);
   context.launcher = launcher;

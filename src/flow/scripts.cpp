@@ -2,7 +2,9 @@
 
 #include "base/paths.hpp"
 #include "flow/walker.hpp"
+#include "programs/catalog.hpp"
 #include "programs/describe.hpp"
+#include "programs/inline_code.hpp"
 
 // What is known of the text in a file that the line runs.
 namespace argvet::flow {
@@ -116,13 +118,25 @@ Code with_known_text(Walker& walker, Code code, const State& state, const Contex
   return code;
 }
 
-std::optional<Launch> as_script(Walker& walker, std::span<const Word> argv, const State& state,
-                                const Context& context) {
+std::optional<std::string_view> stored_text(Walker& walker, const Code& code, const State& state, const Context& context) {
+  const Unknown* file = code.text.leading_unknown();
+  if (code.path == nullptr || file == nullptr || file->source != Unknown::Source::file) return std::nullopt;
+  const Word text = contents_of(walker, *code.path, true, walker.budget.limits().text_bytes + 1,
+                                {&state.directory->path, context.machine});
+  return text.known() ? std::optional(text.text) : std::nullopt;
+}
+
+std::optional<Launch> as_script(Walker& walker, Call& call, const State& state, const Context& context) {
+  const std::span<const Word> argv = call.argv;
   const Word start = contents_of(walker, argv.front(), true, kShebangBytes, {&state.directory->path, context.machine});
   const Unknown* unknown = start.leading_unknown();
   if (unknown != nullptr ? unknown->source == Unknown::Source::file : contains(start.text, '\0')) return std::nullopt;
-  if (start.text.starts_with("#!") && !is_one_of(interpreter_of(start.text), "sh|bash|dash|ash|ksh|zsh"))
+  if (start.text.starts_with("#!") && !is_one_of(interpreter_of(start.text), "sh|bash|dash|ash|ksh|zsh")) {
+    const Program* interpreter = find_program(interpreter_of(start.text));
+    if (const std::optional<Language> language = language_of(interpreter))
+      call.code.add(code_from_file(*language, argv.front()));
     return std::nullopt;
+  }
   return Launch{.label = argv.front().text, .argv = argv, .script = code_from_file(Language::shell, argv.front())};
 }
 

@@ -151,8 +151,11 @@ const syntax::Node& parse_code(Walker& walker, const Word& text, Context& contex
 // scripts.cpp
 /// Fills in what is known of code in a file or on standard input, and sets `path` if a file holds it.
 Code with_known_text(Walker& walker, Code code, const State& state, const Context& context);
-/// For a program that is named by a path: how to run it, if it is a shell script or the line wrote it.
-std::optional<Launch> as_script(Walker& walker, std::span<const Word> argv, const State& state, const Context& context);
+/// For a program that is named by a path: how to run it, if it is a shell script or the line wrote it. A script in
+/// another language is added to the call's code.
+std::optional<Launch> as_script(Walker& walker, Call& call, const State& state, const Context& context);
+/// The text on disk of code that `with_known_text` left as the unknown contents of a file.
+std::optional<std::string_view> stored_text(Walker& walker, const Code& code, const State& state, const Context& context);
 
 // package_scripts.cpp
 struct PackageScript {

@@ -42,6 +42,16 @@ void describe_code(const Code& code, Call& call, const VariableLookup& variable)
   code::evaluate(*parsed.root, process);
 }
 
+bool has_grammar(Language language) { return parser_of(language) != nullptr; }
+
+std::optional<Language> language_of(const Program* interpreter) {
+  const std::string_view family = interpreter != nullptr ? interpreter->family() : "";
+  if (is_one_of(family, "python|uv")) return Language::python;
+  if (is_one_of(family, "node|deno|bun")) return Language::javascript;
+  if (family == "ruby") return Language::ruby;
+  return family == "perl" ? std::optional(Language::perl) : std::nullopt;
+}
+
 bool is_computed(const Word& word) {
   return std::ranges::any_of(word.parts, [](const Part& part) {
     const Unknown* unknown = part.unknown;

@@ -42,6 +42,8 @@ struct Code {
   /// For `file`, a description leaves this empty and flow fills in what is known.
   Word text;
   const Word* path = nullptr;
+  /// It is in another language than the shell's, and was read from disk. Its spans are offsets into the file.
+  bool is_on_disk = false;
 };
 
 /// Something that a program starts: `argv`, or else the shell code `script`.
@@ -64,6 +66,8 @@ struct Launch {
   /// `local` means the launcher's own machine.
   Machine machine = Machine::local;
   std::span<const Mount> mounts;
+  /// The file on disk whose code starts it, if one does.
+  const Code* source = nullptr;
 };
 
 /// One run of a program: what its description is given, and what it answers. A description states facts about the
@@ -89,6 +93,8 @@ struct Call {
   List<Launch> launches{arena};
   List<FileUse> files{arena};
   List<Code> code{arena};
+  /// A sentence for each piece of its code that names a dangerous call and could not be read.
+  List<std::string_view> unread{arena};
   /// What it prints, if more can be said than that it came from this call.
   std::optional<Word> output;
 

@@ -2,6 +2,7 @@
 
 #include "programs/describe.hpp"
 #include "programs/describers.hpp"
+#include "programs/find_command.hpp"
 
 // Programs that list the paths below a folder, and may act on them.
 namespace argvet {
@@ -30,151 +31,110 @@ void launch_on_each(Call& call, std::string_view label, std::span<const Word> co
   }
 }
 
-/// What find's tests so far say about the paths that reach an action.
-class Selection {
- public:
-  void add_test(std::string_view test, const Word* value, bool negated) {
-    if (is_one_of(test, "-name|-iname") && !negated && value != nullptr && !value->has(Part::Kind::unknown)) {
-      branch_.name = value->text;
-    }
-    if (!negated && (test == "-empty" || (test == "-xtype" && value != nullptr && value->is("l"))))
-      branch_.empty = true;
-    branch_.typed = branch_.typed || test == "-type";
-    branch_.folders = branch_.folders || (!negated && test == "-type" && value != nullptr && value->is("d"));
-    shallow_ = shallow_ || test == "-maxdepth";
-    branch_.pruned = branch_.pruned || test == "-prune";
-    // A type alone still takes every file, or every folder with all in it.
-    const bool narrows = test == "-type" ? value != nullptr && !value->is("f|d") : !is_one_of(test, kNoTests);
-    branch_.filtered = branch_.filtered || narrows;
+/// What holds for all the paths that reach one point of find's expression.
+struct Selection {
+  /// Each base name matches one of these patterns, "a|b". Empty if no name is asked for.
+  std::string names;
+  bool filtered = false;
+  /// Only empty files and folders, or only broken links.
+  bool empty = false;
+  /// The same, or only folders, on which `-delete` fails if they hold anything.
+  bool empty_or_folders = false;
+
+  /// For the paths that are in this one or in `other`.
+  Selection joined(const Selection& other) const {
+    const bool all_named = !names.empty() && !other.names.empty();
+    return {!all_named ? "" : names == other.names ? names : concat({names, "|", other.names}),
+            filtered && other.filtered, empty && other.empty, empty_or_folders && other.empty_or_folders};
   }
-
-  /// At `-o`. Within parentheses, what came before them holds for the next branch too.
-  void next_branch() {
-    if (!branch_.pruned) earlier_.push_back(branch_);
-    excludes_ = excludes_ || branch_.pruned;
-    branch_ = outer_.empty() ? Branch{} : outer_.back();
-  }
-  void open_group() { outer_.push_back(branch_); }
-  void close_group() {
-    if (!outer_.empty()) outer_.pop_back();
-  }
-
-  /// `-delete` fails on a folder that holds anything.
-  Unknown search(Arena& arena, bool for_delete) const {
-    std::vector<Branch> branches = earlier_;
-    branches.push_back(branch_);
-    Unknown search{.filtered = true, .holds_nothing = true};
-    std::string names;
-    bool all_named = true;
-    for (const Branch& branch : branches) {
-      search.filtered = search.filtered && (branch.filtered || excludes_ || (branch.typed && shallow_));
-      search.holds_nothing = search.holds_nothing && (branch.empty || (for_delete && branch.folders));
-      all_named = all_named && !branch.name.empty();
-      names += concat({names.empty() ? "" : "|", branch.name});
-    }
-    if (all_named) search.name = arena.keep_text(names);
-    if (search.name == "*") search.filtered = false;
-    return search;
-  }
-
-  std::size_t branch_count() const { return earlier_.size() + 1; }
-
- private:
-  static constexpr std::string_view kNoTests =
-      "-a|-and|-d|-daystart|-depth|-follow|-ls|-maxdepth|-mindepth|-mount|-noleaf|-nowarn|-print|-print0|-printf|"
-      "-regextype|-true|-warn|-xdev|-ignore_readdir_race";
-
-  struct Branch {
-    std::string_view name;
-    bool filtered = false;
-    bool typed = false;
-    bool folders = false;
-    bool empty = false;
-    bool pruned = false;
-  };
-
-  Branch branch_;
-  std::vector<Branch> earlier_;
-  std::vector<Branch> outer_;
-  bool shallow_ = false;
-  bool excludes_ = false;
 };
 
-bool test_takes_value(std::string_view test) {
-  return test.starts_with("-newer") ||
-         is_one_of(
-             test,
-             "-name|-iname|-path|-ipath|-wholename|-iwholename|-regex|-iregex|-lname|-ilname|-type|-xtype|-maxdepth|"
-             "-mindepth|-mtime|-mmin|-atime|-amin|-ctime|-cmin|-anewer|-cnewer|-size|-perm|-user|-group|-uid|-gid|"
-             "-links|-inum|-samefile|-fstype|-used|-printf|-regextype|-fprint|-fprint0|-fprintf|-fls");
-}
+/// Adds to a call what the actions of its `find` do.
+class FindActions {
+ public:
+  explicit FindActions(Call& call) : call_(call), command_(*call.arena.keep(parse_find(call.arena, call.argv))) {}
 
-std::span<const Word> take_roots(Call& call, std::span<const Word>& words) {
-  while (!words.empty() && (words.front().is("-H|-L|-P|-E|-X|-d|-s|-x|--") || words.front().text.starts_with("-O"))) {
-    words = words.subspan(1);
+  void describe() {
+    after(command_.expression, {}, false);
+    if (!listed_ || prints_more_) return;
+    call_.output = join(call_.arena, found(*listed_), call_.args.has("--print0") ? std::string_view("\0", 1) : "\n");
   }
-  const auto expression = std::find_if(words.begin(), words.end(), [](const Word& word) {
-    return word.known_prefix().starts_with('-') || word.is("(|!");
-  });
-  const std::span<const Word> roots(words.begin(), expression);
-  words = {expression, words.end()};
-  return roots.empty() ? std::span<const Word>(call.arena.keep(call.literal(".")), 1) : roots;
-}
 
-/// Takes the command after `-exec`, with the `;` or `{} +` that ends it.
-std::span<const Word> take_command(std::span<const Word>& words) {
-  std::size_t end = 0;
-  while (end < words.size() && !words[end].is(";") && !(end > 0 && words[end].is("+") && words[end - 1].is("{}")))
-    ++end;
-  const std::span<const Word> command = words.first(end);
-  words = words.subspan(std::min(end + 1, words.size()));
-  return command;
-}
+ private:
+  using Kind = FindTerm::Kind;
+
+  /// The paths of `selection` for which `term` holds, or with `negated` fails.
+  Selection after(const FindTerm& term, Selection selection, bool negated) {
+    call_.budget.spend(1 + cost::copy(selection.names.size()), call_.span);
+    switch (term.kind) {
+      case Kind::all_of:
+        for (const FindTerm& each : term.terms) selection = after(each, std::move(selection), negated);
+        break;
+      case Kind::any_of:
+      case Kind::sequence: return after_any(term.terms, std::move(selection), negated);
+      case Kind::negation: return after(term.terms.front(), std::move(selection), !negated);
+      case Kind::test: return after_test(term, std::move(selection), negated);
+      case Kind::setting: break;
+      case Kind::prune: ++prunes_; break;
+      case Kind::listing: listed_ = listed_ ? listed_->joined(selection) : selection; break;
+      case Kind::report:
+        if (!term.name.starts_with("-f")) prints_more_ = true;
+        if (term.name.starts_with("-f") && !term.operands.empty()) call_.files.add({Access::write, term.operands[0]});
+        break;
+      case Kind::removal: call_.use_all(Access::remove, found(selection, true), true); break;
+      case Kind::launch:
+        launch_on_each(call_, call_.arena.join({"find ", term.name}), term.operands, found(selection));
+        selection.filtered = prints_more_ = true;
+        break;
+    }
+    return selection;
+  }
+
+  Selection after_any(std::span<const FindTerm> terms, Selection selection, bool negated) {
+    std::optional<Selection> passed;
+    for (const FindTerm& term : terms) {
+      const std::size_t prunes = prunes_;
+      const Selection own = after(term, selection, negated);
+      passed = passed ? passed->joined(own) : own;
+      call_.budget.spend(cost::copy(passed->names.size()), call_.span);
+      // What is pruned is left out of the other branches.
+      if (prunes_ > prunes) selection.filtered = true;
+    }
+    return passed.value_or(selection);
+  }
+
+  Selection after_test(const FindTerm& test, Selection selection, bool negated) const {
+    // A type alone still takes every file, or every folder with all in it.
+    const bool takes_all = test.name == "-type" && test.value_is("f|d") && command_.max_depth == npos;
+    selection.filtered = selection.filtered || !takes_all;
+    if (negated) return selection;
+    if (is_one_of(test.name, "-name|-iname") && !test.operands.empty() && !test.operands[0].has(Part::Kind::unknown))
+      selection.names = test.operands[0].text;
+    if (test.name == "-empty" || (test.name == "-xtype" && test.value_is("l"))) selection.empty = true;
+    if (selection.empty || (test.name == "-type" && test.value_is("d"))) selection.empty_or_folders = true;
+    return selection;
+  }
+
+  std::span<const Word> found(const Selection& selection, bool for_delete = false) const {
+    call_.budget.spend(command_.roots.size(), call_.span);
+    return found_below(call_, command_.roots,
+                       {.filtered = selection.filtered && selection.names != "*",
+                        .holds_nothing = for_delete ? selection.empty_or_folders : selection.empty,
+                        .name = call_.arena.keep_text(selection.names),
+                        .find = &command_});
+  }
+
+  Call& call_;
+  const FindCommand& command_;
+  /// The paths that are printed.
+  std::optional<Selection> listed_;
+  bool prints_more_ = false;
+  std::size_t prunes_ = 0;
+};
 
 }  // namespace
 
-void describe_find(Call& call) {
-  std::span<const Word> words = call.argv.subspan(1);
-  const std::span<const Word> roots = take_roots(call, words);
-  Selection selection;
-  const auto found = [&](bool for_delete = false) {
-    call.budget.spend(selection.branch_count() + roots.size(), call.span);
-    return found_below(call, roots, selection.search(call.arena, for_delete));
-  };
-  bool lists_paths = true;
-  // Whether each open group is negated, and then whether the next test is.
-  std::vector<bool> negated{false, false};
-  while (!words.empty()) {
-    const std::string_view word = words.front().text;
-    words = words.subspan(1);
-    const bool inverted = negated.back() != negated[negated.size() - 2];
-    negated.back() = (word == "!" || word == "-not") && !negated.back();
-    if (word == "(") {
-      selection.open_group();
-      negated.insert(negated.end() - 1, inverted);
-    } else if (word == ")") {
-      selection.close_group();
-      if (negated.size() > 2) negated.erase(negated.end() - 2);
-    } else if (is_one_of(word, "-o|-or|,")) {
-      if (!inverted) selection.next_branch();
-    } else if (word == "-delete") {
-      call.use_all(Access::remove, found(true), true);
-    } else if (is_one_of(word, "-exec|-execdir|-ok|-okdir")) {
-      launch_on_each(call, call.arena.join({"find ", word}), take_command(words), found());
-      selection.add_test(word, nullptr, false);
-      lists_paths = false;
-    } else if (word != "!" && word != "-not") {
-      const Word* value = test_takes_value(word) && !words.empty() ? &words.front() : nullptr;
-      if (value != nullptr) words = words.subspan(1);
-      if (value != nullptr && is_one_of(word, "-fprint|-fprint0|-fprintf|-fls"))
-        call.files.add({Access::write, *value});
-      lists_paths = lists_paths && !is_one_of(word, "-printf|-ls");
-      selection.add_test(word, value, inverted);
-    }
-  }
-  if (lists_paths)
-    call.output = join(call.arena, found(), call.args.has("--print0") ? std::string_view("\0", 1) : "\n");
-}
+void describe_find(Call& call) { FindActions(call).describe(); }
 
 void describe_fd(Call& call) {
   constexpr Syntax kBeforeCommand{
@@ -196,7 +156,7 @@ void describe_fd(Call& call) {
     return;
   }
   std::span<const Word> rest(exec + 1, call.argv.end());
-  std::span<const Word> command = take_command(rest);
+  std::span<const Word> command = take_exec_command(rest);
   if (std::none_of(command.begin(), command.end(), [](const Word& word) { return contains(word.text, '{'); })) {
     command = followed_by(call.arena, command, {call.arena.keep(call.literal("{}")), 1});
   }

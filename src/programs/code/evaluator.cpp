@@ -29,8 +29,6 @@ constexpr std::string_view kIterators = "forEach|each|map|flatMap|flat_map|each_
 constexpr std::string_view kCallsBack = "then|finally|setTimeout|setImmediate|nextTick|Promise|times|tap|run|open";
 constexpr std::string_view kOptionParsers = "parse_args|parse_known_args|parseArgs|docopt|minimist|mri|opts";
 
-Answer opposite(Answer answer) { return answer == Answer::maybe ? answer : answer == Answer::no ? Answer::yes : Answer::no; }
-
 /// Code that tests each match of a pattern acts on only some of them.
 Value as_seen_by(const Node& body, const Value& value) {
   return body.branches && value.word.has(Part::Kind::pattern) ? Value{.key = value.key, .range = value.range} : value;
