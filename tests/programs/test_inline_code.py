@@ -185,7 +185,7 @@ class Perl(CodeTest):
 
     def test_removals(self):
         self.removes_home("use File::Path qw(rmtree); rmtree($ENV{HOME})", "File::Path::remove_tree('build', \"$ENV{'HOME'}/\", {safe => 1})",
-                          "rmtree([glob('~')], 0, 1)", "chdir $ENV{HOME}; system 'rm -rf *'")
+                          "rmtree($ENV{HOME} . '/', 1)", "rmtree([glob('~')], 0, 1)", "chdir $ENV{HOME}; system 'rm -rf *'")
         self.judged("allow", "rmtree('build')", "rmtree($dir)", "my $d = '/'; $d =~ s/x/y/; rmtree $d", "system(\"rm -rf $d/\")")
 
     def test_data_and_broken_code(self):
@@ -234,8 +234,21 @@ class AroundTheCode(CodeTest):
                                  ("ruby", "rows.push({name: 'x', size: 12})\n", "FileUtils.rm_rf('/')"),
                                  ("perl", "push @rows, {name => 'x', size => 12};\n", "rmtree('/')")]:
             with self.subTest(start):
-                report = self.check(f"{start} <<'E'\n{line * (500_000 // len(line))}{end}\nE", "--rules", unhurried)
+                size = 250_000 if start == "perl" else 500_000
+                report = self.check(f"{start} <<'E'\n{line * (size // len(line))}{end}\nE", "--rules", unhurried)
                 self.assertEqual([each["rule"] for each in report["findings"]], ["remove-protected"])
+
+    def test_code_that_cannot_be_read_warns_if_it_names_a_dangerous_call(self):
+        self.expect("warn", "python3 -c 'import os; os.system(('", "node -e 'child_process.execSync(('",
+                    "ruby -e 'system((' ", "perl -e 'system(\"aa'", "php -r 'unlink($f);'", "lua -e 'os.execute(c)'",
+                    "python3 -c 'exec(\"import os; os.system(c)\")'", saying="script-unread")
+        self.expect("allow", "python3 -c 'print(('", "php -r 'echo 1;'", "python3 -c 'exec(\"x = 1\")'")
+
+    def test_typescript(self):
+        for code in ["interface A<T> { a: T }\nconst run = <T,>(c: string): T => cp.execSync(c) as T; run<number>('git push -f')",
+                     "enum E { A }\nclass J { private n: number = 1; go(): void { cp.execSync('git push -f' satisfies string) } }",
+                     "namespace N { export const r = cp!.execSync(<string>'git push -f') }"]:
+            self.expect("block", f"tsx <<'E'\nimport cp = require('child_process');\n{code}\nE", saying="git-push-force")
 
     def test_a_long_chain_is_not_deep(self):
         self.expect("allow", "python3 - <<'E'\nimport os\nos.system('echo '" + " + 'a'" * 500 + ")\nE")

@@ -132,6 +132,11 @@ class Perl final : public Lowering {
   }
 
   const Node* lower_hash(TSNode node) {
+    if (range_of(hash_before_key_).end == ts_node_start_byte(node) && !ts_node_is_null(hash_before_key_)) {
+      const Span key{ts_node_start_byte(node) + 1, ts_node_end_byte(node) - 1};
+      const Node* name = is_name(text_at(key)) ? make(Kind::string, key, {make(Kind::verbatim, key)}) : unwrap(node);
+      return make(Kind::index, {range_of(hash_before_key_).start, key.end + 1}, {unwrap(hash_before_key_), name});
+    }
     const Node* list = unwrap(node);
     Nodes pairs;
     for (std::size_t at = 0; list->kind == Kind::list && at + 1 < list->children.size(); at += 2) {
@@ -157,6 +162,7 @@ class Perl final : public Lowering {
     if (type_of(node) == "func1op_call_expression") return lower_children(node);
     const TSNode arguments = field(node, "arguments");
     if (ts_node_is_null(arguments)) return {};
+    if (const TSNode second = ts_node_named_child(node, 1); type_of(second) == "indirect_object") hash_before_key_ = second;
     return type_of(arguments) == "list_expression" ? lower_children(arguments) : Nodes{lower(arguments)};
   }
 
@@ -233,6 +239,8 @@ class Perl final : public Lowering {
   }
 
   bool in_function_ = false;
+  /// The grammar takes `f($hash{key})` for a call with the file handle `$hash` and the argument `{key}`.
+  TSNode hash_before_key_{};
 };
 
 }  // namespace
