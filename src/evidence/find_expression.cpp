@@ -51,7 +51,9 @@ struct FindEvaluation {
     if (is_one_of(term.name, "-iname|-ipath|-iwholename"))
       return answer_of(glob_matches(lower_case(value), lower_case(subject)));
     if (term.name != "-type" || candidate.entry == Entry::other) return Answer::maybe;
-    return answer_of(contains(value, candidate.entry == Entry::file ? 'f' : candidate.entry == Entry::directory ? 'd' : 'l'));
+    return answer_of(contains(value, candidate.entry == Entry::file        ? 'f'
+                                     : candidate.entry == Entry::directory ? 'd'
+                                                                           : 'l'));
   }
 };
 

@@ -118,7 +118,8 @@ Code with_known_text(Walker& walker, Code code, const State& state, const Contex
   return code;
 }
 
-std::optional<std::string_view> stored_text(Walker& walker, const Code& code, const State& state, const Context& context) {
+std::optional<std::string_view> stored_text(Walker& walker, const Code& code, const State& state,
+                                            const Context& context) {
   const Unknown* file = code.text.leading_unknown();
   if (code.path == nullptr || file == nullptr || file->source != Unknown::Source::file) return std::nullopt;
   const Word text = contents_of(walker, *code.path, true, walker.budget.limits().text_bytes + 1,

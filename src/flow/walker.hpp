@@ -155,7 +155,8 @@ Code with_known_text(Walker& walker, Code code, const State& state, const Contex
 /// another language is added to the call's code.
 std::optional<Launch> as_script(Walker& walker, Call& call, const State& state, const Context& context);
 /// The text on disk of code that `with_known_text` left as the unknown contents of a file.
-std::optional<std::string_view> stored_text(Walker& walker, const Code& code, const State& state, const Context& context);
+std::optional<std::string_view> stored_text(Walker& walker, const Code& code, const State& state,
+                                            const Context& context);
 
 // package_scripts.cpp
 struct PackageScript {

@@ -20,6 +20,8 @@ namespace {
 
 // A scanner can stall without ever reporting progress, but not without asking for the next chunk.
 constexpr std::size_t kChunkBytes = 1024;
+// Perl's scanner starts its line anew at most tokens, and each time a whole chunk is charged.
+constexpr std::size_t kChunkBytesOfPerl = 64;
 // The parser reports after each hundred operations.
 constexpr std::size_t kStepsPerReport = 250;
 // Other languages have more tokens to the byte, and half a megabyte of them must fit into the budget.
@@ -31,7 +33,8 @@ struct ParserDeleter {
 };
 
 TSParser* parser_for(Grammar grammar) {
-  constexpr std::array kLanguages{tree_sitter_bash, tree_sitter_python, tree_sitter_javascript, tree_sitter_typescript, tree_sitter_ruby, tree_sitter_perl};
+  constexpr std::array kLanguages{tree_sitter_bash,       tree_sitter_python, tree_sitter_javascript,
+                                  tree_sitter_typescript, tree_sitter_ruby,   tree_sitter_perl};
   thread_local std::array<std::unique_ptr<TSParser, ParserDeleter>, kLanguages.size()> parsers;
   const auto index = static_cast<std::size_t>(grammar);
   if (!parsers[index]) {
@@ -46,7 +49,7 @@ struct Feed {
   std::string_view text;
   Budget& budget;
   Span where;
-  std::size_t steps_per_report;
+  Grammar grammar;
   std::exception_ptr failure;
 
   bool afford(std::size_t steps) {
@@ -61,7 +64,7 @@ struct Feed {
   static const char* read(void* payload, uint32_t offset, TSPoint /*point*/, uint32_t* size) {
     Feed& feed = *static_cast<Feed*>(payload);
     const std::string_view rest = feed.text.substr(std::min<std::size_t>(offset, feed.text.size()));
-    std::size_t chunk = std::min(rest.size(), kChunkBytes);
+    std::size_t chunk = std::min(rest.size(), feed.grammar == Grammar::perl ? kChunkBytesOfPerl : kChunkBytes);
     for (int extra = 0; extra < 3 && chunk < rest.size() && continues_character(rest[chunk]); ++extra) ++chunk;
     *size = feed.afford(chunk / 8) ? static_cast<uint32_t>(chunk) : 0;
     return rest.data();
@@ -69,7 +72,8 @@ struct Feed {
 
   static bool should_stop(TSParseState* state) {
     Feed& feed = *static_cast<Feed*>(state->payload);
-    return !feed.afford(state->has_error ? kStepsPerReportInRecovery : feed.steps_per_report);
+    if (state->has_error) return !feed.afford(kStepsPerReportInRecovery);
+    return !feed.afford(feed.grammar == Grammar::bash ? kStepsPerReport : kStepsPerReportOfCode);
   }
 };
 
@@ -78,7 +82,7 @@ struct Feed {
 ConcreteTree::ConcreteTree(Grammar grammar, std::string_view text, Budget& budget, Span where)
     : tree_(nullptr, ts_tree_delete) {
   TSParser* parser = parser_for(grammar);
-  Feed feed{text, budget, where, grammar == Grammar::bash ? kStepsPerReport : kStepsPerReportOfCode, nullptr};
+  Feed feed{text, budget, where, grammar, nullptr};
   tree_.reset(ts_parser_parse_with_options(parser, nullptr, {&feed, Feed::read, TSInputEncodingUTF8, nullptr},
                                            {&feed, Feed::should_stop}));
   if (feed.failure) {

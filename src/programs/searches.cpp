@@ -44,7 +44,9 @@ struct Selection {
   /// For the paths that are in this one or in `other`.
   Selection joined(const Selection& other) const {
     const bool all_named = !names.empty() && !other.names.empty();
-    return {!all_named ? "" : names == other.names ? names : concat({names, "|", other.names}),
+    return {!all_named             ? ""
+            : names == other.names ? names
+                                   : concat({names, "|", other.names}),
             filtered && other.filtered, empty && other.empty, empty_or_folders && other.empty_or_folders};
   }
 };

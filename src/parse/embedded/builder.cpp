@@ -25,7 +25,8 @@ std::size_t escape_size(std::string_view text) {
 const Node* Builder::make(Kind kind, Span range, const Nodes& children, std::string_view label) const {
   budget.spend(1, where);
   const bool branches = kind == Kind::branch || kind == Kind::conditional || kind == Kind::choice ||
- (kind == Kind::operation && is_one_of(label, "and|or")) || std::ranges::any_of(children, &Node::branches);
+                        (kind == Kind::operation && is_one_of(label, "and|or")) ||
+                        std::ranges::any_of(children, &Node::branches);
   return arena.keep(Node{kind, branches, label, range, arena.keep_all(children)});
 }
 

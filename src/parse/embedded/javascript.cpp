@@ -53,7 +53,8 @@ class JavaScript final : public Lowering {
       return lower(children_of(node).front());
     if (type == "type_assertion") return lower(children_of(node).back());
     if (type == "required_parameter" || type == "optional_parameter")
-      return has_field(node, "value") ? over_fields(Kind::declare, node, "pattern", "value") : lower_field(node, "pattern");
+      return has_field(node, "value") ? over_fields(Kind::declare, node, "pattern", "value")
+                                      : lower_field(node, "pattern");
     if (is_one_of(type, "interface_declaration|type_alias_declaration|ambient_declaration|function_signature"))
       return make(Kind::other, range);
     return lower_statement(node, type, range);

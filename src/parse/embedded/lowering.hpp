@@ -23,7 +23,9 @@ class Lowering : protected Builder {
   const Node* lower(TSNode node);
   virtual const Node* lower_by_type(TSNode node, std::string_view type) = 0;
 
-  static Span range_of(TSNode node) { return ts_node_is_null(node) ? Span{} : Span{ts_node_start_byte(node), ts_node_end_byte(node)}; }
+  static Span range_of(TSNode node) {
+    return ts_node_is_null(node) ? Span{} : Span{ts_node_start_byte(node), ts_node_end_byte(node)};
+  }
   static std::string_view type_of(TSNode node) { return ts_node_is_null(node) ? "" : ts_node_type(node); }
   /// Null if `node` is, or has no such field.
   static TSNode field(TSNode node, std::string_view name);

@@ -93,14 +93,16 @@ class Perl final : public Lowering {
 
   const Node* lower_element(TSNode node, char sigil, std::string_view key) {
     const TSNode container = children_of(node).front();
-    const Node* whole = type_of(container) == "container_variable" ? lower_variable(container, sigil) : lower(container);
+    const Node* whole =
+        type_of(container) == "container_variable" ? lower_variable(container, sigil) : lower(container);
     return make(Kind::index, range_of(node), {whole, lower_field(node, key)});
   }
 
   const Node* with_variables(TSNode node, Span inside, Escapes escapes) {
     std::vector<TSNode> variables = children_of(node);
-    std::erase_if(variables,
-                  [](TSNode each) { return is_one_of(type_of(each), "escape_sequence|escaped_delimiter|heredoc_end"); });
+    std::erase_if(variables, [](TSNode each) {
+      return is_one_of(type_of(each), "escape_sequence|escaped_delimiter|heredoc_end");
+    });
     return interpolated(inside, inside, variables, escapes);
   }
 
@@ -162,7 +164,8 @@ class Perl final : public Lowering {
     if (type_of(node) == "func1op_call_expression") return lower_children(node);
     const TSNode arguments = field(node, "arguments");
     if (ts_node_is_null(arguments)) return {};
-    if (const TSNode second = ts_node_named_child(node, 1); type_of(second) == "indirect_object") hash_before_key_ = second;
+    if (const TSNode second = ts_node_named_child(node, 1); type_of(second) == "indirect_object")
+      hash_before_key_ = second;
     return type_of(arguments) == "list_expression" ? lower_children(arguments) : Nodes{lower(arguments)};
   }
 
@@ -223,7 +226,8 @@ class Perl final : public Lowering {
 
   const Node* lower_loop(TSNode node, TSNode body) {
     const Span range = range_of(node);
-    const Node* target = has_field(node, "variable") ? lower_field(node, "variable") : make(Kind::name, range, {}, "$_");
+    const Node* target =
+        has_field(node, "variable") ? lower_field(node, "variable") : make(Kind::name, range, {}, "$_");
     return make(Kind::loop, range, {target, make(Kind::list, range, {lower_field(node, "list")}), lower(body)});
   }
 

@@ -120,7 +120,8 @@ class Python final : public Lowering {
   const Node* lower_comparison(TSNode node) {
     const bool is_followed = children_of(node).size() == 2 && has_token(node, "==|!=|in|not in");
     if (!is_followed) return over_children(Kind::other, node);
-    const Node* test = make(Kind::operation, range_of(node), lower_children(node), has_token(node, "==|!=") ? "==" : "in");
+    const Node* test =
+        make(Kind::operation, range_of(node), lower_children(node), has_token(node, "==|!=") ? "==" : "in");
     return has_token(node, "!=|not in") ? negated(test) : test;
   }
 
@@ -155,7 +156,8 @@ class Python final : public Lowering {
       if (type_of(member) == "decorated_definition") member = field(member, "definition");
       if (type_of(member) == "function_definition") {
         const std::string_view method = text_of(field(member, "name"));
-        members.push_back(lower_function(member, lower_field(member, "body"), method == "__init__" ? name->text : method));
+        members.push_back(
+            lower_function(member, lower_field(member, "body"), method == "__init__" ? name->text : method));
       } else {
         // Methods do not see the variables of the class.
         const Node* statement = lower(member);

@@ -123,7 +123,8 @@ Value open_pipe(Process& process, const Site& site) {
     return system(process, command);
   }
   if (text.size() < 2 || site.arguments.size() > 2 || (!text.starts_with('|') && !text.ends_with('|'))) return {};
-  const std::size_t start = static_cast<std::size_t>(text.data() - mode.word.text.data()) + (text.starts_with('|') ? 1 : 0);
+  const std::size_t start =
+      static_cast<std::size_t>(text.data() - mode.word.text.data()) + (text.starts_with('|') ? 1 : 0);
   run_script(process, site, text_value(slice(process.call.arena, mode.word, start, text.size() - 1)));
   return {};
 }

@@ -62,7 +62,8 @@ class Evaluator {
     const std::string_view method = closure.node->text;
     if (!process_.is_file()) return !method.empty() || closure.name.empty() || closure.is_used;
     if (!method.empty() && called_methods_.contains(method)) return true;
-    const std::string_view subcommand = closure.name.substr(is_one_of(*Split(closure.name, '_'), "cmd|command|do") ? closure.name.find('_') + 1 : 0);
+    const std::string_view subcommand =
+        closure.name.substr(is_one_of(*Split(closure.name, '_'), "cmd|command|do") ? closure.name.find('_') + 1 : 0);
     return closure.is_used && arguments_hold(process_, subcommand) == Answer::yes;
   }
 
@@ -229,7 +230,8 @@ class Evaluator {
     Answer some_arm = Answer::no;
     for (const Node* arm : node.children.subspan(1)) {
       const std::span<const Node* const> values = arm->children.first(arm->children.size() - 1);
-      const Answer chosen = values.empty() ? opposite(some_arm) : is_among(process_, subject, list_value(items_of(values)));
+      const Answer chosen =
+          values.empty() ? opposite(some_arm) : is_among(process_, subject, list_value(items_of(values)));
       some_arm = std::max(some_arm, chosen);
       // A `break` is not followed, so no arm is certain to run to its end.
       value_if(std::min(chosen, Answer::maybe), *arm->children.back());
@@ -312,7 +314,9 @@ class Evaluator {
     const Node& callee = node[0];
     const bool is_method = callee.kind == Kind::member;
     const Value owner = is_method ? value_of(callee[0]) : Value{};
-    const Value function = is_method ? member_of(process_, owner, callee.text, callee.range) : callee.kind == Kind::name ? variable(callee) : value_of(callee);
+    const Value function = is_method                   ? member_of(process_, owner, callee.text, callee.range)
+                           : callee.kind == Kind::name ? variable(callee)
+                                                       : value_of(callee);
     if (function.closure != nullptr) return call_closure(*function.closure, items_of(node.children.subspan(1)));
 
     Site site = site_of(node);
@@ -324,12 +328,14 @@ class Evaluator {
     }
     if (ends_program(function.name)) jump_ = Jump::exited;
     if (is_one_of(callee.text, kOptionParsers)) return {.from_arguments = true};
-    if (function.kind == Value::Kind::unknown && (!is_method || owner.kind == Value::Kind::unknown || owner.kind == Value::Kind::record))
+    if (function.kind == Value::Kind::unknown &&
+        (!is_method || owner.kind == Value::Kind::unknown || owner.kind == Value::Kind::record))
       called_methods_.insert(callee.text);
     if (is_method && callee[0].kind == Kind::name) note_change(callee[0], owner, site);
     if (block != nullptr && is_method && is_one_of(callee.text, kIterators)) {
       for_each_round(owner, [&](const Value& item) { call_back(*block, item); });
-    } else if (block != nullptr && (!process_.is_file() || is_one_of(callee.text, kCallsBack) || site.callee.starts_with("fs."))) {
+    } else if (block != nullptr &&
+               (!process_.is_file() || is_one_of(callee.text, kCallsBack) || site.callee.starts_with("fs."))) {
       // What `import(…)` promises is the module.
       call_back(*block, callee.text == "then" && owner.kind == Value::Kind::name ? owner : Value{});
     }
@@ -358,18 +364,18 @@ class Evaluator {
       const Value more = site.callee == "extend" ? site.argument(0) : list_value(site.arguments);
       bind(variable, operate(process_, "+", owner, more), false);
     } else if (owner.is_list() && site.callee == "shift" && !owner.items.empty()) {
-      bind(variable, owner.items.front().kind == Value::Kind::several ? owner : list_value(owner.items.subspan(1)), false);
+      bind(variable, owner.items.front().kind == Value::Kind::several ? owner : list_value(owner.items.subspan(1)),
+           false);
     } else if (owner.is_text() ? site.callee.ends_with('!') || is_one_of(site.callee, "push|concat|prepend|insert")
-                               : !owner.items.empty() && !is_one_of(site.callee, "forEach|each|map|join|filter|get|includes|include?")) {
+                               : !owner.items.empty() &&
+                                     !is_one_of(site.callee, "forEach|each|map|join|filter|get|includes|include?")) {
       bind(variable, {}, false);
     }
   }
 
   /// Runs a function that other code may call, with only its first argument known.
   void call_back(Closure& closure, const Value& first) {
-    in_branch([&] {
-      call_closure(closure, std::array{first, Value{.kind = Value::Kind::several}});
-    });
+    in_branch([&] { call_closure(closure, std::array{first, Value{.kind = Value::Kind::several}}); });
   }
 
   /// A function that is not followed here is run at the end, if it has not been by then.

@@ -5,8 +5,9 @@ namespace {
 
 /// Calls that start a command or remove files, in the languages that have no grammar here.
 constexpr std::string_view kPhpActions = "system(|exec(|shell_exec(|passthru(|popen(|proc_open(|rmdir(|unlink(|`";
-constexpr std::string_view kOtherActions = "os.execute|io.popen|os.remove|do shell script|system(|system2(|unlink(|"
-                                           "run(`|rm(|System.cmd|System.shell|File.rm_rf|.execute(|.deleteDir(";
+constexpr std::string_view kOtherActions =
+    "os.execute|io.popen|os.remove|do shell script|system(|system2(|unlink(|"
+    "run(`|rm(|System.cmd|System.shell|File.rm_rf|.execute(|.deleteDir(";
 
 /// Where `code` next holds `name`, other than within a longer name.
 std::size_t find_name(std::string_view code, std::string_view name, std::size_t from = 0) {

@@ -80,7 +80,8 @@ Value call_text_method(Process& process, const Value& text, const Site& site) {
 }  // namespace
 
 Value global_named(Process& process, std::string_view name, Span range) {
-  if (is_one_of(name, "__file__|__filename|__FILE__|import.meta.filename|import.meta.url")) return process.script_path(range);
+  if (is_one_of(name, "__file__|__filename|__FILE__|import.meta.filename|import.meta.url"))
+    return process.script_path(range);
   if (!is_one_of(name, "__dirname|__dir__|import.meta.dirname|import.meta.dir")) return name_value(name);
   return member_of(process, process.script_path(range), "parent", range);
 }
@@ -126,7 +127,9 @@ Value item_of(Process& process, const Value& container, const Value& key, Span r
   if (std::ranges::any_of(list.items.first(position + 1), is_many)) return unknown;
   if (!start) return list.items[position];
   const Word& argument = list.items[position].word;
-  return {.kind = Value::Kind::text, .from_arguments = true, .word = process.is_file() ? process.placed(argument, range) : argument};
+  return {.kind = Value::Kind::text,
+          .from_arguments = true,
+          .word = process.is_file() ? process.placed(argument, range) : argument};
 }
 
 Value call_method(Process& process, const Value& owner, const Site& site) {

@@ -115,7 +115,8 @@ Value Process::script_path(Span range) const {
 }
 
 void Process::note_unread(std::string_view reason, std::optional<std::size_t> offset) {
-  const std::string line = offset ? concat({", line ", std::to_string(LineIndex(code_.text.text).position_of(*offset).line)}) : "";
+  const std::string line =
+      offset ? concat({", line ", std::to_string(LineIndex(code_.text.text).position_of(*offset).line)}) : "";
   call.unread.add(call.arena.join({code_.path != nullptr ? code_.path->text : "The code", line,
                                    ": it may run a command or remove files, but ", reason, "."}));
 }
