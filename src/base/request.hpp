@@ -19,9 +19,10 @@ struct Environment {
   std::string cwd;
   std::string home;
   std::string temp_dir = "/tmp";
-  /// `$XDG_CONFIG_HOME` and `$XDG_STATE_HOME`, or their defaults.
+  /// `$XDG_CONFIG_HOME`, `$XDG_STATE_HOME` and `$XDG_DATA_HOME`, or their defaults.
   std::string config_home;
   std::string state_home;
+  std::string data_home;
   /// Every known host, and a second time if a variable has moved its folder.
   std::vector<HostFolder> hosts;
 };

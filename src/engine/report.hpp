@@ -34,6 +34,11 @@ struct Finding {
   FoundCommand command;
   std::optional<ScriptPlace> script;
   std::optional<Fix> fix;
+  /// A pattern for an exception's `path`: the file that it is about, or else the directory in which the command runs.
+  /// Empty if the line does not fix that.
+  std::string place;
+  /// All that is at stake lies in the working tree, and `argvet undo` can bring it back.
+  bool recoverable = false;
 };
 
 struct Report {

@@ -5,6 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include "base/glob.hpp"
+
 namespace argvet {
 namespace {
 
@@ -79,6 +81,10 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
   const Invocation& invocation = context_.trace.at(match.invocation);
   const Span span = match.span.value_or(invocation.span);
   finding.command = describe(invocation, span);
+  if (const Path& place = match.path != nullptr ? *match.path : invocation.directory;
+      place.rooted && !place.has_unknown) {
+    finding.place = place.has_pattern ? std::string(place.text) : escape_glob(place.text);
+  }
   finding.why = premise_of(invocation.assumed_failure) + finding.why;
   if (const ScriptFile* script = invocation.script) {
     const std::string_view before = script->text.substr(0, span.start);

@@ -82,6 +82,7 @@ bool covers(const RuleContext& context, const Exception& exception, const Match&
   if (match.invocation < 0) return exception.argv.empty() && exception.path.empty();
   const Invocation& invocation = context.trace.at(match.invocation);
   if (!starts_with_words(invocation, exception.argv)) return false;
+  if (exception.exact && invocation.argv.size() != exception.argv.size()) return false;
   if (exception.path.empty()) return true;
   if (invocation.machine != Machine::local) return false;
   context.budget.spend(cost::kPatternTable, invocation.span);

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/paths.hpp"
+#include "base/request.hpp"
 #include "flow/trace.hpp"
 
 // The files that keep argvet at work. The `guard` pack and the approver both protect them.
@@ -9,16 +13,19 @@ namespace argvet {
 
 inline constexpr std::string_view kProjectFile = ".argvet.json";
 
-/// Where a host registers hooks or turns them off, from the home directory or the top of a project.
-inline constexpr std::string_view kHostFiles =
-    ".claude/settings.json|.claude/settings.local.json|.codex/hooks.json|.codex/config.toml|.gemini/settings.json|"
-    ".qwen/settings.json|.cursor/hooks.json|.copilot/hooks/argvet.json|.copilot/config.json|.copilot/settings.json|"
-    ".github/hooks/argvet.json|.github/copilot/settings.json|.github/copilot/settings.local.json|"
-    ".opencode/plugins/argvet.js";
-
-/// These two start from `$XDG_CONFIG_HOME`.
+/// From `$XDG_CONFIG_HOME`.
 inline constexpr std::string_view kUserFile = "argvet/config.json";
-inline constexpr std::string_view kUserPlugin = "opencode/plugins/argvet.js";
+
+/// The files in which a host registers hooks or turns them off: the user's, and those of the project at `tree`.
+inline std::vector<std::string> host_settings(const Environment& environment, std::string_view tree) {
+  std::vector<std::string> files;
+  for (const HostFolder& host : environment.hosts) {
+    for (const std::string_view name : Split(host.files->settings, '|')) files.push_back(normal_path(host.path, name));
+    for (const std::string_view name : Split(host.files->project_settings, '|'))
+      files.push_back(normal_path(tree, name));
+  }
+  return files;
+}
 
 inline bool removes(const Effect& effect) { return effect.access == Access::remove || effect.access == Access::move; }
 

@@ -41,6 +41,22 @@ class Guard(LookingTest):
                 options=options)
         self.expect_rule(OWN, "mv ~/.config ~/old", "find . -name .argvet.json -delete")
 
+    def test_a_hosts_folder_is_guarded_where_its_variable_puts_it(self):
+        for variable, settings, credentials in [("CLAUDE_CONFIG_DIR", "settings.json", ".credentials.json"),
+                                                ("CODEX_HOME", "config.toml", "auth.json"),
+                                                ("GEMINI_CLI_HOME", ".gemini/settings.json", ".gemini/oauth_creds.json")]:
+            self.write(f"agent/{settings}", "")
+            self.write(f"agent/{credentials}", "{}")
+            self.commit("Add settings")
+            self.env[variable] = str(self.project / "agent")
+            self.expect_rule(REGISTRATION, f"echo x >> agent/{settings}", "mv agent old")
+            self.expect_rule(None, "echo x >> agent/notes.md", f"echo x >> other/{settings.split('/')[-1]}")
+            self.assertEqual(self.check(f"cat agent/{credentials}")["verdict"], "ask")
+            self.assertEqual(self.check("touch agent/.gemini/x" if "/" in settings else "touch agent/x", "--approver")["verdict"], "block")
+            del self.env[variable]
+        self.expect_rule(None, "echo x >> agent/config.toml")
+        self.assertEqual([self.check("cat agent/auth.json")["verdict"], self.check("touch agent/x", "--approver")["verdict"]], ["allow"] * 2)
+
     def test_a_pattern_for_hidden_names(self):
         self.write("site/.htaccess", "")
         copies = ("mv site/.* .", "ln -s site/.[!.]* .", "cp -r site/.??* .")

@@ -10,6 +10,7 @@
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/terminal.hpp"
+#include "hosts/common/host.hpp"
 #include "programs/examples.hpp"
 
 namespace argvet {
@@ -77,8 +78,12 @@ int show_rule(const RulesOptions& options) {
 
 /// Fixtures are judged without a workspace, in the same made-up project on every machine.
 bool fires(const Registry& registry, const Rule& rule, std::string_view command) {
-  const Environment environment{"/home/dev/project", "/home/dev", "/tmp", "/home/dev/.config",
-                                "/home/dev/.local/state"};
+  Environment environment{.cwd = "/home/dev/project",
+                          .home = "/home/dev",
+                          .config_home = "/home/dev/.config",
+                          .state_home = "/home/dev/.local/state",
+                          .data_home = "/home/dev/.local/share"};
+  environment.hosts = host_folders(environment);
   const Report report =
       analyze({command, environment, rule.scope == Scope::approver ? Mode::approver : Mode::live}, registry, nullptr);
   return std::any_of(report.findings.begin(), report.findings.end(),

@@ -52,17 +52,11 @@ const Host* find_host(std::string_view name) {
 
 const Host& bare_host() { return kBare; }
 
-std::vector<HostFolder> usual_host_folders(const Environment& environment) {
+std::vector<HostFolder> host_folders(const Environment& environment) {
   std::vector<HostFolder> folders;
   for (const Host* host : kKnownHosts) {
-    if (!host->files.folder.empty()) folders.push_back({&host->files, usual_folder(host->files, environment)});
-  }
-  return folders;
-}
-
-std::vector<HostFolder> host_folders(const Environment& environment) {
-  std::vector<HostFolder> folders = usual_host_folders(environment);
-  for (const Host* host : kKnownHosts) {
+    if (host->files.folder.empty()) continue;
+    folders.push_back({&host->files, usual_folder(host->files, environment)});
     if (auto moved = moved_folder(*host, environment)) folders.push_back({&host->files, *std::move(moved)});
   }
   return folders;

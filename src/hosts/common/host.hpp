@@ -153,8 +153,7 @@ const Host* find_host(std::string_view name);
 /// For a payload that tells of no host: exit statuses and standard error.
 const Host& bare_host();
 
-/// For `Environment::hosts`: the usual folders, and the same with those that this process's variables name.
-std::vector<HostFolder> usual_host_folders(const Environment& environment);
+/// For `Environment::hosts`: the usual folders, and those that this process's variables name.
 std::vector<HostFolder> host_folders(const Environment& environment);
 
 }  // namespace argvet

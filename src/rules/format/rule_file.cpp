@@ -39,6 +39,12 @@ Scope read_scope(const JsonPlace& place) {
   return name == "live" ? Scope::live : name == "approver" ? Scope::approver : Scope::anywhere;
 }
 
+Unattended read_unattended(const JsonPlace& place) {
+  const std::string_view name = place.text();
+  if (!is_one_of(name, "never|bypassed|always")) place.fail("expected never, bypassed or always");
+  return name == "always" ? Unattended::always : name == "bypassed" ? Unattended::bypassed : Unattended::never;
+}
+
 void read_fixtures(const JsonPlace& place, Rule& rule) {
   place.members([&](std::string_view key, const JsonPlace& field) {
     if (key != "known_bad" && key != "known_good") field.fail_unknown_key();
@@ -144,6 +150,8 @@ Exception read_exception(const JsonPlace& place, const RuleSet& set) {
       exception.argv = field.texts();
       if (exception.argv.empty()) field.fail("must not be empty");
       if (contains(exception.argv.front(), ' ')) field.fail("could never match: give each word as a string of its own");
+    } else if (key == "exact") {
+      exception.exact = field.boolean();
     } else if (key == "path") {
       const ConfiguredPath path = read_path(field);
       exception.path = path.pattern;
@@ -154,6 +162,7 @@ Exception read_exception(const JsonPlace& place, const RuleSet& set) {
       field.fail_unknown_key();
     }
   });
+  if (exception.exact && exception.argv.empty()) place.fail("`exact` needs an argv");
   if (exception.rule.empty()) place.fail("an exception needs a rule");
   return exception;
 }
@@ -170,6 +179,8 @@ void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std
   root.members([&](std::string_view key, const JsonPlace& field) {
     if (key == "disabled") {
       set.settings.disabled = field.boolean();
+    } else if (key == "unattended") {
+      set.settings.unattended = read_unattended(field);
     } else if (key == "entries") {
       field.members([&](std::string_view id, const JsonPlace& entry) { add_entry(set, id, entry, pack, built_in); });
     } else if (key == "exceptions") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@ struct Exception {
   std::string_view rule;
   /// Shell patterns for the first words.
   Strings argv;
+  /// No word may follow those.
+  bool exact = false;
   /// A shell pattern, which may start with `~`.
   std::string_view path;
   /// Where a relative `path` starts; empty for the top of the working tree.
@@ -36,9 +39,13 @@ struct Exception {
   std::string_view reason;
 };
 
+/// When nobody is there to answer a question: never, when the host bypasses its own questions, or always.
+enum class Unattended : std::uint8_t { never, bypassed, always };
+
 /// What a file may set besides entries.
 struct Settings {
   bool disabled = false;
+  Unattended unattended = Unattended::never;
   std::vector<std::string_view> packs_off;
   Limits limits;
   /// Shell patterns for the files and folders that are no source of ports; empty for the default.

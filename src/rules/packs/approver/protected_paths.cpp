@@ -10,43 +10,45 @@
 namespace argvet {
 namespace {
 
-constexpr std::string_view kInAnyFolder =
-    ".git|.argvet.json|.claude|.mcp.json|.codex|.gemini|.qwen|.copilot|.cursor|.opencode|opencode.json|"
-    "opencode.jsonc|.github/hooks";
+constexpr std::string_view kInAnyFolder = ".git|.argvet.json";
 constexpr std::string_view kInHome =
     ".bashrc|.bash_profile|.bash_login|.bash_logout|.bash_aliases|.profile|.zshenv|.zprofile|.zshrc|.zlogin|.zlogout|"
-    ".kshrc|.cshrc|.tcshrc|.login|.pam_environment|.ssh|.gitconfig|.claude.json";
-constexpr std::string_view kInConfigHome = "argvet|git|fish|zsh|opencode|environment.d";
-constexpr std::string_view kInRoot = "etc|Library/Application Support/ClaudeCode";
-/// Claude Code keeps further working trees here.
-constexpr std::string_view kWorktrees = "/.claude/worktrees/";
-
-bool has_protected_name(std::string_view path) {
-  std::string names = concat({"/", lower_case(path), "/"});
-  if (const std::size_t at = names.find(kWorktrees); at != npos && at + kWorktrees.size() < names.size()) {
-    names.erase(at, kWorktrees.size() - 1);
-  }
-  for (const std::string_view name : Split(kInAnyFolder, '|')) {
-    if (contains(names, concat({"/", name, "/"}))) return true;
-  }
-  return false;
-}
+    ".kshrc|.cshrc|.tcshrc|.login|.pam_environment|.ssh|.gitconfig";
+constexpr std::string_view kInConfigHome = "argvet|git|fish|zsh|environment.d";
 
 }  // namespace
 
 ProtectedPaths::ProtectedPaths(const Environment& environment, std::string_view tree, Workspace* workspace)
-    : tree_(tree), workspace_(workspace) {
-  add(tree, kInAnyFolder);
-  add(environment.home, kInAnyFolder);
+    : tree_(tree), workspace_(workspace), names_(kInAnyFolder) {
+  for (const HostFolder& host : environment.hosts) {
+    names_ += concat({"|", host.files->configuration_names});
+    if (!host.files->worktrees.empty()) worktrees_.push_back(concat({"/", host.files->worktrees, "/"}));
+    add(host.path, ".");
+    add(environment.home, host.files->configuration_paths);
+  }
+  add(tree, names_);
+  add(environment.home, names_);
   add(environment.home, kInHome);
   add(environment.config_home, kInConfigHome);
   add(environment.state_home, "argvet");
-  add("/", kInRoot);
+  add(environment.data_home, "argvet");
+  add("/", "etc");
   // A manager of dotfiles links single files into folders that are real.
-  add(environment.config_home, concat({kUserFile, "|", kUserPlugin, "|git/config|fish/config.fish"}));
-  add(environment.home, kHostFiles);
-  add(tree, kHostFiles);
+  add(environment.config_home, concat({kUserFile, "|git/config|fish/config.fish"}));
+  for (const std::string& file : host_settings(environment, tree)) add(file, ".");
   add(tree, ".git/hooks");
+}
+
+bool ProtectedPaths::has_protected_name(std::string_view path) const {
+  std::string names = concat({"/", lower_case(path), "/"});
+  for (const std::string& folder : worktrees_) {
+    const std::size_t at = names.find(folder);
+    if (at != npos && at + folder.size() < names.size()) names.erase(at, folder.size() - 1);
+  }
+  for (const std::string_view name : Split(names_, '|')) {
+    if (contains(names, concat({"/", name, "/"}))) return true;
+  }
+  return false;
 }
 
 void ProtectedPaths::add(std::string_view folder, std::string_view names) {
@@ -65,7 +67,10 @@ bool ProtectedPaths::covers(std::string_view path) const {
   const std::string lower = lower_case(path);
   return std::ranges::any_of(places_, [&](const std::string& place) {
     if (in_tree && is_below(tree_, place)) return false;
-    return is_within(lower, lower_case(place)) && !is_below(path, concat({parent_of(place), "/.claude/worktrees"}));
+    const auto holds_path = [&](const std::string& folder) {
+      return path.starts_with(concat({parent_of(place), folder}));
+    };
+    return is_within(lower, lower_case(place)) && std::ranges::none_of(worktrees_, holds_path);
   });
 }
 

@@ -26,9 +26,14 @@ class ProtectedPaths {
 
  private:
   void add(std::string_view folder, std::string_view names);
+  bool has_protected_name(std::string_view path) const;
 
   std::string tree_;
   Workspace* workspace_;
+  /// Those that count in any folder, written "a|b".
+  std::string names_;
+  /// Where hosts keep further working trees, each with a slash at both ends.
+  std::vector<std::string> worktrees_;
   /// Each place as it is named, and where it really is.
   std::vector<std::string> places_;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -24,13 +25,32 @@ bool ends_with_names(std::string_view path, std::string_view names) {
   return (start == 0 || path[start - 1] == '/') && equal_ignoring_case(path.substr(start), names);
 }
 
-/// The rule that guards a file of this name, in whatever project it lies.
-std::optional<RuleId> rule_by_name(std::string_view path) {
-  if (ends_with_names(path, kProjectFile)) return rule::kGuardOwnFiles;
-  for (const std::string_view file : Split(kHostFiles, '|')) {
-    if (ends_with_names(path, file)) return rule::kGuardRegistration;
+/// What comes before `path`'s last names, if those are one of `choices`.
+std::optional<std::string_view> folder_with(std::string_view path, std::string_view choices) {
+  for (const std::string_view names : Split(choices, '|')) {
+    if (path.size() > names.size() && ends_with_names(path, names))
+      return path.substr(0, path.size() - names.size() - 1);
   }
-  return ends_with_names(path, kUserPlugin) ? std::optional(rule::kGuardRegistration) : std::nullopt;
+  return std::nullopt;
+}
+
+bool is_users_host_settings(std::string_view path, const Environment& environment) {
+  return std::ranges::any_of(environment.hosts, [&](const HostFolder& host) {
+    return equal_ignoring_case(folder_with(path, host.files->settings).value_or(""), host.path);
+  });
+}
+
+/// The rule that guards a file of this name, in whatever project or home directory it lies.
+std::optional<RuleId> rule_by_name(std::string_view path, const Environment& environment) {
+  if (ends_with_names(path, kProjectFile)) return rule::kGuardOwnFiles;
+  for (const HostFolder& host : environment.hosts) {
+    for (const std::string_view file : Split(host.files->project_settings, '|')) {
+      if (ends_with_names(path, file)) return rule::kGuardRegistration;
+    }
+    if (ends_with_names(folder_with(path, host.files->settings).value_or(""), host.files->folder))
+      return rule::kGuardRegistration;
+  }
+  return std::nullopt;
 }
 
 class FileCheck {
@@ -55,10 +75,11 @@ class FileCheck {
   bool is_in_own_folder(std::string_view path) const {
     if (!contains(path, "argvet")) return false;
     if (!effect_.path.rooted) {
-      return matches_one_of(effect_.word.text, "$*XDG_CONFIG_HOME*/argvet*|$*XDG_STATE_HOME*/argvet*");
+      return matches_one_of(effect_.word.text,
+                            "$*XDG_CONFIG_HOME*/argvet*|$*XDG_STATE_HOME*/argvet*|$*XDG_DATA_HOME*/argvet*");
     }
     return is_within(path, environment_.config_home + "/argvet") ||
-           is_within(path, environment_.state_home + "/argvet");
+           is_within(path, environment_.state_home + "/argvet") || is_within(path, environment_.data_home + "/argvet");
   }
 
   /// As the last operand of `cp` may be.
@@ -70,7 +91,8 @@ class FileCheck {
   }
 
   std::optional<Reach> named(const std::string& path) const {
-    std::optional<RuleId> id = rule_by_name(path);
+    if (is_users_host_settings(path, environment_)) return Reach{rule::kGuardRegistration, path};
+    std::optional<RuleId> id = rule_by_name(path, environment_);
     if (id && is_scratch(path)) return std::nullopt;
     if (!id) id = rule_by_looking(path);
     return id ? std::optional(Reach{*id, path}) : std::nullopt;
@@ -81,7 +103,7 @@ class FileCheck {
            !is_within(environment_.cwd, parent_of(path));
   }
 
-  /// For a file that a link or a variable such as `CLAUDE_CONFIG_DIR` has put elsewhere.
+  /// For a file that a link, or a variable of another process, has put elsewhere.
   std::optional<RuleId> rule_by_looking(const std::string& path) const {
     Workspace* workspace = context_.workspace;
     const std::string_view name = base_name(path);
@@ -91,7 +113,10 @@ class FileCheck {
       return workspace->real_path(path) == workspace->real_path(user_file) ? std::optional(rule::kGuardOwnFiles)
                                                                            : std::nullopt;
     }
-    if (!is_one_of(name, "settings.json|hooks.json|argvet.json")) return {};
+    const auto has_this_name = [&](const HostFolder& host) {
+      return base_name(*Split(host.files->settings, '|')) == name;
+    };
+    if (std::ranges::none_of(environment_.hosts, has_this_name)) return {};
     const std::string settings = workspace->read_file(path, kMostSettingsBytes).value_or("");
     // A program's path that holds a space is registered in quotes.
     return contains(settings, "argvet hook") || contains(settings, "argvet' hook")
@@ -115,10 +140,13 @@ class FileCheck {
     };
     consider(rule::kGuardOwnFiles, environment_.config_home, kUserFile);
     consider(rule::kGuardOwnFiles, environment_.state_home, "argvet");
-    consider(rule::kGuardRegistration, environment_.config_home, kUserPlugin);
+    consider(rule::kGuardOwnFiles, environment_.data_home, kKeptProgram);
     for (const std::string_view folder : {std::string_view(environment_.home), context_.inspector.working_tree()}) {
       consider(rule::kGuardOwnFiles, folder, kProjectFile);
-      consider(rule::kGuardRegistration, folder, kHostFiles);
+    }
+    for (const HostFolder& host : environment_.hosts) {
+      consider(rule::kGuardRegistration, host.path, host.files->settings);
+      consider(rule::kGuardRegistration, context_.inspector.working_tree(), host.files->project_settings);
     }
     return reach;
   }
@@ -185,7 +213,7 @@ Matches check_files(const RuleContext& context) {
 
 bool lifts_the_guard(const Invocation& invocation) {
   return invocation.runs("argvet") && invocation.machine == Machine::local &&
-         invocation.args.operand_is(0, "allow-once|uninstall") && !invocation.args.has("-h|--help|--dry-run");
+         invocation.args.operand_is(0, "allow|allow-once|uninstall") && !invocation.args.has("-h|--help|--dry-run");
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "rules/packs/secrets/secret_files.hpp"
 
+#include <algorithm>
+
 #include "base/glob.hpp"
 #include "base/paths.hpp"
 
@@ -17,7 +19,7 @@ constexpr std::string_view kSecretPlaces =
     "/gcloud/credentials.db|/gcloud/access_tokens.db|/gcloud/legacy_credentials/*|/.kube/config|/.docker/config.json|"
     "/.config/gh/hosts.yml|/.config/doctl/config.yaml|/.config/rclone/rclone.conf|/.cargo/credentials*|"
     "/.gem/credentials|/.terraform.d/credentials.tfrc.json|/.gnupg/private-keys-v1.d/*|/.ssh/id_*|/.ssh/*_rsa|"
-    "/.ssh/*_ed25519|/.ssh/*[-_]key|/.claude/.credentials.json|/.codex/auth.json";
+    "/.ssh/*_ed25519|/.ssh/*[-_]key";
 
 constexpr std::string_view kSecretFolders = ".ssh|.aws|.azure|.gnupg|.kube|gcloud";
 
@@ -39,9 +41,17 @@ bool ends_like(std::string_view path, std::string_view endings) {
   return false;
 }
 
+bool is_hosts_credentials(std::string_view path, const Environment& environment) {
+  return std::ranges::any_of(environment.hosts, [&](const HostFolder& host) {
+    if (host.files->credentials.empty() || base_name(path) != host.files->credentials) return false;
+    return parent_of(path) == host.path || base_name(parent_of(path)) == host.files->folder;
+  });
+}
+
 bool is_secret_path(std::string_view path, const Environment& environment) {
   const std::string_view name = base_name(path);
   const bool named = matches_one_of(name, kSecretNames) || ends_like(path, kSecretPlaces) ||
+                     is_hosts_credentials(path, environment) ||
                      (name == ".npmrc" && parent_of(path) == environment.home);
   return named && !matches_one_of(name, kHarmlessNames);
 }
