@@ -5,23 +5,6 @@
 namespace argvet::evidence {
 namespace {
 
-/// Programs that change no file, or only those that their descriptions name.
-constexpr std::string_view kTransparent =
-    ":|[|[[|true|false|test|echo|printf|cd|pushd|popd|pwd|set|unset|export|local|declare|typeset|readonly|shift|read|"
-    "exit|return|break|continue|wait|sleep|trap|shopt|umask|type|which|hash|command|exec|ls|tree|stat|file|du|df|wc|"
-    "cat|head|tail|nl|tac|rev|cut|tr|sort|uniq|column|paste|comm|diff|cmp|grep|egrep|fgrep|rg|sed|jq|find|basename|"
-    "dirname|realpath|readlink|seq|date|id|whoami|hostname|uname|printenv|env|ps|pgrep|lsof|kill|pkill|md5sum|shasum|"
-    "sha1sum|sha256sum|mktemp|mkdir|rmdir|touch|rm|unlink|cp|mv|ln|tee|chmod|chown|ssh";
-
-/// Programs that do nothing but launch.
-constexpr std::string_view kLaunchers =
-    "sudo|doas|builtin|time|timeout|nice|nohup|setsid|stdbuf|busybox|xargs|parallel|eval|source|.|sh|bash|dash|zsh|ksh";
-
-constexpr std::string_view kGitReaders =
-    "status|diff|log|show|rev-parse|rev-list|ls-files|ls-tree|ls-remote|grep|blame|describe|cat-file|merge-base|"
-    "show-ref|for-each-ref|shortlog|diff-tree|diff-files|diff-index|name-rev|check-ignore|count-objects|cherry|"
-    "range-diff|version|help";
-
 bool names_other_commit(const Arguments& args) { return args.operands.size() > 1 && !args.operand_is(1, "HEAD|@|."); }
 
 bool has_operand_like(const Arguments& args, std::string_view pattern_part) {
@@ -63,7 +46,7 @@ std::optional<SideEffects> reference_side_effects(const Arguments& args) {
 
 SideEffects git_side_effects(const Arguments& args) {
   const auto is = [&](std::string_view names) { return args.operand_is(0, names); };
-  if (args.operands.empty() || (is(kGitReaders) && !args.has("--output"))) return {};
+  if (args.operands.empty()) return {};
   if (const std::optional<SideEffects> side_effects = reference_side_effects(args)) return *side_effects;
   if (is("stash")) return stash_side_effects(args);
   if (is("add|mv")) return {.changes_files = true, .saves_changes = is("mv"), .saves_untracked = true};
@@ -87,7 +70,7 @@ SideEffects git_side_effects(const Arguments& args) {
 
 /// Whether later git commands may find another repository, index or configuration than a look does.
 bool redirects_git(const Invocation& invocation) {
-  return invocation.runs("export|declare|typeset") && std::ranges::any_of(invocation.argv, [](const Word& word) {
+  return invocation.has(Trait::declares_variables) && std::ranges::any_of(invocation.argv, [](const Word& word) {
            return word.text.starts_with("GIT_") && !word.text.starts_with("GIT_PAGER");
          });
 }
@@ -105,11 +88,9 @@ SideEffects& SideEffects::operator|=(const SideEffects& other) {
 
 SideEffects side_effects_of(const Invocation& invocation, bool followed) {
   if (invocation.argv.empty() || invocation.calls_function || invocation.machine != Machine::local) return {};
-  if (invocation.runs("git")) return followed ? SideEffects{} : git_side_effects(invocation.args);
   if (redirects_git(invocation)) return kAnySideEffects;
-  if (invocation.runs(kTransparent)) return {};
-  // A script that is run by its path has no description.
-  if (followed && (invocation.program == nullptr || invocation.runs(kLaunchers))) return {};
+  if (invocation.side_effects != argvet::SideEffects::any) return {};
+  if (invocation.runs("git")) return followed ? SideEffects{} : git_side_effects(invocation.args);
   return kAnySideEffects;
 }
 

@@ -95,7 +95,7 @@ void describe(Walker& walker, Invocation& invocation, Call& call, const State& s
   if (contains(invocation.argv.front().text, '/')) {
     if (const std::optional<Launch> launch = as_script(walker, call, state, context)) {
       call.launches.add(*launch);
-      if (invocation.program == nullptr) call.side_effects = SideEffects::none;
+      call.side_effects = SideEffects::none;
     }
   }
   for (Code& code : call.code.items()) {

@@ -125,8 +125,8 @@ ProgramUsage read_usage(Arena& arena, std::string_view name, std::span<const Wor
     usage.side_effects = std::max(usage.side_effects, SideEffects::unproven);
   }
   // A project's script may have the name of a program.
-  if (!(usage.program->configured || names_installed_program(argv.front())) ||
-      std::ranges::any_of(environment, changes_what_runs)) {
+  if (!usage.program->configured && !names_installed_program(argv.front())) usage.side_effects = SideEffects::any;
+  if (std::ranges::any_of(environment, changes_what_runs)) {
     usage.side_effects = std::max(usage.side_effects, SideEffects::unproven);
   }
   return usage;

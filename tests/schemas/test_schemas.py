@@ -7,7 +7,7 @@ from jsonschema import Draft7Validator
 
 from harness import ROOT, ProgramTest
 
-BUILT_IN_ONLY = {"refine", "needs_workspace"}
+BUILT_IN_ONLY = {"refine", "needs_workspace", "describer"}
 PUSH = "git push --force origin topic"
 
 
@@ -68,7 +68,16 @@ class ConfigurationSchemaTest(ProgramTest):
     def test_it_names_every_key_that_the_loader_takes(self):
         loader = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "src/rules/format").glob("*.cpp"))
         keys = {"".join(match) for match in re.findall(r'key [!=]= "([^"]+)"|"(\w+)", &Limits', loader)}
+        specs = (ROOT / "src/programs/format/spec_reader.cpp").read_text(encoding="utf-8")
+        keys |= {"".join(match) for match in re.findall(r'key == "([^"]+)"|\{"(\w+)", (?:&Syntax|\{)', specs)}
         self.assertEqual(keys - BUILT_IN_ONLY, field_names(self.validator.schema))
+
+    def test_the_built_in_specs_are_valid(self):
+        for path in (ROOT / "src/programs/specs").glob("*.json"):
+            programs = json.loads(path.read_text(encoding="utf-8"))
+            for node in objects_in(programs):
+                node.pop("describer", None)
+            self.validator.validate({"schema_version": 1, "programs": programs})
 
     def test_the_built_in_packs_are_valid(self):
         packs = sorted((ROOT / "src/rules/packs").glob("*/*.json"))
@@ -85,12 +94,14 @@ class ConfigurationSchemaTest(ProgramTest):
         good = [{}, {"$schema": "x", "disabled": True, "packs": {"git": False}, "test_files": ["*_test.go"]},
                 {"limits": {name: limit["maximum"] for name, limit in limits.items()}},
                 {"entries": {"git-push-force": {"tier": "off"}}},
+                {"programs": {"a": "rm", "b": {"removes": "-o else operands[1:]", "recursive": "-r"}}},
                 {"exceptions": [{"rule": "git-push-force", "argv": ["git", "push"], "path": "~/a", "reason": "r"}]},
                 entry(scope="live", fixtures={"known_bad": ["a"]}, patterns=[{"command": "a|b", "after_cd": None}]),
                 entry(pattern={"command": "a", "flag_values": [{"flag": "-X|--method", "values": ["DELETE"]}],
                                "arg_paths": [{"root": "repos", "segments": 3}], "subcommand2": ""})]
         bad = [{"schema_version": 2}, {"rules": {}}, {"packs": {"git": "off"}}, {"limits": {"steps": 0}},
                *({"limits": {name: limit["maximum"] + 1}} for name, limit in limits.items()),
+               *({"programs": {"a": spec}} for spec in (1, {"removes": "all"}, {"describer": "git"}, {"value_flags": "e"})),
                {"exceptions": [{}]}, *({"exceptions": [{"rule": "git-push-force", **more}]}
                                        for more in ({"argv": []}, {"argv": "git"}, {"path": "$HOME"}, {"paths": "a"})),
                {"entries": {"git-push-force": {"tier": "deny"}}}, {"entries": {"a b": {}}},

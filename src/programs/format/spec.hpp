@@ -99,6 +99,8 @@ enum class Trait : std::uint8_t {
   inspects_files,
   copies_files,
   links_files,
+  targets_folder,
+  escapes_to_shell,
   lists_processes,
   tests,
   succeeds,
@@ -110,7 +112,9 @@ enum class Trait : std::uint8_t {
   speaks_sqlite,
   speaks_transact_sql,
   speaks_no_sql,
+  opens_database_file,
   has_console,
+  hash_comments,
   names_database_first,
   names_database_last,
 };
@@ -119,8 +123,10 @@ enum class Trait : std::uint8_t {
 inline constexpr std::string_view kTraitNames[] = {
     "relays_input", "prints_arguments", "sends_input", "selects_lines", "reorders_lines", "rewrites_lines",
     "prints_environment", "prints_no_options", "downloads", "inspects_files", "copies_files", "links_files",
+    "targets_folder", "escapes_to_shell",
     "lists_processes", "tests", "succeeds", "declares_variables", "connects", "takes_keys", "only_mentions_addresses",
-    "speaks_mysql", "speaks_sqlite", "speaks_transact_sql", "speaks_no_sql", "has_console", "names_database_first",
+    "speaks_mysql", "speaks_sqlite", "speaks_transact_sql", "speaks_no_sql", "opens_database_file",
+    "has_console", "hash_comments", "names_database_first",
     "names_database_last"};
 // clang-format on
 static_assert(std::size(kTraitNames) == static_cast<std::size_t>(Trait::names_database_last) + 1);

@@ -194,6 +194,15 @@ void add_roles(const JsonPlace& place, ProgramForm& form) {
   form.roles = roles.items();
 }
 
+/// The operand, counting from 1, at which the command that the form launches starts. Else 0.
+std::size_t command_start(const ProgramForm& form) {
+  for (const WordRole& role : form.roles) {
+    const bool launches = role.kind == WordRole::Kind::command || role.kind == WordRole::Kind::package_command;
+    if (launches && role.words.front().source == Selector::Source::operands) return role.words.front().first + 1;
+  }
+  return 0;
+}
+
 std::size_t depth_of(std::string_view path) { return static_cast<std::size_t>(std::ranges::count(path, ' ')); }
 
 /// Whether the same operands choose both paths.
@@ -279,6 +288,10 @@ class SpecReader {
     if (place.value.contains("read_only") && place.value.contains("side_effects"))
       place.fail("give either read_only or side_effects");
     add_roles(place, form);
+    if (syntax != nullptr && syntax->options_end_at == 0 && !place.value.contains("options_end_at")) {
+      syntax->options_end_at = command_start(form);
+      given.syntax = given.syntax || syntax->options_end_at != 0;
+    }
     return given;
   }
 

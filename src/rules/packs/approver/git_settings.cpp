@@ -52,7 +52,7 @@ bool environment_starts_program(const Invocation& invocation) {
     if (variable_starts_program(name, value.text)) return true;
     if (invocation.runs("git") && is_one_of(name, kFallbackVariables) && !does_nothing(value.text)) return true;
   }
-  if (!invocation.runs("export|declare|typeset|local")) return false;
+  if (!invocation.has(Trait::declares_variables)) return false;
   return std::ranges::any_of(invocation.argv, [](const Word& word) {
     const std::size_t equals = word.text.find('=');
     return variable_starts_program(word.text.substr(0, equals),

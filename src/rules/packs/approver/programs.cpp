@@ -31,8 +31,7 @@ bool is_inline_code(const Code& code) {
 
 bool runs_inline_code(const Invocation& invocation, Arena& arena) {
   const bool runs_commands = std::ranges::count(invocation.code, Language::shell, &Code::language) > 0;
-  const bool is_awk = std::ranges::count(invocation.code, Language::awk, &Code::language) > 0;
-  if (runs_commands && (is_awk || invocation.runs("sed|tar"))) return true;
+  if (runs_commands && invocation.has(Trait::escapes_to_shell)) return true;
   if (invocation.runs("sed") && !is_fixed(sed_script(arena, invocation.args, invocation.input))) return true;
   return std::ranges::any_of(invocation.code, is_inline_code);
 }

@@ -30,7 +30,7 @@ bool removes_through_git(const Invocation* invocation) {
 
 /// Whether it may let a wildcard match hidden names or cross folders.
 bool widens_globs(const Invocation* invocation) {
-  if (!invocation->runs("shopt") && !(invocation->runs("bash|sh") && invocation->args.has("-O"))) return false;
+  if (!invocation->runs("shopt") && !(invocation->runs("sh") && invocation->args.has("-O"))) return false;
   return std::ranges::any_of(invocation->argv, [](const Word& word) {
     return !word.known() || word.is("dotglob|globstar|nocaseglob|extglob|globskipdots");
   });
@@ -100,7 +100,7 @@ class TargetCheck {
   /// Only the workspace shows that the last operand of `cp a b` is a folder, so that the copy is `b/a`.
   std::string landing_place(const Effect& effect, std::string_view spelled) const {
     const Invocation& invocation = context_.trace.at(effect.invocation);
-    const bool may_enter = effect.other != nullptr && !removes(effect) && invocation.runs("cp|mv|ln|install") &&
+    const bool may_enter = effect.other != nullptr && !removes(effect) && invocation.has(Trait::targets_folder) &&
                            !invocation.args.has("-T|--no-target-directory|-n") &&
                            effect.word.text == invocation.args.operands.back().text;
     if (!may_enter || context_.workspace == nullptr ||
@@ -113,7 +113,8 @@ class TargetCheck {
   bool makes_link(const Effect& effect) const {
     if (effect.other == nullptr || removes(effect) || !effect.path.fixed()) return false;
     const Invocation& invocation = context_.trace.at(effect.invocation);
-    if (invocation.runs("ln|link") || (invocation.runs("cp") && invocation.args.has("-s|-l|--symbolic-link|--link"))) {
+    if (invocation.has(Trait::links_files) ||
+        (invocation.runs("cp") && invocation.args.has("-s|-l|--symbolic-link|--link"))) {
       return true;
     }
     const bool keeps_links = invocation.runs("mv") || effect.recursive || invocation.args.has("-P|-d");

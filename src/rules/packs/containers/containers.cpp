@@ -42,10 +42,14 @@ const Invocation* unfiltered_listing(const RuleContext& context, const Invocatio
   for (const Word& operand : invocation.args.operands) {
     for (const Invocation* producer : context.trace.producers_of(operand)) {
       if (producer->runs(lister)) return producer;
-      if (!producer->runs("cut|tr|sort|uniq|tail|xargs|sudo|awk")) break;
+      // `tail` is how a header is dropped.
+      if (!producer->has(Trait::relays_input) || (producer->has(Trait::selects_lines) && producer->name != "tail"))
+        break;
       const bool has_test = producer->runs("awk") && !producer->args.operands.empty() &&
                             !matches_one_of(producer->args.operands.front().text, "{print*|{ print*|NR*");
-      if (has_test) break;
+      const bool has_address = producer->runs("sed") && !producer->args.operands.empty() &&
+                               !matches_one_of(producer->args.operands.front().text, "1d|s*");
+      if (has_test || has_address) break;
     }
   }
   return nullptr;

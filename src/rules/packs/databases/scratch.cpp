@@ -23,7 +23,7 @@ std::string_view database_in_address(std::string_view address) {
 
 std::string_view database_of(const Invocation& client) {
   const Word* name = client.args.value(client.runs("mysql") ? "-D|--database" : "-d|--dbname|--database|--db");
-  if (name == nullptr && client.runs("psql|mysql|mongosh") && !client.args.operands.empty())
+  if (name == nullptr && client.has(Trait::names_database_first) && !client.args.operands.empty())
     name = &client.args.operands.front();
   return name != nullptr ? database_in_address(name->text) : std::string_view{};
 }
@@ -66,7 +66,7 @@ std::optional<Match> refine_dropped_database(const RuleContext& context, const I
                                              const Match& candidate) {
   Match match = candidate;
   const std::span<const Word> operands = invocation.args.operands;
-  const bool names_it_last = invocation.runs("dropdb|mysqladmin") && !operands.empty();
+  const bool names_it_last = invocation.has(Trait::names_database_last) && !operands.empty();
   match.at_most =
       ceiling_for_database(context, names_it_last ? operands.back().text : database_of(invocation), match.invocation);
   return match;

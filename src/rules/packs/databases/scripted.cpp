@@ -70,14 +70,6 @@ bool holds(std::string_view outline, std::string_view shapes) {
   return false;
 }
 
-std::vector<std::string_view> scripts_of(const Invocation& client) {
-  std::vector<std::string_view> scripts;
-  if (client.runs("rails|django-admin|artisan|mongosh|redis-cli|cypher-shell")) {
-    for (const Code& code : client.code) scripts.push_back(code.text.text);
-  }
-  return scripts;
-}
-
 bool is_flush(std::string_view command) {
   return equal_ignoring_case(command, "flushall") || equal_ignoring_case(command, "flushdb");
 }
@@ -99,8 +91,8 @@ bool names_every_key(const Trace& trace, std::span<const Word> keys) {
 }
 
 bool flushes_redis(const Trace& trace, const Invocation& client) {
-  for (const std::string_view script : scripts_of(client)) {
-    for (const std::string_view line : Split(script, '\n')) {
+  for (const Code& script : client.code) {
+    for (const std::string_view line : Split(script.text.text, '\n')) {
       if (is_flush(*Split(trim(line), ' '))) return true;
     }
   }
@@ -132,10 +124,11 @@ bool deletes_every_node(std::string_view script) {
 std::vector<ScriptedLoss> scripted_losses(const Trace& trace, const Invocation& client, Budget& budget) {
   std::vector<ScriptedLoss> losses;
   if (client.runs("redis-cli") && flushes_redis(trace, client)) losses.push_back({rule::kRedisFlush});
-  for (const std::string_view script : scripts_of(client)) {
+  for (const Code& code : client.code) {
+    const std::string_view script = code.text.text;
     budget.spend_on_text(script.size(), client.span);
     if (client.runs("cypher-shell") && deletes_every_node(script)) losses.push_back({rule::kDatabaseWipe});
-    const std::string outline = outline_of(script, client.runs("rails|django-admin") ? "#" : "//");
+    const std::string outline = outline_of(script, client.has(Trait::hash_comments) ? "#" : "//");
     for (const Hazard& hazard : kHazards) {
       if (client.runs(hazard.client) && holds(outline, hazard.shapes)) losses.push_back(hazard.loss);
     }

@@ -30,9 +30,9 @@ constexpr Wording kWordings[] = {
 };
 
 sql::Dialect dialect_of(const Invocation& client) {
-  if (client.runs("mysql|clickhouse|bq|wp")) return sql::Dialect::mysql;
-  if (client.name != "duckdb" && client.runs("sqlite3|sqlite-utils|turso|wrangler")) return sql::Dialect::sqlite;
-  return client.runs("sqlcmd") ? sql::Dialect::transact : sql::Dialect::postgres;
+  if (client.has(Trait::speaks_mysql)) return sql::Dialect::mysql;
+  if (client.has(Trait::speaks_sqlite)) return sql::Dialect::sqlite;
+  return client.has(Trait::speaks_transact_sql) ? sql::Dialect::transact : sql::Dialect::postgres;
 }
 
 Matches check_sql(const RuleContext& context, const Invocation& client, int index) {
@@ -46,7 +46,7 @@ Matches check_sql(const RuleContext& context, const Invocation& client, int inde
   const std::vector<sql::Loss> losses = session.losses();
   if (losses.empty()) return {};
   const bool stays = !session.opens_another();
-  if (client.runs("sqlite3|sqlite-utils") &&
+  if (client.has(Trait::opens_database_file) &&
       (client.args.has("--readonly") || (stays && has_scratch_file(context, index, session.creates_tables())))) {
     return {};
   }
@@ -76,14 +76,14 @@ Matches check_databases(const RuleContext& context) {
     ++index;
     if (client->program == nullptr || client->args.has("--help")) continue;
     const bool has_statements = std::ranges::count(client->code, Language::sql, &Code::language) > 0;
-    if (has_statements && !client->runs("mongosh|redis-cli|cypher-shell")) {
+    if (has_statements && !client->has(Trait::speaks_no_sql)) {
       std::ranges::move(check_sql(context, *client, index), std::back_inserter(matches));
-    } else if (has_statements || is_one_of(client->program->family(), "redis-cli|rails|django-admin|artisan")) {
+    } else if (client->has(Trait::speaks_no_sql) || client->has(Trait::has_console)) {
       for (const ScriptedLoss& loss : scripted_losses(context.trace, *client, context.budget)) {
         Match match{loss.rule, index, loss.what.empty() ? "" : concat({"It calls ", loss.what, "."})};
         match.at_most = ceiling_for_database(context, database_of(*client), index);
         const std::optional<Match> kept =
-            client->runs("mongosh|redis-cli") ? match : refine_framework_reset(context, *client, match);
+            client->has(Trait::has_console) ? refine_framework_reset(context, *client, match) : match;
         if (kept) matches.push_back(*kept);
       }
     }

@@ -6,17 +6,10 @@
 namespace argvet {
 namespace {
 
-bool downloads(const Invocation& invocation) {
-  const Arguments& args = invocation.args;
-  return invocation.runs("curl|wget|wget2|fetch|http|https|xh|aria2c|lynx|nc|ncat") ||
-         (invocation.runs("gh|glab") && args.operand_is(0, "api")) ||
-         (invocation.runs("aws") && args.operand_is(0, "s3") && args.operand_is(1, "cp"));
-}
-
 const Invocation* download_in(const RuleContext& context, const Word& text) {
   for (const Invocation* producer : context.trace.producers_of(text)) {
     context.budget.spend(1, producer->span);
-    if (downloads(*producer)) return producer;
+    if (producer->has(Trait::downloads)) return producer;
   }
   return nullptr;
 }
@@ -25,9 +18,7 @@ const Invocation* download_in(const RuleContext& context, const Word& text) {
 bool is_inspected(const RuleContext& context, const Word& file, int before) {
   context.budget.spend(static_cast<std::size_t>(before), file.span);
   return std::any_of(context.trace.invocations.begin(), context.trace.invocations.begin() + before,
-                     [](const Invocation* each) {
-                       return each->runs("sha256sum|sha512sum|shasum|gpg|gpgv|cosign|minisign|less|more");
-                     });
+                     [](const Invocation* each) { return each->has(Trait::inspects_files); });
 }
 
 const Invocation* download_run_by(const RuleContext& context, const Invocation& invocation, int index) {

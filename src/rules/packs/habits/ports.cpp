@@ -6,7 +6,6 @@
 #include "base/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/packs/habits/addresses.hpp"
-#include "rules/packs/habits/default_ports.hpp"
 #include "rules/packs/habits/port_search.hpp"
 
 namespace argvet {
@@ -16,18 +15,8 @@ constexpr std::uint16_t kFirstFreePort = 1024;
 constexpr std::size_t kMostPorts = 32;
 constexpr std::size_t kMostSuggestions = 3;
 
-/// Programs that only connect, and for which any `name:port` is an address.
-constexpr std::string_view kClients =
-    "curl|wget|grpcurl|websocat|wscat|nc|ncat|netcat|telnet|ab|hey|wrk|mongo|mongosh|wait-on|wait-for-it|"
-    "wait-for-it.sh";
-/// Programs that only connect, but for which `user:1234` is a key or a header.
-constexpr std::string_view kClientsWithKeys = "http|https|xh|psql|pg_isready|mysql|redis-cli|etcdctl";
 /// Options whose value is the other end.
 constexpr std::string_view kAddressOptions = "-connect|--connect|--host|--*server|--*servers|--endpoint*|--url|--proxy";
-/// Programs whose operands are text, patterns or files, or that only ask about a port.
-constexpr std::string_view kMentioners =
-    "echo|printf|grep|egrep|fgrep|rg|ag|ack|sed|awk|jq|yq|cat|head|tail|less|ls|find|test|[|[[|:|true|sleep|seq|gh|"
-    "glab|scp|rsync|lsof|fuser|ss|netstat|pgrep|pkill|kill";
 constexpr std::string_view kGitRemoteCommands = "clone|fetch|pull|push|remote|ls-remote|submodule";
 /// Options whose value is a credential, a header, a message or a file.
 constexpr std::string_view kDataOptions =
@@ -52,16 +41,25 @@ bool may_hold_port(const Word& word) {
 
 bool only_mentions(const Invocation& invocation) {
   if (invocation.runs("git")) return !invocation.args.operand_is(0, kGitRemoteCommands);
-  return invocation.calls_function || invocation.runs(kMentioners);
+  return invocation.calls_function || invocation.has(Trait::only_mentions_addresses);
 }
 
 bool is_client(const Invocation& invocation) {
-  const bool listens = invocation.runs("nc|ncat|netcat") && invocation.args.has("-l|--listen");
-  return (invocation.runs(kClients) || invocation.runs(kClientsWithKeys)) && !listens;
+  const bool listens = invocation.runs("nc") && invocation.args.has("-l|--listen");
+  return invocation.has(Trait::connects) && !listens;
 }
 
 bool may_serve(const Invocation* invocation) {
   return !only_mentions(*invocation) && !is_client(*invocation) && !invocation->runs("export|cd");
+}
+
+/// The port that a well-known server opens when it is given none. Empty for any other invocation.
+std::string_view default_port_of(const Invocation& invocation) {
+  const auto names_port = [](const Word& word) {
+    return matches_one_of(word.text, "[0-9][0-9][0-9][0-9]*|*[:=][0-9][0-9][0-9][0-9]*|--port*");
+  };
+  return invocation.form == nullptr || std::ranges::any_of(invocation.argv, names_port) ? std::string_view{}
+                                                                                        : invocation.form->default_port;
 }
 
 bool hints_at_listening(std::string_view text) {
@@ -154,7 +152,8 @@ class PortCheck {
       if (is_listen_address(invocation, argument, address)) return true;
       if (address.form <= Address::Form::machine) return is_one_of(argument.label, "-m|--message");
       if (is_code || is_one_of(argument.label, kDataOptions)) return true;
-      if (invocation.runs(kClients) || matches_one_of(argument.label, kAddressOptions)) return false;
+      const bool takes_addresses = invocation.has(Trait::connects) && !invocation.has(Trait::takes_keys);
+      if (takes_addresses || matches_one_of(argument.label, kAddressOptions)) return false;
       return address.form == Address::Form::name || names_file(invocation, address.host);
     });
     return addresses;

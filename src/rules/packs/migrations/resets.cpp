@@ -55,11 +55,7 @@ std::optional<Match> refine_framework_reset(const RuleContext& context, const In
   }
   const bool takes_all =
       std::ranges::any_of(invocation.args.operands, [](const Word& task) { return task.text.ends_with(":all"); });
-  const std::string_view variable = invocation.runs("rails")                          ? "RAILS_ENV"
-                                    : invocation.runs("mix")                          ? "MIX_ENV"
-                                    : invocation.runs("console")                      ? "APP_ENV"
-                                    : invocation.runs("knex|sequelize|sequelize-cli") ? "NODE_ENV"
-                                                                                      : "";
+  const std::string_view variable = invocation.program != nullptr ? invocation.program->stage_variable : "";
   const std::string_view chosen = option != nullptr ? option->text : variable.empty() ? "" : set(variable);
   return keep_if(takes_all || chosen != "test", match);
 }

@@ -20,7 +20,7 @@ bool searches_processes(const Invocation& invocation) {
   if (invocation.runs("pgrep"))
     return !args.has("-P|--parent|-F|--pidfile") || (args.has("-P") && args.operand_is(0, "1"));
   if (invocation.runs("ps")) return !args.has("-p|--pid|--ppid") && std::ranges::none_of(args.operands, is_process_id);
-  return invocation.runs("pidof|lsof|fuser|ss|netstat|sockstat|top|nvidia-smi");
+  return invocation.has(Trait::lists_processes);
 }
 
 /// The search that `word` comes from, perhaps by way of a question about what was found: `ps -o ppid= $(pgrep x)`.
@@ -30,7 +30,7 @@ const Invocation* search_behind(const RuleContext& context, const Word& word) {
     for (const Invocation* producer : context.trace.producers_of(*words[next])) {
       context.budget.spend(producer->argv.size(), word.span);
       if (searches_processes(*producer)) return producer;
-      if (!producer->runs("ps|pgrep")) continue;
+      if (!producer->has(Trait::lists_processes)) continue;
       for (const Word& argument : producer->argv) words.push_back(&argument);
     }
   }

@@ -9,10 +9,6 @@
 namespace argvet {
 namespace {
 
-/// Programs whose output holds what they are given.
-constexpr std::string_view kRelays =
-    "cat|echo|printf|tee|head|sort|uniq|less|bat|cut|grep|rg|sed|awk|jq|tr|gzip|xargs|envsubst";
-constexpr std::string_view kSenders = "curl|wget|nc|ncat|netcat|socat|http|https|xh|mail|sendmail|ssh|pastebinit";
 constexpr std::string_view kTokenWords = "token|secret|pass|key|credential|auth|api|aws";
 
 enum class Fate { kept, printed, uploaded };
@@ -60,9 +56,8 @@ class Spread {
     context_.budget.spend(1 + cost::search(next.argv.size()), next.span);
     const bool as_input = next.input != nullptr && carries(*next.input);
     const bool as_argument = std::ranges::any_of(next.argv, [&](const Word& word) { return carries(word); });
-    if (next.runs(kSenders) && (as_input || (as_argument && is_in_body(next)))) return Fate::uploaded;
-    if (next.runs("gh") && as_input && next.args.operand_is(0, "gist|issue|pr")) return Fate::uploaded;
-    const bool relays = next.runs("echo|printf") ? as_argument : as_input && next.runs(kRelays);
+    if (next.has(Trait::sends_input) && (as_input || (as_argument && is_in_body(next)))) return Fate::uploaded;
+    const bool relays = next.has(Trait::prints_arguments) ? as_argument : as_input && next.has(Trait::relays_input);
     if (!relays || hides_values(next) || (next.runs("xargs") && !next.args.operands.empty())) return Fate::kept;
     carriers_.push_back(index);
     return next.sink == Sink::terminal ? Fate::printed : Fate::kept;
@@ -107,8 +102,8 @@ bool is_made_harmless(const RuleContext& context, const Effect& use) {
 Fate fate_of(const RuleContext& context, const Effect& effect) {
   if (effect.access == Access::upload) return Fate::uploaded;
   const Invocation& reader = context.trace.at(effect.invocation);
-  if (effect.by_redirection && reader.runs(kSenders)) return Fate::uploaded;
-  if (effect.by_redirection && !reader.argv.empty() && !reader.runs(kRelays)) return Fate::kept;
+  if (effect.by_redirection && reader.has(Trait::sends_input)) return Fate::uploaded;
+  if (effect.by_redirection && !reader.argv.empty() && !reader.has(Trait::relays_input)) return Fate::kept;
   return Spread(context, &effect.word).from(effect.invocation);
 }
 
@@ -137,7 +132,7 @@ bool mentions_token(const Invocation& invocation) {
 }
 
 bool dumps_environment(const Invocation& dump) {
-  if (!dump.runs("env|printenv|set|export|declare|typeset")) return false;
+  if (!dump.has(Trait::prints_environment)) return false;
   return dump.argv.size() == 1 || (dump.argv.size() == 2 && dump.name != "set" && dump.argv[1].is("-p|-x|-0")) ||
          (dump.name == "printenv" && mentions_token(dump));
 }
