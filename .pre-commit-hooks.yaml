@@ -1,6 +1,6 @@
 - id: argvet
   name: argvet scan
-  description: Finds destructive commands in shell scripts and in the shell blocks of Markdown files.
+  description: Finds destructive commands in scripts, Markdown, task files, workflows and Dockerfiles.
   entry: argvet scan --
   language: system
   types_or: [shell, markdown]

@@ -21,6 +21,24 @@ void SourceMap::append(std::size_t size, Span origin) {
   pieces_.push_back({{start, start + size}, origin});
 }
 
+SourceMap SourceMap::through(const SourceMap& outer) const {
+  SourceMap whole;
+  for (const auto& [derived, origin] : pieces_) {
+    std::size_t left = derived.size();
+    // Text that was copied byte for byte is cut where the outer pieces end.
+    auto cut =
+        std::ranges::upper_bound(outer.pieces_, origin.start, {}, [](const Piece& each) { return each.derived.end; });
+    std::size_t start = origin.start;
+    for (; derived.size() == origin.size() && cut != outer.pieces_.end() && cut->derived.end < origin.end; ++cut) {
+      whole.append(cut->derived.end - start, outer.origin_of(start, cut->derived.end));
+      start = cut->derived.end;
+      left = origin.end - start;
+    }
+    whole.append(left, outer.origin_of(start, origin.end));
+  }
+  return whole;
+}
+
 Span SourceMap::origin_of_byte(std::size_t offset) const {
   const auto piece = std::partition_point(pieces_.begin(), pieces_.end(),
                                           [&](const Piece& each) { return each.derived.end <= offset; });

@@ -40,6 +40,8 @@ class SourceMap {
   Span origin_of(std::size_t start, std::size_t end) const {
     return pieces_.empty() ? Span{start, end} : look_up(start, end);
   }
+  /// The map that leads on through `outer`, whose derived text is this one's origin.
+  SourceMap through(const SourceMap& outer) const;
 
  private:
   struct Piece {

@@ -87,9 +87,7 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
   }
   finding.why = premise_of(invocation.assumed_failure) + finding.why;
   if (const ScriptFile* script = invocation.script) {
-    const std::string_view before = script->text.substr(0, span.start);
-    finding.script = {std::string(script->name),
-                      script->first_line + static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'))};
+    finding.script = {std::string(script->name), script->line_at(span.start)};
     finding.why = concat({"In ", script->name, ", line ", std::to_string(finding.script->line), ": ", finding.why});
   }
   return finding;
@@ -97,7 +95,7 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
 
 void ReportBuilder::add_matches(const Matches& matches) {
   // One finding for a rule and a place: the strictest, and if possible one that assumes no failure.
-  using Place = std::tuple<std::size_t, std::size_t, std::string_view, std::string_view>;
+  using Place = std::tuple<std::size_t, std::size_t, std::pair<std::string_view, std::size_t>, std::string_view>;
   using Rank = std::pair<Verdict, bool>;
   std::map<Place, std::pair<Rank, const Match*>> chosen;
   for (const Match& match : matches) {
@@ -107,7 +105,8 @@ void ReportBuilder::add_matches(const Matches& matches) {
     const Invocation& invocation = match.invocation >= 0 ? context_.trace.at(match.invocation) : kWholeText;
     const Span span = match.span.value_or(invocation.span);
     const Rank rank{verdict_of(match, *rule), invocation.assumed_failure == nullptr};
-    auto& best = chosen[{span.start, span.end, invocation.script != nullptr ? invocation.script->name : "", rule->id}];
+    const ScriptFile script = invocation.script != nullptr ? *invocation.script : ScriptFile();
+    auto& best = chosen[{span.start, span.end, {script.name, script.line_at(0)}, rule->id}];
     if (best.second == nullptr || rank > best.first) best = {rank, &match};
   }
   const std::size_t most = context_.request.mode == Mode::file ? kMostFindingsInFile : kMostFindings;

@@ -60,15 +60,6 @@ Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, c
   return invocation.has(Trait::succeeds) ? Outcome::success(printed) : Outcome::either(printed);
 }
 
-/// The value that a program finds in its environment.
-std::optional<Word> inherited_value(Walker& walker, std::string_view name, const State& state, const Context& context) {
-  for (auto each = context.environment.rbegin(); each != context.environment.rend(); ++each) {
-    if (each->name == name) return each->value;
-  }
-  const std::optional<Value> value = Step(walker, &state, context).variable(name);
-  return value && !value->empty() ? std::optional(value->front()) : std::nullopt;
-}
-
 /// What the parts of the code that the line leaves open may do.
 SideEffects side_effects_of_unread(const Code& code) {
   if (std::ranges::all_of(code.text.parts, &Part::unknown)) return SideEffects::any;
@@ -171,6 +162,14 @@ Outcome run_simple(Walker& walker, const Node& node, Step& step, const Context& 
 }
 
 }  // namespace
+
+std::optional<Word> inherited_value(Walker& walker, std::string_view name, const State& state, const Context& context) {
+  for (auto each = context.environment.rbegin(); each != context.environment.rend(); ++each) {
+    if (each->name == name) return each->value;
+  }
+  const std::optional<Value> value = Step(walker, &state, context).variable(name);
+  return value && !value->empty() ? std::optional(value->front()) : std::nullopt;
+}
 
 Outcome walk_simple(Walker& walker, const Node& node, const State* state, const Context& context) {
   Step step(walker, state, context);

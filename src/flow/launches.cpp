@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "flow/code_files.hpp"
 #include "flow/script_budget.hpp"
@@ -109,8 +110,9 @@ std::optional<Outcome> run_script_file(Walker& walker, const Launch& launch, con
     go_deeper(walker, context, {});
     return run_script(walker, launch, parse(file.text, walker.arena, walker.budget), state, context);
   } catch (const Unreadable& error) {
-    const std::size_t line =
-        file.first_line - 1 + LineIndex(file.text).position_of(std::min(error.span.start, file.text.size())).line;
+    // What a runner fills in may be any shell syntax, such as the head of a loop.
+    if (launch.tasks != nullptr && !text.known() && error.rule == Unreadable::kUnparsable) return std::nullopt;
+    const std::size_t line = file.line_at(error.span.start);
     const std::string_view end = error.detail.ends_with('.') ? "" : ".";
     walker.trace.unread_scripts.push_back(
         {walker.arena.join({file.name, ", line ", std::to_string(line), ": ", error.detail, end}), context.launcher});
@@ -118,22 +120,28 @@ std::optional<Outcome> run_script_file(Walker& walker, const Launch& launch, con
   }
 }
 
-void run_package_script(Walker& walker, Launch launch, State state, const Context& context) {
-  if (walker.workspace == nullptr || context.machine != Machine::local || !launch.package_script->known() ||
-      !state.directory->path.fixed()) {
-    return;
+void run_tasks(Walker& walker, Launch launch, const State& state, Context context) {
+  std::vector<TaskScript> scripts;
+  try {
+    const ScriptBudget charged(walker);
+    scripts = find_task_scripts(walker, *launch.tasks, state, context);
+  } catch (const Unreadable& error) {
+    const std::string_view runner = walker.trace.at(context.launcher).name;
+    walker.trace.unread_scripts.push_back(
+        {walker.arena.join({"The tasks of ", runner, ": ", error.detail}), context.launcher});
   }
-  std::string_view folder = state.directory->path.text;
-  const std::span<const Word> appended = std::exchange(launch.argv, {});
-  for (const PackageScript& script : find_package_scripts(walker, launch.package_script->text, folder)) {
-    state.directory = enter(walker, state, literal_word(walker.arena, folder, {}));
-    std::string text(script.text);
-    for (const Word& word : script.takes_arguments ? appended : std::span<const Word>{}) {
-      if (word.known()) text += " " + single_quoted(word.text);
-    }
-    run_script_file(walker, launch, literal_word(walker.arena, walker.arena.keep_text(text), {}),
-                    {.name = "package.json", .first_line = script.line}, state, context);
+  context.captures = false;
+  const std::size_t unread = walker.trace.unread_scripts.size();
+  for (const TaskScript& script : scripts) {
+    State start = state;
+    start.directory = enter(walker, state, script.directory);
+    launch.argv = script.argv;
+    context.environment = script.environment;
+    context.occurrence = context.occurrence * 1'000'003 + 1;
+    run_script_file(walker, launch, script.text, script.file, start, context);
   }
+  // Once the budget is spent every step fails alike.
+  walker.trace.unread_scripts.resize(std::min(walker.trace.unread_scripts.size(), unread + 1));
 }
 
 bool has_known_text(const Word& text) {
@@ -142,9 +150,8 @@ bool has_known_text(const Word& text) {
 
 /// Nothing if too little is known of what runs.
 std::optional<Outcome> run(Walker& walker, const Launch& launch, const State& state, Context context) {
-  if (launch.package_script != nullptr) {
-    context.captures = false;
-    run_package_script(walker, launch, state, context);
+  if (launch.tasks != nullptr) {
+    run_tasks(walker, launch, state, context);
     return std::nullopt;
   }
   if (!launch.script) {

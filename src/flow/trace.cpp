@@ -1,5 +1,7 @@
 #include "flow/trace.hpp"
 
+#include <algorithm>
+
 #include <unordered_set>
 
 namespace argvet {
@@ -20,6 +22,11 @@ std::vector<const Invocation*> Trace::producers_of(const Word& word) const {
     }
   }
   return producers;
+}
+
+std::size_t ScriptFile::line_at(std::size_t offset) const {
+  const auto index = static_cast<std::size_t>(std::ranges::count(text.substr(0, offset), '\n'));
+  return lines.empty() ? index + 1 : lines[std::min(index, lines.size() - 1)];
 }
 
 }  // namespace argvet

@@ -23,8 +23,11 @@ struct ScriptFile {
   std::string_view text;
   /// The part of the line that leads to it.
   Span call;
-  /// The line of the file on which `text` starts.
-  std::size_t first_line = 1;
+  /// For a task, whose `text` is put together from parts of the file: where each of its lines is in the file.
+  std::span<const std::size_t> lines;
+
+  /// The line of the file that an offset into `text` is on.
+  std::size_t line_at(std::size_t offset) const;
 };
 
 /// Something that went wrong earlier on the line, in the course of events that an invocation belongs to.

@@ -117,6 +117,8 @@ Outcome walk_simple(Walker& walker, const syntax::Node& node, const State* state
 /// Records the program and follows what it launches. Builtins change the state.
 Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const State* state, const Context& context,
                const syntax::Node* node = nullptr);
+/// The value that a program finds in its environment.
+std::optional<Word> inherited_value(Walker& walker, std::string_view name, const State& state, const Context& context);
 
 // functions.cpp
 Outcome define_function(Walker& walker, const syntax::Node& node, const States& states, const Context& context);
@@ -158,14 +160,17 @@ std::optional<Launch> as_script(Walker& walker, Call& call, const State& state, 
 std::optional<std::string_view> stored_text(Walker& walker, const Code& code, const State& state,
                                             const Context& context);
 
-// package_scripts.cpp
-struct PackageScript {
-  std::string_view text;
-  std::size_t line;
-  bool takes_arguments;
+// tasks.cpp
+/// One script that a task runner gives to a shell, and how it starts that shell.
+struct TaskScript {
+  Word text;
+  ScriptFile file;
+  Word directory;
+  std::span<const Assignment> environment;
+  std::span<const Word> argv;
 };
-/// The script `name` of the nearest package.json, between its `pre` and `post` scripts. Sets `folder` to the package's.
-std::vector<PackageScript> find_package_scripts(Walker& walker, std::string_view name, std::string_view& folder);
+std::vector<TaskScript> find_task_scripts(Walker& walker, const TaskLaunch& launch, const State& state,
+                                          const Context& context);
 
 // effects.cpp
 void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int invocation, const State& state,

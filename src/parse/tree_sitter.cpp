@@ -13,6 +13,7 @@ const TSLanguage* tree_sitter_javascript();
 const TSLanguage* tree_sitter_typescript();
 const TSLanguage* tree_sitter_ruby();
 const TSLanguage* tree_sitter_perl();
+const TSLanguage* tree_sitter_yaml();
 }
 
 namespace argvet {
@@ -33,8 +34,8 @@ struct ParserDeleter {
 };
 
 TSParser* parser_for(Grammar grammar) {
-  constexpr std::array kLanguages{tree_sitter_bash,       tree_sitter_python, tree_sitter_javascript,
-                                  tree_sitter_typescript, tree_sitter_ruby,   tree_sitter_perl};
+  constexpr std::array kLanguages{tree_sitter_bash, tree_sitter_python, tree_sitter_javascript, tree_sitter_typescript,
+                                  tree_sitter_ruby, tree_sitter_perl,   tree_sitter_yaml};
   thread_local std::array<std::unique_ptr<TSParser, ParserDeleter>, kLanguages.size()> parsers;
   const auto index = static_cast<std::size_t>(grammar);
   if (!parsers[index]) {

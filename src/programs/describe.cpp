@@ -98,4 +98,18 @@ std::size_t Call::depth() const {
   return path.empty() ? 0 : 1 + static_cast<std::size_t>(std::ranges::count(path, ' '));
 }
 
+std::span<const Word> option_values(const Call& call, std::string_view names) {
+  List<Word> values(call.arena);
+  for (const Option& option : call.args.options) {
+    if (option.value != nullptr && is_one_of(option.name, names)) values.add(*option.value);
+  }
+  return values.items();
+}
+
+const TaskLaunch* package_script(Call& call, const Word& name, std::span<const Word> arguments,
+                                 std::span<const Word> packages) {
+  return call.arena.keep(
+      TaskLaunch{.operands = {call.arena.keep(name), 1}, .forwarded = arguments, .packages = packages});
+}
+
 }  // namespace argvet

@@ -23,6 +23,13 @@ inline void launch_operands(Call& call, std::size_t first = 0) {
   if (call.args.operands.size() > first) call.launches.add({.argv = call.args.operands_from(first)});
 }
 
+/// The value of each option with one of `names`.
+std::span<const Word> option_values(const Call& call, std::string_view names);
+
+/// The script `name` of package.json, in the nearest package or in each that `packages` choose.
+const TaskLaunch* package_script(Call& call, const Word& name, std::span<const Word> arguments = {},
+                                 std::span<const Word> packages = {});
+
 /// Adds what a database client is given, and follows the lines that read a file or start a shell.
 void add_statements(Call& call, const Word& text, Code::Form form);
 

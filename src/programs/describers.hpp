@@ -100,6 +100,14 @@ void describe_shell(Call& call);
 void describe_eval(Call& call);
 void describe_source(Call& call);
 
+// task_runners.cpp
+void describe_make(Call& call);
+void describe_just(Call& call);
+void describe_task(Call& call);
+void describe_mise(Call& call);
+void describe_turbo(Call& call);
+void describe_lerna_run(Call& call);
+
 // transfers.cpp
 void describe_curl(Call& call);
 void describe_wget(Call& call);

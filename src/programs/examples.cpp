@@ -18,10 +18,19 @@ std::string code_summary(std::string_view kind, const Code& code) {
                  code.form == Code::Form::input ? "" : code.text.text});
 }
 
+std::string tasks_summary(Arena& arena, const TaskLaunch& tasks) {
+  constexpr std::string_view kRunnerNames[] = {"script", "make", "just", "task", "mise", "turbo"};
+  const auto listed = [&](std::string_view before, std::span<const Word> words) {
+    return words.empty() ? "" : concat({before, join(arena, words, " ").text});
+  };
+  return concat({kRunnerNames[static_cast<std::size_t>(tasks.runner)], listed(" ", tasks.operands),
+                 listed(" -- ", tasks.forwarded), listed(" from ", tasks.files), listed(" of ", tasks.packages)});
+}
+
 std::string launch_summary(Arena& arena, const Launch& launch) {
-  const std::string what = launch.package_script != nullptr ? concat({"script ", launch.package_script->text})
-                           : launch.script                  ? code_summary("shell", *launch.script)
-                                                            : concat({"launches ", join(arena, launch.argv, " ").text});
+  const std::string what = launch.tasks != nullptr ? tasks_summary(arena, *launch.tasks)
+                           : launch.script         ? code_summary("shell", *launch.script)
+                                                   : concat({"launches ", join(arena, launch.argv, " ").text});
   return concat({what, launch.directory != nullptr ? " in " : "",
                  launch.directory != nullptr ? launch.directory->text : "",
                  kMachineNotes[static_cast<std::size_t>(launch.machine)]});

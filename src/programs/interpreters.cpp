@@ -49,7 +49,7 @@ void describe_python(Call& call) {
 void describe_node(Call& call) {
   if (call.args.has("-v|--version|-h|-c|--check|--test")) return;
   if (const Word* script = call.args.value("--run")) {
-    call.launches.add({.label = "node --run", .argv = call.args.operands, .package_script = script});
+    call.launches.add({.label = "node --run", .tasks = package_script(call, *script, call.args.operands)});
   } else if (call.args.has("-p|--print") && !call.args.has("-e|--eval") && !call.args.operands.empty()) {
     call.code.add({Language::javascript, Code::Form::argument, call.args.operands.front()});
   } else {

@@ -7,6 +7,7 @@
 
 #include "base/budget.hpp"
 #include "expand/word.hpp"
+#include "parse/tasks/options.hpp"
 #include "programs/arguments.hpp"
 
 namespace argvet {
@@ -46,15 +47,27 @@ struct Code {
   bool is_on_disk = false;
 };
 
-/// Something that a program starts: `argv`, or else the shell code `script`.
+/// Tasks that a runner finds in a project's files. The lists are those of `tasks::TaskCall`.
+struct TaskLaunch {
+  enum class Runner : std::uint8_t { package_script, make, just, taskfile, mise, turbo };
+
+  Runner runner = Runner::package_script;
+  std::span<const Word> files;
+  std::span<const Word> operands;
+  std::span<const Word> forwarded;
+  std::span<const Word> packages;
+  const Word* working_directory = nullptr;
+  tasks::TaskOptions options;
+};
+
+/// Something that a program starts: `argv`, or else the shell code `script`, or else `tasks`.
 struct Launch {
   /// How it shows in `via`: "sudo", "bash -c". The program's name if empty.
   std::string_view label;
   /// With a script, these are `$0`, `$1` and so on.
   std::span<const Word> argv;
   std::optional<Code> script;
-  /// A script of package.json to run in place of either; `argv` is then appended to it.
-  const Word* package_script = nullptr;
+  const TaskLaunch* tasks = nullptr;
   const Word* directory = nullptr;
   std::span<const Assignment> environment;
   /// It runs in the calling shell and can change its state, as with `eval`.

@@ -15,7 +15,7 @@ bool is_folder(const std::string& path) {
   return fs::is_directory(path, ignored);
 }
 
-bool add_files_below(const std::string& folder, std::string_view skipped, std::vector<std::string>& files) {
+bool add_files_below(const std::string& folder, const SkipsEntry& skips, std::vector<std::string>& files) {
   std::vector<fs::directory_entry> entries;
   std::error_code error;
   for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
@@ -26,11 +26,12 @@ bool add_files_below(const std::string& folder, std::string_view skipped, std::v
   std::sort(entries.begin(), entries.end());
   for (const fs::directory_entry& entry : entries) {
     const std::string& path = entry.path().native();
-    if (entry.is_regular_file(error)) {
+    const bool is_subfolder = entry.is_directory(error) && !entry.is_symlink(error);
+    if (skips && skips(path, is_subfolder)) continue;
+    if (is_subfolder) {
+      whole &= add_files_below(path, skips, files);
+    } else if (entry.is_regular_file(error)) {
       files.push_back(path.starts_with("./") ? path.substr(2) : path);
-    } else if (entry.is_directory(error) && !entry.is_symlink(error) &&
-               !is_one_of(entry.path().filename().native(), skipped)) {
-      whole &= add_files_below(path, skipped, files);
     }
   }
   return whole;

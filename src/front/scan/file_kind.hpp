@@ -11,7 +11,18 @@ enum class FileKind {
   /// zsh, ksh or Bats: read as bash as far as that goes, and what does not parse is no error.
   dialect,
   markdown,
+  makefile,
+  justfile,
+  taskfile,
+  package_json,
+  /// Or a composite action.
+  github_workflow,
+  gitlab_pipeline,
+  dockerfile,
 };
+
+/// Whether it is a file of tasks or build steps, whose shell code stands in another syntax.
+constexpr bool holds_tasks(FileKind kind) { return kind >= FileKind::makefile; }
 
 /// By its shebang, or else its name. `head` is the start of the file.
 FileKind kind_of_file(std::string_view path, std::string_view head);

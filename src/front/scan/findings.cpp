@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "front/common/encoding.hpp"
 #include "front/scan/ignore_comments.hpp"
 #include "front/scan/recovery.hpp"
@@ -25,6 +26,26 @@ void add_findings(std::vector<Finding>& findings, const Snippet& snippet, const 
   }
 }
 
+/// Whether the fix can be made in a file of tasks as it stands: no quote or variable of that file's syntax is in the
+/// way.
+bool fits_task_file(const Finding& finding, std::string_view file) {
+  constexpr std::string_view kSpecial = "\"'\\${}#:";
+  const Span span = finding.command.span;
+  const auto is_plain = [&](std::string_view text) { return text.find_first_of(kSpecial) == npos; };
+  return is_plain(file.substr(span.start, span.size())) &&
+         std::ranges::all_of(finding.fix->edits, [&](const Edit& edit) {
+           return is_plain(edit.text) && edit.span.start >= span.start && edit.span.end <= span.end;
+         });
+}
+
+void adapt_to_task_file(std::vector<Finding>& findings, std::string_view file) {
+  const IgnoreComments ignored(file);
+  std::erase_if(findings, [&](const Finding& finding) { return ignored.covers(finding); });
+  for (Finding& finding : findings) {
+    if (finding.fix && !fits_task_file(finding, file)) finding.fix.reset();
+  }
+}
+
 auto place_and_rule(const Finding& finding) {
   return std::tie(finding.command.span.start, finding.command.span.end, finding.rule);
 }
@@ -37,7 +58,21 @@ std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, cons
   Environment start = environment;
   if (is_within(start.home, start.cwd)) start.cwd = normal_path(start.home, "project");
   std::vector<Finding> findings;
-  for (const Snippet& snippet : snippets_in(file, kind)) add_findings(findings, snippet, start, registry);
+  try {
+    for (const Snippet& snippet : snippets_in(file, kind)) add_findings(findings, snippet, start, registry);
+  } catch (const Unreadable& error) {
+    const std::string_view end = error.detail.ends_with('.') ? "" : ".";
+    const std::size_t mark_bytes = file.size() - without_byte_order_mark(file).size();
+    const Span span{std::max(error.span.start, mark_bytes), std::max(error.span.end, mark_bytes)};
+    if (registry.is_on(*registry.find(error.rule))) {
+      findings.push_back({std::string(error.rule),
+                          Verdict::block,
+                          concat({error.detail, end, " No command in this file was checked."}),
+                          "Mend the file, or leave it out with `--exclude`.",
+                          {.span = span}});
+    }
+  }
+  if (holds_tasks(kind)) adapt_to_task_file(findings, file);
 
   // Each round of a loop and each call of a function may report the same place; the strictest stays.
   std::ranges::stable_sort(findings, std::greater(), &Finding::verdict);

@@ -9,6 +9,7 @@
 #include "front/common/encoding.hpp"
 #include "front/common/json.hpp"
 #include "front/scan/editor_positions.hpp"
+#include "front/scan/known_findings.hpp"
 
 namespace argvet {
 namespace {
@@ -102,7 +103,9 @@ std::string as_json(std::span<const ScannedFile> files, const std::vector<std::s
   for (const ScannedFile& file : files) {
     for (const Finding& finding : file.findings) {
       report.verdict = std::max(report.verdict, finding.verdict);
-      findings.emplace_back(to_json(finding))["file"] = file.path;
+      Json& entry = findings.emplace_back(to_json(finding));
+      entry["file"] = file.path;
+      entry["fingerprint"] = fingerprint_of(finding, file.text);
     }
   }
   Json json = to_json(report);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/text.hpp"
+#include "front/common/encoding.hpp"
 #include "front/scan/lines.hpp"
 #include "front/scan/recovery.hpp"
 #include "parse/parse.hpp"
@@ -59,7 +60,8 @@ struct MarkedComment {
 std::vector<MarkedComment> marked_comments_in(std::string_view text) {
   std::vector<MarkedComment> comments;
   for (std::size_t at = text.find(kMark); at != npos;) {
-    const Span line = line_around(text, at);
+    Span line = line_around(text, at);
+    if (line.start == 0) line.start = text.size() - without_byte_order_mark(text).size();
     const std::size_t hash = comment_in(text.substr(line.start, line.size()));
     if (hash != npos) comments.push_back({line, line.start + hash, {0, text.size()}});
     at = text.find(kMark, line.end);
@@ -95,6 +97,18 @@ struct ScopeFinder {
   }
 };
 
+void narrow_scopes(std::string_view text, std::vector<MarkedComment>& comments) {
+  const std::string readable = without_syntax_errors(text);
+  Arena arena;
+  Budget budget(kFileLimits);
+  try {
+    ScopeFinder{comments, {0, text.size()}}.visit(parse(readable, arena, budget));
+  } catch (const Unreadable&) {
+    // Past a limit, comments cannot be told from text, so the findings stand.
+    comments.clear();
+  }
+}
+
 void sort_and_merge(std::vector<Span>& spans) {
   std::ranges::sort(spans, {}, &Span::start);
   std::vector<Span> merged;
@@ -109,22 +123,14 @@ void sort_and_merge(std::vector<Span>& spans) {
 
 IgnoreComments::IgnoreComments(const Snippet& snippet) {
   if (contains(snippet.line_before, "<!--")) add(after(snippet.line_before, "ignore"), {0, snippet.text.size()});
-  read_comments(snippet.text);
-  for (auto& [rule, spans] : ignored_) sort_and_merge(spans);
+  read_comments(snippet.text, true);
 }
 
-void IgnoreComments::read_comments(std::string_view text) {
+IgnoreComments::IgnoreComments(std::string_view file) { read_comments(file, false); }
+
+void IgnoreComments::read_comments(std::string_view text, bool is_shell) {
   std::vector<MarkedComment> comments = marked_comments_in(text);
-  if (comments.empty()) return;
-  const std::string readable = without_syntax_errors(text);
-  Arena arena;
-  Budget budget(kFileLimits);
-  try {
-    ScopeFinder{comments, {0, text.size()}}.visit(parse(readable, arena, budget));
-  } catch (const Unreadable&) {
-    // Past a limit, comments cannot be told from text, so the findings stand.
-    return;
-  }
+  if (is_shell && !comments.empty()) narrow_scopes(text, comments);
   std::size_t command_end = 0;
   for (const auto& [line, start, scope] : comments) {
     const bool alone = trim(text.substr(line.start, start - line.start)).empty();
@@ -134,6 +140,7 @@ void IgnoreComments::read_comments(std::string_view text) {
     add(after(comment, "ignore"), {std::max(line.start, scope.start), std::min(end, scope.end)});
     add(after(comment, "ignore-file"), scope);
   }
+  for (auto& [rule, spans] : ignored_) sort_and_merge(spans);
 }
 
 void IgnoreComments::add(std::string_view rules, Span covered) {

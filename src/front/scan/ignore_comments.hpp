@@ -15,12 +15,14 @@ class IgnoreComments {
  public:
   /// The snippet must outlive this.
   explicit IgnoreComments(const Snippet& snippet);
+  /// For a file in another syntax that has `#` comments. It is read line by line, and must outlive this.
+  explicit IgnoreComments(std::string_view file);
 
-  /// The finding's span is in the snippet.
+  /// The finding's span is in the snippet or the file.
   bool covers(const Finding& finding) const;
 
  private:
-  void read_comments(std::string_view text);
+  void read_comments(std::string_view text, bool is_shell);
   void add(std::string_view rules, Span covered);
 
   /// For each rule, the spans in which it is ignored. They are sorted and do not overlap.

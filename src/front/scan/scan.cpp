@@ -13,8 +13,10 @@
 #include "front/common/folders.hpp"
 #include "front/common/io.hpp"
 #include "front/common/numbers.hpp"
+#include "front/scan/exclusions.hpp"
 #include "front/scan/findings.hpp"
 #include "front/scan/formats.hpp"
+#include "front/scan/known_findings.hpp"
 
 namespace argvet {
 namespace {
@@ -27,11 +29,16 @@ struct Options {
   std::string format = "text";
   std::string fail_on = "ask";
   std::vector<std::string> rule_files;
+  std::vector<std::string> excluded;
+  std::optional<std::string> baseline;
 };
 
 class Scan {
  public:
-  explicit Scan(const Options& options) : options_(options), environment_(process_environment()) {}
+  explicit Scan(const Options& options)
+      : options_(options), environment_(process_environment()), exclusions_(environment_.cwd, options.excluded) {
+    if (options.baseline) known_ = KnownFindings(*options.baseline, environment_.cwd);
+  }
 
   int run() {
     const Registry registry = registry_for(environment_.cwd);
@@ -47,21 +54,31 @@ class Scan {
   }
 
  private:
+  std::string absolute(std::string_view path) const { return normal_path(environment_.cwd, path); }
+
   void add(const std::string& path) {
+    const std::string root = absolute(path);
+    if (path != "-" && exclusions_.excludes(root, is_folder(path))) return;
     if (!is_folder(path)) return add_file(path, true);
+    const auto skips = [&](const std::string& entry, bool is_subfolder) {
+      const std::string whole = absolute(entry);
+      return (is_subfolder && is_one_of(base_name(entry), kSkippedFolders)) ||
+             exclusions_.excludes(whole, is_subfolder) || exclusions_.git_ignores(whole, is_subfolder, root);
+    };
     std::vector<std::string> files;
-    if (!add_files_below(path, kSkippedFolders, files)) problems_.push_back(path + ": a folder could not be read");
+    if (!add_files_below(path, skips, files)) problems_.push_back(path + ": a folder could not be read");
     for (const std::string& file : files) add_file(file, false);
   }
 
   void add_file(const std::string& path, bool named) {
     try {
       // A pipe can be read only once, so a file that was named is read whole before its kind is known.
-      if (!named && kind_of_file(path, read_file(path, kShebangBytes)) == FileKind::other) return;
+      if (!named && kind_of_file(absolute(path), read_file(path, kShebangBytes)) == FileKind::other) return;
       ScannedFile file{path, path == "-" ? read_all(STDIN_FILENO, path, kMostScannedBytes + 1)
                                          : read_file(path, kMostScannedBytes + 1)};
-      const FileKind kind = kind_of_file(path == "-" ? "input.sh" : path, file.text);
-      if (kind == FileKind::other) return complain(path + ": skipped: no shell script or Markdown by name or shebang");
+      const FileKind kind = kind_of_file(path == "-" ? "input.sh" : absolute(path), file.text);
+      if (kind == FileKind::other)
+        return complain(path + ": skipped: by its name and shebang, it is no kind of file that scan reads");
       if (const std::string_view why = why_unreadable(file.text); !why.empty()) return fail(concat({path, ": ", why}));
       if (file.text.size() > kMostScannedBytes) {
         return fail(concat({path, ": larger than ", std::to_string(kMostScannedBytes >> 20), " MiB"}));
@@ -73,8 +90,11 @@ class Scan {
   }
 
   void judge(ScannedFile file, FileKind kind) {
-    const std::string folder(parent_of(normal_path(environment_.cwd, file.path)));
-    file.findings = findings_in_file(file.text, kind, environment_, registry_for(folder));
+    const std::string path = absolute(file.path);
+    for (Finding& finding :
+         findings_in_file(file.text, kind, environment_, registry_for(std::string(parent_of(path))))) {
+      if (!known_.take(path, fingerprint_of(finding, file.text))) file.findings.push_back(std::move(finding));
+    }
     ++files_;
     findings_ += file.findings.size();
     for (const Finding& finding : file.findings) strictest_ = std::max(strictest_, finding.verdict);
@@ -99,6 +119,8 @@ class Scan {
 
   const Options& options_;
   Environment environment_;
+  Exclusions exclusions_;
+  KnownFindings known_;
   Registry registry_;
   std::string registry_folder_;
   std::vector<ScannedFile> flagged_;
@@ -114,7 +136,7 @@ Command scan_command() {
   const auto options = std::make_shared<Options>();
   return {
       .name = "scan",
-      .summary = "Check shell scripts and the shell blocks of Markdown files",
+      .summary = "Check the commands in scripts, Markdown, task files, workflows and Dockerfiles",
       .options =
           {
               {"PATH", &options->paths, "Files and folders; - for a script on standard input", "PATH", {}, true},
@@ -124,6 +146,8 @@ Command scan_command() {
                "The least verdict that gives exit status 1; ask by default",
                "VERDICT",
                {"warn", "ask", "block", "never"}},
+              {"--exclude", &options->excluded, "Leave out what this pattern matches, as in .gitignore", "PATTERN"},
+              {"--baseline", &options->baseline, "Leave out the findings of this earlier JSON report", "FILE"},
               {"--rules", &options->rule_files, "Also apply this configuration file", "FILE"},
           },
       .run = [options] { return Scan(*options).run(); },

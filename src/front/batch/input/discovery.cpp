@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/glob.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/folders.hpp"
 #include "front/common/io.hpp"
@@ -27,7 +28,10 @@ bool is_standard_output(const std::string& path) {
 bool add_matching(const std::string& folder, std::string_view patterns, InputFormat format,
                   std::vector<InputFile>& files) {
   std::vector<std::string> paths;
-  const bool whole = add_files_below(folder, kSkippedFolders, paths);
+  const auto skips = [](const std::string& path, bool is_subfolder) {
+    return is_subfolder && is_one_of(base_name(path), kSkippedFolders);
+  };
+  const bool whole = add_files_below(folder, skips, paths);
   for (std::string& path : paths) {
     if (matches_one_of(path, patterns) && !is_standard_output(path)) files.push_back({std::move(path), format});
   }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "front/scan/snippet.hpp"
+
+namespace argvet {
+
+/// The shell code in a task runner's file, a workflow, a Dockerfile or a package.json. No other file is read, and a
+/// value that this one does not fix becomes an unknown variable. Throws Unreadable with a span in `file`.
+std::vector<Snippet> task_snippets_in(std::string_view file, FileKind kind);
+
+}  // namespace argvet
