@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/json_place.hpp"
 #include "base/text.hpp"
 #include "rules/format/rule_file.hpp"
 
@@ -43,8 +44,8 @@ class TableWriter {
     return fields(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
   }
   std::string spell(const Rule& rule) {
-    const auto& [a, b, c, d, e, f, g, h, i, j, k] = rule;
-    return fields(a, b, c, d, e, f, g, h, i, j, k);
+    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m] = rule;
+    return fields(a, b, c, d, e, f, g, h, i, j, k, l, m);
   }
 
   template <class T>
@@ -151,7 +152,8 @@ void compile(const char* tables_file, const char* names_file, std::span<char*> p
   Arena arena;
   RuleSet set;
   for (const std::filesystem::path file : pack_files) {
-    apply_rule_file(set, arena, text_of(file), file.string(), arena.keep_text(file.stem().string()), true);
+    const nlohmann::json pack = parse_rule_file(text_of(file), file.native());
+    apply_rule_file(set, {pack, file.native(), {}, arena}, arena.keep_text(file.stem().string()));
   }
   update(names_file, names_header(set));
   // The build compares this file's age with that of the packs, so it is always written.

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/arena.hpp"
 #include "base/config_error.hpp"
@@ -16,6 +17,8 @@ struct JsonPlace {
   std::string_view file;
   std::string path;
   Arena& arena;
+  /// If given, a fault in a part that stands on its own is added here, and the rest is still read.
+  std::vector<std::string>* faults = nullptr;
 
   [[noreturn]] void fail(std::string_view problem) const {
     throw ConfigError(concat({file, ": ", path, path.empty() ? "" : ": ", problem}));
@@ -27,8 +30,35 @@ struct JsonPlace {
     if (!value.is_object()) fail("expected an object");
     for (auto member = value.begin(); member != value.end(); ++member) {
       visit(std::string_view(member.key()),
-            JsonPlace{member.value(), file, concat({path, path.empty() ? "" : ".", member.key()}), arena});
+            JsonPlace{member.value(), file, concat({path, path.empty() ? "" : ".", member.key()}), arena, faults});
     }
+  }
+
+  template <class Read>
+  void on_its_own(const Read& read) const {
+    try {
+      read();
+    } catch (const ConfigError& error) {
+      if (faults == nullptr) throw;
+      faults->emplace_back(error.what());
+    }
+  }
+
+  /// Like `members`, for members that each stand on their own.
+  template <class Visit>
+  void separate_members(const Visit& visit) const {
+    members([&](std::string_view key, const JsonPlace& member) { on_its_own([&] { visit(key, member); }); });
+  }
+
+  /// Calls `visit(place)` for each element of an array. Each stands on its own.
+  template <class Visit>
+  void elements(const Visit& visit) const {
+    if (!value.is_array()) fail("expected an array");
+    for (std::size_t index = 0; index < value.size(); ++index) on_its_own([&] { visit(element_at(index)); });
+  }
+
+  JsonPlace element_at(std::size_t index) const {
+    return {value[index], file, concat({path, "[", std::to_string(index), "]"}), arena, faults};
   }
 
   /// The results of `read(place)` for each element of an array.
@@ -36,9 +66,7 @@ struct JsonPlace {
   std::span<const T> list(const Read& read) const {
     if (!value.is_array()) fail("expected an array");
     List<T> items(arena);
-    for (const nlohmann::json& element : value) {
-      items.add(read(JsonPlace{element, file, concat({path, "[", std::to_string(items.size()), "]"}), arena}));
-    }
+    while (items.size() < value.size()) items.add(read(element_at(items.size())));
     return items.items();
   }
 

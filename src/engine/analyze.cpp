@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <new>
 
+#include "engine/policy_verdict.hpp"
 #include "engine/report_builder.hpp"
 #include "evidence/failures.hpp"
 #include "flow/flow.hpp"
 #include "rules/checks.hpp"
 #include "rules/exceptions.hpp"
-#include "rules/project_file.hpp"
 
 namespace argvet {
 namespace {
@@ -72,43 +72,11 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
   return report.finish(matches);
 }
 
-bool is_same(const Finding& a, const Finding& b) {
-  return a.rule == b.rule && a.command.span.start == b.command.span.start && a.command.span.end == b.command.span.end;
-}
-
-/// Whether `report` has the finding, and no more leniently.
-bool upholds(const Report& report, const Finding& finding) {
-  return std::ranges::any_of(
-      report.findings, [&](const Finding& own) { return is_same(own, finding) && own.verdict >= finding.verdict; });
-}
-
-bool upholds(const Report& report, const Report& other) {
-  return std::ranges::all_of(other.findings, [&](const Finding& finding) { return upholds(report, finding); });
-}
-
-Report stricter_of(Report report, const Report& other) {
-  for (const Finding& finding : other.findings) {
-    if (upholds(report, finding)) continue;
-    std::erase_if(report.findings, [&](const Finding& own) { return is_same(own, finding); });
-    report.findings.push_back(finding);
-  }
-  std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) { return finding.command.span.start; });
-  report.verdict = std::max(report.verdict, other.verdict);
-  return report;
-}
-
 }  // namespace
 
 Report analyze(const Request& request, const Registry& registry, Workspace* workspace) {
-  Report report = judge(request, registry, workspace);
-  const ProjectFile* project = registry.project_file();
-  if (project == nullptr || request.mode == Mode::file) return report;
-  if (upholds(report, judge(request, project->tripwire(), workspace)) || !project->committed()) return report;
-
-  Report committed = judge(request, *project->committed(), workspace);
-  if (upholds(report, committed)) return report;
-  committed.notes.push_back(concat({project->path(), " loosens this, which counts only once it is committed."}));
-  return stricter_of(std::move(committed), report);
+  return judge_under_policy(registry, request.mode,
+                            [&](const Registry& each) { return judge(request, each, workspace); });
 }
 
 }  // namespace argvet

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,6 +50,8 @@ struct Report {
   std::vector<std::string> notes;
   /// Present if the request asked for them.
   std::optional<std::vector<FoundCommand>> commands;
+  /// The other directories that the line runs something in, and the parts of it that do.
+  std::map<std::string, std::vector<Span>> visits;
 };
 
 }  // namespace argvet

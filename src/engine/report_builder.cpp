@@ -15,6 +15,8 @@ constexpr std::size_t kMostFindings = 200;
 constexpr std::size_t kMostFindingsInFile = 10'000;
 constexpr std::size_t kMostArgvBytes = 16 << 20;
 constexpr std::size_t kBytesPerWord = 32;
+// Where one of these means something else, its value names no other project.
+constexpr std::string_view kDirectoryFlags = "-C|--cwd|--dir|--directory";
 
 std::string premise_of(const AssumedFailure* failure) {
   return failure == nullptr ? "" : concat({"Suppose that `", shortened(failure->text, 80), "` fails. "});
@@ -144,6 +146,25 @@ void ReportBuilder::list_commands() {
   }
 }
 
+void ReportBuilder::list_visits() {
+  const Environment& environment = context_.request.environment;
+  for (const Invocation* invocation : context_.trace.invocations) {
+    if (invocation->machine != Machine::local) continue;
+    const auto visit = [&](const Path& directory) {
+      if (!directory.fixed() || directory.text == environment.cwd) return;
+      report_.visits[std::string(directory.text)].push_back(invocation->script != nullptr ? invocation->script->call
+                                                                                          : invocation->span);
+    };
+    visit(invocation->directory);
+    for (const auto& options : {invocation->args.globals, invocation->args.options}) {
+      for (const Option& option : options) {
+        if (option.value == nullptr || !is_one_of(option.name, kDirectoryFlags)) continue;
+        visit(resolve(context_.arena, *option.value, invocation->directory, environment));
+      }
+    }
+  }
+}
+
 Report ReportBuilder::finish(const Matches& matches) {
   if (context_.registry.settings().disabled) report_.notes.emplace_back("The configuration disables every rule.");
   if (!matches.empty()) add_matches(matches);
@@ -151,6 +172,7 @@ Report ReportBuilder::finish(const Matches& matches) {
                    [](const Finding& a, const Finding& b) { return a.command.span.start < b.command.span.start; });
   for (const Finding& finding : report_.findings) report_.verdict = std::max(report_.verdict, finding.verdict);
   if (context_.request.list_commands) list_commands();
+  list_visits();
   return std::move(report_);
 }
 

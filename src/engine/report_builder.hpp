@@ -27,6 +27,7 @@ class ReportBuilder {
   FoundCommand describe(const Invocation& invocation, Span span);
   void add_matches(const Matches& matches);
   void list_commands();
+  void list_visits();
 
   const RuleContext& context_;
   Report report_;

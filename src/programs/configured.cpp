@@ -19,7 +19,7 @@ void add_family(const JsonPlace& place, std::string_view names, std::vector<Name
 }  // namespace
 
 void add_configured_programs(const JsonPlace& place, std::vector<NamedProgram>& programs) {
-  place.members([&](std::string_view key, const JsonPlace& spec) {
+  place.separate_members([&](std::string_view key, const JsonPlace& spec) {
     if (key.empty()) spec.fail("a name must not be empty");
     for (const std::string_view names : Split(key, ',')) add_family(spec, trim(names), programs);
   });

@@ -13,6 +13,8 @@ namespace argvet {
 
 inline constexpr std::string_view kProjectFile = ".argvet.json";
 
+inline constexpr std::string_view kMachineFile = "/etc/argvet/config.json";
+
 /// From `$XDG_CONFIG_HOME`.
 inline constexpr std::string_view kUserFile = "argvet/config.json";
 

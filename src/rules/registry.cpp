@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json_place.hpp"
 #include "programs/configured.hpp"
 #include "rules/built_in.hpp"
 
@@ -10,9 +11,14 @@ namespace argvet {
 Registry::Registry() : rules_(built_in_rules()), index_(built_in_index()) {}
 
 void Registry::apply(std::string_view json_text, std::string_view file_name) {
+  apply(parse_rule_file(json_text, file_name), file_name, nullptr);
+}
+
+void Registry::apply(const nlohmann::json& document, std::string_view file_name, std::vector<std::string>* faults) {
   const auto arena = std::make_shared<Arena>();
   RuleSet set{{rules_.begin(), rules_.end()}, settings_};
-  apply_rule_file(set, *arena, json_text, file_name, "custom", false, add_configured_programs);
+  apply_rule_file(set, {document, file_name, {}, *arena, faults}, kCustomPack, add_configured_programs);
+  set.settings.files.push_back(arena->keep_text(file_name));
   take_rules(set.rules, arena);
   settings_ = std::move(set.settings);
 }
@@ -29,6 +35,12 @@ Registry Registry::tripwire(const Registry& before) const {
   strict.take_rules(rules, std::make_shared<Arena>());
   strict.settings_ = before.settings_;
   return strict;
+}
+
+void Registry::read_as_far_as(const Registry& other) {
+  const std::size_t inline_code_chars = settings_.limits.inline_code_chars;
+  settings_.limits = other.limits();
+  settings_.limits.inline_code_chars = inline_code_chars;
 }
 
 void Registry::take_rules(const std::vector<Rule>& rules, const std::shared_ptr<Arena>& arena) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,7 +13,7 @@
 
 namespace argvet {
 
-class ProjectFile;
+struct Policy;
 
 /// The rules and limits in force. It starts as the built-in packs, at no cost, and is cheap to copy. Once built it may
 /// be shared between threads.
@@ -22,6 +23,8 @@ class Registry {
 
   /// Lays a configuration file over what is there. Throws ConfigError, and then nothing has changed.
   void apply(std::string_view json_text, std::string_view file_name);
+  /// The same for a parsed file. With `faults`, a part that is wrong is only left out, and reported there.
+  void apply(const nlohmann::json& document, std::string_view file_name, std::vector<std::string>* faults);
 
   /// Sorted by id, with those that are off.
   std::span<const Rule> rules() const { return rules_; }
@@ -37,9 +40,11 @@ class Registry {
   /// The rules and settings of `before`, from which this one was made, and at the tier `block` each rule that was since
   /// added or given another tier.
   Registry tripwire(const Registry& before) const;
-  /// Null if every file that was applied counts as it is written.
-  const ProjectFile* project_file() const { return project_file_.get(); }
-  void set_project_file(std::shared_ptr<const ProjectFile> file) { project_file_ = std::move(file); }
+  /// Takes the limits of reading from `other`, but not those that are a rule's threshold.
+  void read_as_far_as(const Registry& other);
+  /// Null if this registry alone decides.
+  const Policy* policy() const { return policy_.get(); }
+  void set_policy(std::shared_ptr<const Policy> policy) { policy_ = std::move(policy); }
 
  private:
   void take_rules(const std::vector<Rule>& rules, const std::shared_ptr<Arena>& arena);
@@ -48,7 +53,7 @@ class Registry {
   std::span<const IndexEntry> index_;
   Settings settings_;
   std::vector<std::shared_ptr<Arena>> storage_;
-  std::shared_ptr<const ProjectFile> project_file_;
+  std::shared_ptr<const Policy> policy_;
 };
 
 }  // namespace argvet

@@ -103,6 +103,10 @@ struct Rule {
   Strings known_good;
   /// Its fixtures show something only with a workspace, or only on a fault, so the tests of its check cover it.
   bool needs_workspace = false;
+  /// It protects what lies outside a project, so a project's file loosens it only with the user's trust.
+  bool needs_trust = false;
+  /// No later file can loosen it.
+  bool locked = false;
 };
 
 }  // namespace argvet

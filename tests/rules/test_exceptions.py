@@ -99,6 +99,7 @@ class AsCommitted(ConfiguredTest):
                                 ("echo {1..20000}", {"limits": {"brace_words": 20000}})]:
             with self.subTest(fields):
                 self.in_project(**fields)
+                self.argvet("trust")
                 self.git("add", "-A")
                 for options in ((), ("--no-workspace",)):
                     report = self.check(command, *options)
@@ -116,6 +117,7 @@ class AsCommitted(ConfiguredTest):
         self.in_project(entries=loose)
         self.commit("Loosen")
         self.in_project(entries=loose | {"deploy": DEPLOY}, packs={"files": False})
+        self.argvet("trust")
         self.expect("warn", PUSH)
         self.expect("block", "make deploy")
         findings = self.check(f"make deploy; rm -rf ~; {PUSH}")["findings"]

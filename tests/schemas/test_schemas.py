@@ -7,7 +7,7 @@ from jsonschema import Draft7Validator
 
 from harness import ROOT, ProgramTest
 
-BUILT_IN_ONLY = {"refine", "needs_workspace", "describer"}
+BUILT_IN_ONLY = {"refine", "needs_trust", "needs_workspace", "describer"}
 PUSH = "git push --force origin topic"
 
 
@@ -84,7 +84,7 @@ class ConfigurationSchemaTest(ProgramTest):
         self.assertTrue(packs)
         for path in packs:
             pack = json.loads(path.read_text(encoding="utf-8"))
-            for rule in pack["entries"].values():
+            for rule in [pack, *pack["entries"].values()]:
                 for key in BUILT_IN_ONLY:
                     rule.pop(key, None)
             self.validator.validate(pack)

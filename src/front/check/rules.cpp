@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/check/commands.hpp"
+#include "front/check/origins.hpp"
 #include "front/check/reference.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/io.hpp"
@@ -12,6 +13,7 @@
 #include "front/common/terminal.hpp"
 #include "hosts/common/host.hpp"
 #include "programs/examples.hpp"
+#include "rules/policy.hpp"
 
 namespace argvet {
 namespace {
@@ -22,26 +24,20 @@ struct RulesOptions {
   std::vector<std::string> rule_files;
   std::string id;
 
-  /// The files as they are written, so that a change can be tested before it is committed.
-  Registry registry() const {
-    Registry registry = require_registry(process_environment(), rule_files);
-    registry.set_project_file(nullptr);
-    return registry;
-  }
+  Configuration configuration() const { return require_configuration(process_environment(), rule_files); }
 };
 
-std::string_view tier_of(const Registry& registry, const Rule& rule) {
-  return registry.is_on(rule) ? name_of(rule.tier) : "off";
-}
-
-Json to_json(const Registry& registry, const Rule& rule) {
+Json to_json(const Configuration& configuration, const Rule& rule) {
+  const RuleOrigins origins = origins_of(configuration, rule);
   const auto list = [](Strings texts) { return Json(std::vector<std::string>(texts.begin(), texts.end())); };
   return {{"id", rule.id},
           {"pack", rule.pack},
-          {"tier", tier_of(registry, rule)},
+          {"tier", origins.tier},
           {"why", rule.why},
           {"successor", rule.successor},
-          {"fixtures", {{"known_bad", list(rule.known_bad)}, {"known_good", list(rule.known_good)}}}};
+          {"fixtures", {{"known_bad", list(rule.known_bad)}, {"known_good", list(rule.known_good)}}},
+          {"set_by", origins.files},
+          {"locked", rule.locked}};
 }
 
 std::string padded(std::string_view text, std::size_t width) {
@@ -53,26 +49,30 @@ int list_rules(const RulesOptions& options) {
     print(rule_reference(Registry()));
     return kExitPassed;
   }
-  const Registry registry = options.registry();
+  const Configuration configuration = options.configuration();
   Json all = Json::array();
   std::string table;
-  for (const Rule* rule : by_pack(registry)) {
-    all.push_back(to_json(registry, *rule));
-    table += concat({padded(rule->pack, 12), padded(tier_of(registry, *rule), 7), rule->id, "\n"});
+  for (const Rule* rule : by_pack(as_written(configuration.registry))) {
+    all.push_back(to_json(configuration, *rule));
+    table += concat({padded(rule->pack, 12), padded(origins_of(configuration, *rule).tier, 7), rule->id, "\n"});
   }
   print(options.json ? dump(all) + "\n" : table);
   return kExitPassed;
 }
 
 int show_rule(const RulesOptions& options) {
-  const Registry registry = options.registry();
-  const Rule* rule = registry.find(options.id);
+  const Configuration configuration = options.configuration();
+  const Rule* rule = as_written(configuration.registry).find(options.id);
   if (rule == nullptr) throw UsageError(concat({"no rule has the id ", options.id, " (see `argvet rules list`)"}));
-  std::string text = concat({rule->id, "\n  pack:    ", rule->pack, "\n  tier:    ", tier_of(registry, *rule),
-                             "\n  why:     ", printable(rule->why), "\n  instead: ", printable(rule->successor), "\n"});
+  const RuleOrigins origins = origins_of(configuration, *rule);
+  std::string text =
+      concat({rule->id, "\n  pack:    ", rule->pack, "\n  tier:    ", origins.tier, rule->locked ? ", locked" : "",
+              "\n  why:     ", printable(rule->why), "\n  instead: ", printable(rule->successor), "\n"});
   for (const std::string_view command : rule->known_bad) text += concat({"  fires:   ", printable(command), "\n"});
   for (const std::string_view command : rule->known_good) text += concat({"  passes:  ", printable(command), "\n"});
-  print(options.json ? dump(to_json(registry, *rule)) + "\n" : text);
+  for (const auto& [field, file] : origins.files) text += concat({"  set by:  ", printable(file), ": ", field, "\n"});
+  if (origins.awaits_trust) text += "  Until you run `argvet trust`, the project's file does not loosen it.\n";
+  print(options.json ? dump(to_json(configuration, *rule)) + "\n" : text);
   return kExitPassed;
 }
 
@@ -98,7 +98,9 @@ bool probes_default_limit(const Registry& built_in, const Rule& rule, std::strin
 }
 
 int test_rules(const RulesOptions& options) {
-  const Registry registry = options.registry();
+  // The files count as they are written, so that a change can be tested before it is committed.
+  Registry registry = as_written(options.configuration().registry);
+  registry.set_policy(nullptr);
   const Registry built_in;
   std::size_t passed = 0;
   std::size_t failed = 0;

@@ -2,6 +2,7 @@
 #include "front/approve/approve_command.hpp"
 #include "front/batch/batch.hpp"
 #include "front/cli/cli.hpp"
+#include "front/configure/commands.hpp"
 #include "front/hook/hook.hpp"
 #include "front/install/commands.hpp"
 #include "front/lsp/lsp.hpp"
@@ -20,6 +21,8 @@ std::vector<Command> all_commands() {
   commands.push_back(scan_command());
   commands.push_back(lsp_command());
   commands.push_back(rules_command());
+  commands.push_back(init_command());
+  commands.push_back(trust_command());
   commands.push_back(install_command());
   commands.push_back(uninstall_command());
   commands.push_back(doctor_command());

@@ -2,119 +2,201 @@
 
 #include <unistd.h>
 
-#include <climits>
-#include <cstdlib>
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <nlohmann/json.hpp>
 #include <optional>
-#include <system_error>
 
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
-#include "hosts/common/host.hpp"
-#include "rules/project_file.hpp"
+#include "front/common/policy/trust.hpp"
+#include "rules/guard_files.hpp"
+#include "rules/policy.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
 
 constexpr std::size_t kMostConfigurationBytes = 16 << 20;
-
-std::string directory_from(const char* variable, const std::string& fallback) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && value[0] == '/' ? normal_path("/", value) : fallback;
-}
-
-std::string current_directory() {
-  char buffer[PATH_MAX];
-  return getcwd(buffer, sizeof buffer) != nullptr ? buffer : directory_from("PWD", "/");
-}
+constexpr std::size_t kMostErrors = 8;
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-/// The search ends at the top of a git working tree. Empty if there is none.
-std::string nearest_project_file(std::string_view directory) {
+/// The nearest folder with a project's file, or else the top of the git working tree. Empty if there is neither.
+std::string project_folder_of(std::string_view directory) {
   for (;; directory = parent_of(directory)) {
-    std::string file = normal_path(directory, ".argvet.json");
-    if (exists(file)) return file;
-    if (directory == "/" || exists(normal_path(directory, ".git"))) return {};
+    if (exists(normal_path(directory, kProjectFile)) || exists(normal_path(directory, ".git")))
+      return std::string(directory);
+    if (directory == "/") return {};
   }
 }
 
-struct Source {
-  std::string file;
-  std::string text;
+std::string read_working_copy(const std::string& file) { return read_regular_file(file, kMostConfigurationBytes); }
+
+std::string read_committed(const std::string& file) {
+  const std::unique_ptr<Workspace> workspace = real_workspace();
+  std::optional<std::string> text = workspace->committed_file(workspace->real_path(file));
+  if (!text) throw std::runtime_error(file + " is not committed");
+  return *std::move(text);
+}
+
+void append(Layers& layers, const Layers& more) { layers.insert(layers.end(), more.begin(), more.end()); }
+
+void shorten(std::vector<std::string>& errors) {
+  if (errors.size() <= kMostErrors) return;
+  const std::size_t more = errors.size() - kMostErrors;
+  errors.resize(kMostErrors);
+  errors.back() += concat({" (and ", std::to_string(more), " more)"});
+}
+
+bool are_same(const Layers& a, const Layers& b) {
+  return std::ranges::equal(a, b, [](const Layer& x, const Layer& y) { return *x.document == *y.document; });
+}
+
+/// A registry, and what it was each time that a file locked rules and another file followed.
+struct Stack {
+  Registry registry;
+  std::vector<Policy::Lock> locks;
+  std::ptrdiff_t locked_rules = 0;
+
+  /// Faults go to `errors`, if it is given.
+  Stack with(const Layers& layers, std::vector<std::string>* errors = nullptr) const {
+    Stack stack = *this;
+    std::vector<std::string> ignored;
+    for (const Layer& layer : layers) {
+      const std::ptrdiff_t locked = std::ranges::count(stack.registry.rules(), true, &Rule::locked);
+      if (locked > std::exchange(stack.locked_rules, locked)) {
+        stack.locks.push_back({std::string(stack.registry.settings().files.back()), stack.registry});
+      }
+      stack.registry.apply(*layer.document, layer.file, errors != nullptr ? errors : &ignored);
+    }
+    return stack;
+  }
 };
 
-/// Nothing if the file does not load. Only one that is named on the command line may be a pipe.
-std::optional<Source> apply(Configuration& configuration, const std::string& file, bool named = false) {
-  try {
-    Source source{file, (named ? read_file : read_regular_file)(file, kMostConfigurationBytes)};
-    configuration.registry.apply(source.text, file);
-    configuration.files.push_back(file);
-    return source;
-  } catch (const std::runtime_error& error) {
-    configuration.errors.emplace_back(error.what());
-    return std::nullopt;
-  }
-}
-
-/// `sources` are the project's file and those after it.
-std::optional<Registry> as_committed(Registry registry, std::vector<Source> sources) {
-  const std::unique_ptr<Workspace> workspace = real_workspace();
-  Source& project = sources.front();
-  std::string committed = workspace->committed_file(workspace->real_path(project.file)).value_or("");
-  if (committed == project.text) return std::nullopt;
-  project.text = std::move(committed);
-  for (const Source& source : sources) {
-    try {
-      registry.apply(source.text, source.file);
-    } catch (const ConfigError&) {
-      // What git does not hold, or holds broken, loosens nothing.
+/// Holds the files that count in every project, and makes each project's configuration from them.
+class ConfigurationLoader {
+ public:
+  ConfigurationLoader(const Environment& environment, std::span<const std::string> rule_files)
+      : environment_(environment) {
+    for (const std::string& file : {std::string(kMachineFile), normal_path(environment.config_home, kUserFile)}) {
+      if (exists(file)) append(outer_, read_layers(file, environment.home, read_working_copy, errors_));
+    }
+    if (!outer_.empty()) base_ = base_.with(outer_, &errors_);
+    for (const std::string& name : rule_files) {
+      // Only a file that is named on the command line may be a pipe.
+      const std::string file = name.starts_with('/') ? name : normal_path(process_environment().cwd, name);
+      const auto read = [&](const std::string& each) {
+        return each == file ? read_file(name, kMostConfigurationBytes) : read_working_copy(each);
+      };
+      append(named_, read_layers(file, environment.home, read, errors_));
     }
   }
-  return registry;
-}
+
+  /// `policy` may hold what leads to other projects.
+  Configuration load(const std::string& folder, Policy policy) const {
+    Configuration configuration{.layers = outer_, .errors = errors_};
+    const std::string file = normal_path(folder.empty() ? "/" : folder, kProjectFile);
+    Stack stack = !folder.empty() && exists(file) ? with_project(file, configuration, policy.project.emplace())
+                                                  : base_.with(named_, &configuration.errors);
+    append(configuration.layers, named_);
+    shorten(configuration.errors);
+    for (Policy::Lock& lock : stack.locks) lock.registry.read_as_far_as(stack.registry);
+    policy.locks = std::move(stack.locks);
+    configuration.registry = std::move(stack.registry);
+    configuration.registry.set_policy(std::make_shared<Policy>(std::move(policy)));
+    return configuration;
+  }
+
+  const Registry& registry_of(const std::string& folder) const {
+    const std::lock_guard lock(mutex_);
+    auto known = other_projects_.find(folder);
+    if (known == other_projects_.end()) known = other_projects_.emplace(folder, load(folder, {}).registry).first;
+    return known->second;
+  }
+
+ private:
+  Stack with_project(const std::string& file, Configuration& configuration, Policy::Project& project) const {
+    Layers layers = read_layers(file, environment_.home, read_working_copy, configuration.errors);
+    if (layers.empty()) {
+      layers = committed_layers(file);
+      if (!layers.empty()) configuration.errors.back() += ". The committed file counts instead";
+    }
+    append(configuration.layers, layers);
+    Stack stack = base_.with(layers, &configuration.errors).with(named_, &configuration.errors);
+
+    ProjectParts parts = split_project(layers, outer_, base_.registry);
+    configuration.project_file = project.file = file;
+    configuration.trusted = counts_whole(file, parts);
+    configuration.loosenings = std::move(parts.loosenings);
+    if (!configuration.trusted) {
+      project.as_written = std::move(stack.registry);
+      stack = base_.with(parts.rest).with(named_);
+    }
+    if (configuration.errors.size() == errors_.size()) project.tripwire = stack.registry.tripwire(base_.registry);
+    project.committed = [this, file, layers] { return committed_registry(file, layers); };
+    return stack;
+  }
+
+  bool counts_whole(const std::string& file, const ProjectParts& parts) const {
+    return parts.loosenings.empty() || is_trusted(environment_, file, parts.loosenings);
+  }
+
+  /// What git does not hold, or holds broken, is left out.
+  Layers committed_layers(const std::string& file) const {
+    std::vector<std::string> ignored;
+    return read_layers(file, environment_.home, read_committed, ignored);
+  }
+
+  const Registry* committed_registry(const std::string& file, const Layers& working) const {
+    const std::lock_guard lock(mutex_);
+    const auto [known, is_new] = committed_.try_emplace(file);
+    if (const Layers layers = is_new ? committed_layers(file) : working; !are_same(layers, working)) {
+      const ProjectParts parts = split_project(layers, outer_, base_.registry);
+      known->second = base_.with(counts_whole(file, parts) ? layers : parts.rest).with(named_).registry;
+    }
+    return known->second ? &*known->second : nullptr;
+  }
+
+  Environment environment_;
+  /// The machine's and the user's.
+  Layers outer_;
+  Layers named_;
+  Stack base_;
+  std::vector<std::string> errors_;
+
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::optional<Registry>> committed_;
+  mutable std::map<std::string, Registry> other_projects_;
+};
 
 }  // namespace
 
-Environment process_environment(std::string_view cwd) {
-  Environment environment;
-  environment.cwd = normal_path(cwd.starts_with('/') ? "/" : current_directory(), cwd);
-  environment.home = directory_from("HOME", "/nonexistent");
-  environment.temp_dir = directory_from("TMPDIR", "/tmp");
-  environment.config_home = directory_from("XDG_CONFIG_HOME", normal_path(environment.home, ".config"));
-  environment.state_home = directory_from("XDG_STATE_HOME", normal_path(environment.home, ".local/state"));
-  environment.data_home = directory_from("XDG_DATA_HOME", normal_path(environment.home, ".local/share"));
-  environment.hosts = host_folders(environment);
-  return environment;
-}
-
 Configuration load_configuration(const Environment& environment, std::span<const std::string> rule_files) {
-  Configuration configuration;
-  if (const std::string file = environment.config_home + "/argvet/config.json"; exists(file)) {
-    apply(configuration, file);
-  }
-  const Registry before = configuration.registry;
-  const std::string project_file = nearest_project_file(environment.cwd);
-  std::vector<Source> sources;
-  if (auto source = project_file.empty() ? std::nullopt : apply(configuration, project_file)) {
-    sources.push_back(*std::move(source));
-  }
-  for (const std::string& file : rule_files) {
-    if (auto source = apply(configuration, file, true); source && !sources.empty())
-      sources.push_back(*std::move(source));
-  }
-  if (!sources.empty()) {
-    configuration.registry.set_project_file(std::make_shared<ProjectFile>(
-        project_file, configuration.registry.tripwire(before), [=] { return as_committed(before, sources); }));
-  }
-  return configuration;
+  const auto loader = std::make_shared<const ConfigurationLoader>(environment, rule_files);
+  const std::string own = project_folder_of(environment.cwd);
+  const bool has_file = !own.empty() && exists(normal_path(own, kProjectFile));
+  // This function keeps the loader alive for all that the policy holds.
+  const auto registry_at = [loader, own, has_file](std::string_view directory) -> const Registry* {
+    const std::string other = project_folder_of(directory);
+    if (other.empty() || other == own) return nullptr;
+    if (exists(normal_path(other, kProjectFile))) return &loader->registry_of(other);
+    return has_file ? &loader->registry_of({}) : nullptr;
+  };
+  return loader->load(own, {.registry_at = registry_at});
 }
 
 Registry require_registry(const Environment& environment, std::span<const std::string> rule_files) {
-  const Configuration configuration = load_configuration(environment, rule_files);
+  return require_configuration(environment, rule_files).registry;
+}
+
+Configuration require_configuration(const Environment& environment, std::span<const std::string> rule_files) {
+  Configuration configuration = load_configuration(environment, rule_files);
   if (!configuration.errors.empty()) throw UsageError(configuration.errors.front());
-  return configuration.registry;
+  return configuration;
 }
 
 }  // namespace argvet

@@ -2,29 +2,33 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "base/request.hpp"
+#include "front/common/environment.hpp"
+#include "front/common/policy/loosening.hpp"
 #include "rules/registry.hpp"
 
 namespace argvet {
 
-/// This process's directories. `cwd` may be relative; empty means the current directory.
-Environment process_environment(std::string_view cwd = {});
-
 struct Configuration {
   Registry registry;
-  /// The files that were applied, in order.
-  std::vector<std::string> files;
-  /// One message for each file that did not load, and was left out.
+  /// The files that were applied, in order and as they are written.
+  Layers layers;
+  /// One message for each file, or part of one, that did not load and was left out.
   std::vector<std::string> errors;
+  /// The nearest `.argvet.json`; empty if there is none.
+  std::string project_file;
+  /// The parts of it that need the user's trust, and whether they have it.
+  std::vector<Loosening> loosenings;
+  bool trusted = true;
 };
 
-/// The built-in packs, then the user's file, the nearest `.argvet.json` at or above `cwd`, and `rule_files`.
+/// The built-in packs, then the machine's file, the user's, the nearest `.argvet.json` at or above `cwd`, and
+/// `rule_files`.
 Configuration load_configuration(const Environment& environment, std::span<const std::string> rule_files = {});
 
 /// The same for a command that should not go on with a broken configuration. Throws UsageError.
+Configuration require_configuration(const Environment& environment, std::span<const std::string> rule_files = {});
 Registry require_registry(const Environment& environment, std::span<const std::string> rule_files = {});
 
 }  // namespace argvet

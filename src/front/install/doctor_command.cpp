@@ -123,7 +123,7 @@ Health examine(const Environment& environment) {
   if (health.hosts.empty()) health.problems.push_back({"not-registered", "No agent was found on this machine."});
 
   const Configuration configuration = load_configuration(environment);
-  health.configuration_files = configuration.files;
+  for (const Layer& layer : configuration.layers) health.configuration_files.push_back(layer.file);
   for (const std::string& error : configuration.errors) health.problems.push_back({"configuration", error});
   if (configuration.registry.settings().disabled) {
     health.problems.push_back({"disabled", "\"disabled\" in argvet's configuration turns every rule off."});

@@ -8,6 +8,8 @@
 namespace argvet {
 namespace {
 
+constexpr int kMostJsonDepth = 32;
+
 struct LimitKey {
   std::string_view key;
   std::size_t Limits::*field;
@@ -28,9 +30,9 @@ constexpr LimitKey kLimitKeys[] = {
 };
 
 Verdict read_tier(const JsonPlace& place) {
-  const std::string_view name = place.text();
-  if (!is_one_of(name, "off|warn|ask|block|blocker")) place.fail("expected off, warn, ask, block or blocker");
-  return name == "off" ? Verdict::allow : verdict_named(name).value_or(Verdict::block);
+  const std::optional<Verdict> tier = tier_named(place.text());
+  if (!tier) place.fail("expected off, warn, ask, block or blocker");
+  return *tier;
 }
 
 Scope read_scope(const JsonPlace& place) {
@@ -79,8 +81,12 @@ void read_entry(const JsonPlace& place, Rule& rule, bool built_in) {
       rule.refine = field.text();
     } else if (key == "needs_workspace" && built_in) {
       rule.needs_workspace = field.boolean();
+    } else if (key == "needs_trust" && built_in) {
+      rule.needs_trust = field.boolean();
+    } else if (key == "locked") {
+      rule.locked = field.boolean() || rule.locked;
     } else {
-      field.fail_unknown_key();
+      field.on_its_own([&] { field.fail_unknown_key(); });
     }
   });
   if (rule.pack == kReadingPack && (rule.tier != Verdict::block || rule.scope != Scope::anywhere)) {
@@ -88,18 +94,23 @@ void read_entry(const JsonPlace& place, Rule& rule, bool built_in) {
   }
 }
 
-void add_entry(RuleSet& set, std::string_view id, const JsonPlace& place, std::string_view pack, bool built_in) {
+/// A new rule starts as `blank`.
+void add_entry(RuleSet& set, std::string_view id, const JsonPlace& place, const Rule& blank, bool built_in) {
   const auto known =
       std::partition_point(set.rules.begin(), set.rules.end(), [&](const Rule& rule) { return rule.id < id; });
   if (known != set.rules.end() && known->id == id) {
     if (built_in) place.fail(concat({"this id is also in the pack ", known->pack}));
-    return read_entry(place, *known, built_in);
+    Rule changed = *known;
+    read_entry(place, changed, built_in);
+    *known = changed;
+    return;
   }
   if (id.empty() ||
       !std::all_of(id.begin(), id.end(), [](char c) { return is_name_char(c) || c == '-' || c == '.'; })) {
     place.fail("an id is letters, digits, `-`, `_` and `.`");
   }
-  Rule rule{.id = place.arena.keep_text(id), .pack = pack};
+  Rule rule = blank;
+  rule.id = place.arena.keep_text(id);
   read_entry(place, rule, built_in);
   if (!built_in && rule.patterns.empty()) place.fail("no rule has this id, and a new rule needs a pattern");
   for (const char* key : {"tier", "why", "successor"}) {
@@ -109,19 +120,22 @@ void add_entry(RuleSet& set, std::string_view id, const JsonPlace& place, std::s
 }
 
 void read_packs(const JsonPlace& place, RuleSet& set) {
-  place.members([&](std::string_view pack, const JsonPlace& field) {
+  place.separate_members([&](std::string_view pack, const JsonPlace& field) {
     if (std::none_of(set.rules.begin(), set.rules.end(), [&](const Rule& rule) { return rule.pack == pack; })) {
       field.fail("there is no such pack");
     }
+    const bool locks = field.value == "locked";
+    if (!locks && !field.value.is_boolean()) field.fail("expected true, false or \"locked\"");
+    const bool on = locks || field.boolean();
+    if (!on && pack == kReadingPack) field.fail("a command that cannot be read whole is always blocked");
     std::erase(set.settings.packs_off, pack);
-    if (field.boolean()) return;
-    if (pack == kReadingPack) field.fail("a command that cannot be read whole is always blocked");
-    set.settings.packs_off.push_back(place.arena.keep_text(pack));
+    if (!on) set.settings.packs_off.push_back(place.arena.keep_text(pack));
+    for (Rule& rule : set.rules) rule.locked = rule.locked || (locks && rule.pack == pack);
   });
 }
 
 void read_limits(const JsonPlace& place, Limits& limits) {
-  place.members([&](std::string_view key, const JsonPlace& field) {
+  place.separate_members([&](std::string_view key, const JsonPlace& field) {
     const LimitKey* limit = std::find_if(std::begin(kLimitKeys), std::end(kLimitKeys),
                                          [&](const LimitKey& each) { return each.key == key; });
     if (limit == std::end(kLimitKeys)) field.fail_unknown_key();
@@ -167,27 +181,46 @@ Exception read_exception(const JsonPlace& place, const RuleSet& set) {
   return exception;
 }
 
+bool is_nested_within(const nlohmann::json& value, int depth) {
+  return !value.is_structured() ||
+         (depth > 0 && std::all_of(value.begin(), value.end(),
+                                   [&](const nlohmann::json& each) { return is_nested_within(each, depth - 1); }));
+}
+
 }  // namespace
 
-void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std::string_view file_name,
-                     std::string_view pack, bool built_in, ProgramsReader read_programs) {
-  const nlohmann::json document = parse_json_file(json_text, file_name);
+std::optional<Verdict> tier_named(std::string_view name) {
+  if (name == "allow") return std::nullopt;
+  return name == "off" ? Verdict::allow : verdict_named(name == "blocker" ? "block" : name);
+}
+
+nlohmann::json parse_rule_file(std::string_view json_text, std::string_view file_name) {
+  nlohmann::json document = parse_json_file(json_text, file_name);
+  Arena arena;
   const JsonPlace root{document, file_name, {}, arena};
-  if (document.is_object() && !document.contains("schema_version")) root.fail("\"schema_version\": 1 is missing");
-  if (document.is_object() && document["schema_version"] != 1)
+  if (!document.is_object()) root.fail("expected an object");
+  // Copying and comparing JSON recurse.
+  if (!is_nested_within(document, kMostJsonDepth)) root.fail("it is nested too deeply");
+  if (!document.contains("schema_version")) root.fail("\"schema_version\": 1 is missing");
+  if (document["schema_version"] != 1)
     root.fail("schema_version: expected the number 1, the only version that this argvet reads");
-  root.members([&](std::string_view key, const JsonPlace& field) {
+  return document;
+}
+
+void apply_rule_file(RuleSet& set, const JsonPlace& root, std::string_view pack, ProgramsReader read_programs) {
+  const bool built_in = pack != kCustomPack;
+  const Rule blank{.pack = pack, .needs_trust = built_in && root.value.value("needs_trust", false)};
+  root.separate_members([&](std::string_view key, const JsonPlace& field) {
     if (key == "disabled") {
       set.settings.disabled = field.boolean();
     } else if (key == "unattended") {
       set.settings.unattended = read_unattended(field);
     } else if (key == "entries") {
-      field.members([&](std::string_view id, const JsonPlace& entry) { add_entry(set, id, entry, pack, built_in); });
+      field.separate_members(
+          [&](std::string_view id, const JsonPlace& entry) { add_entry(set, id, entry, blank, built_in); });
     } else if (key == "exceptions") {
       // The keys come in sorted order, so this file's own entries are known by now.
-      for (const Exception& exception : field.list([&](const JsonPlace& each) { return read_exception(each, set); })) {
-        set.settings.exceptions.push_back(exception);
-      }
+      field.elements([&](const JsonPlace& each) { set.settings.exceptions.push_back(read_exception(each, set)); });
     } else if (key == "packs") {
       read_packs(field, set);
     } else if (key == "programs" && read_programs != nullptr) {
@@ -198,7 +231,7 @@ void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std
       read_limits(field, set.settings.limits);
     } else if (key == "test_files") {
       set.settings.test_files = field.texts();
-    } else if (key != "schema_version" && key != "$schema") {
+    } else if (key != "schema_version" && key != "$schema" && key != "extends" && !(built_in && key == "needs_trust")) {
       field.fail_unknown_key();
     }
   });

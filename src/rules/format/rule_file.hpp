@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -16,6 +18,8 @@ namespace argvet {
 
 /// The pack of the rules about commands that cannot be read whole. No configuration can loosen it.
 inline constexpr std::string_view kReadingPack = "reading";
+/// The pack of the rules that configuration files add.
+inline constexpr std::string_view kCustomPack = "custom";
 
 /// What a shell pattern in a configuration names, and everything below that.
 struct ConfiguredPath {
@@ -55,6 +59,8 @@ struct Settings {
   std::vector<ConfiguredPath> protected_paths;
   /// Those of all files, in order.
   std::vector<NamedProgram> programs;
+  /// The files that were applied.
+  std::vector<std::string_view> files;
 };
 
 struct RuleSet {
@@ -67,10 +73,16 @@ struct JsonPlace;
 /// Reads `"programs"`. It is passed in so that compiling the packs does not wait for the built-in programs.
 using ProgramsReader = void (*)(const JsonPlace&, std::vector<NamedProgram>&);
 
-/// Lays the file over `set`: a known id is overridden field by field, and a new one joins `pack`. Text is kept in
-/// `arena`. Only a `built_in` file may hold rules that a check in code reports. Throws ConfigError.
-void apply_rule_file(RuleSet& set, Arena& arena, std::string_view json_text, std::string_view file_name,
-                     std::string_view pack, bool built_in, ProgramsReader read_programs = nullptr);
+/// "off" is `allow`.
+std::optional<Verdict> tier_named(std::string_view name);
+
+/// An object, of the version that this argvet reads. Throws ConfigError.
+nlohmann::json parse_rule_file(std::string_view json_text, std::string_view file_name);
+
+/// Lays such an object over `set`: a known id is overridden field by field, and a new one joins `pack`. Only a built-in
+/// pack may hold rules that a check in code reports. Throws ConfigError, unless `root` collects faults.
+void apply_rule_file(RuleSet& set, const JsonPlace& root, std::string_view pack,
+                     ProgramsReader read_programs = nullptr);
 
 /// Leads from a program's name to a rule with a pattern for it.
 struct IndexEntry {

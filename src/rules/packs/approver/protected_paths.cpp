@@ -18,7 +18,8 @@ constexpr std::string_view kInConfigHome = "argvet|git|fish|zsh|environment.d";
 
 }  // namespace
 
-ProtectedPaths::ProtectedPaths(const Environment& environment, std::string_view tree, Workspace* workspace)
+ProtectedPaths::ProtectedPaths(const Environment& environment, std::span<const std::string_view> configuration,
+                               std::string_view tree, Workspace* workspace)
     : tree_(tree), workspace_(workspace), names_(kInAnyFolder) {
   for (const HostFolder& host : environment.hosts) {
     names_ += concat({"|", host.files->configuration_names});
@@ -36,6 +37,9 @@ ProtectedPaths::ProtectedPaths(const Environment& environment, std::string_view 
   // A manager of dotfiles links single files into folders that are real.
   add(environment.config_home, concat({kUserFile, "|git/config|fish/config.fish"}));
   for (const std::string& file : host_settings(environment, tree)) add(file, ".");
+  for (const std::string_view file : configuration) {
+    if (file.starts_with('/')) add(file, ".");
+  }
   add(tree, ".git/hooks");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +15,9 @@ namespace argvet {
 /// configuration. Letter case is ignored, as some file systems do.
 class ProtectedPaths {
  public:
-  /// `tree` is the working tree's real path. `workspace` may be null.
-  ProtectedPaths(const Environment& environment, std::string_view tree, Workspace* workspace);
+  /// `configuration` are the files in force. `tree` is the working tree's real path. `workspace` may be null.
+  ProtectedPaths(const Environment& environment, std::span<const std::string_view> configuration, std::string_view tree,
+                 Workspace* workspace);
 
   /// Whether the normal `path` is protected, or lies below something that is.
   bool covers(std::string_view path) const;

@@ -55,7 +55,7 @@ class TargetCheck {
   explicit TargetCheck(const RuleContext& context)
       : context_(context),
         tree_(project_tree(context).empty() ? "" : real(project_tree(context))),
-        protected_(context.request.environment, tree_, context.workspace),
+        protected_(context.request.environment, context.registry.settings().files, tree_, context.workspace),
         wide_globs_(std::ranges::any_of(context.trace.invocations, widens_globs) ||
                     contains(context.request.command, "GLOBIGNORE")) {
     for (const Effect& effect : context.trace.effects) {

@@ -78,7 +78,7 @@ class FileCheck {
       return matches_one_of(effect_.word.text,
                             "$*XDG_CONFIG_HOME*/argvet*|$*XDG_STATE_HOME*/argvet*|$*XDG_DATA_HOME*/argvet*");
     }
-    return is_within(path, environment_.config_home + "/argvet") ||
+    return is_within(path, parent_of(kMachineFile)) || is_within(path, environment_.config_home + "/argvet") ||
            is_within(path, environment_.state_home + "/argvet") || is_within(path, environment_.data_home + "/argvet");
   }
 
@@ -91,6 +91,7 @@ class FileCheck {
   }
 
   std::optional<Reach> named(const std::string& path) const {
+    if (std::ranges::count(context_.registry.settings().files, path) > 0) return Reach{rule::kGuardOwnFiles, path};
     if (is_users_host_settings(path, environment_)) return Reach{rule::kGuardRegistration, path};
     std::optional<RuleId> id = rule_by_name(path, environment_);
     if (id && is_scratch(path)) return std::nullopt;
@@ -213,7 +214,8 @@ Matches check_files(const RuleContext& context) {
 
 bool lifts_the_guard(const Invocation& invocation) {
   return invocation.runs("argvet") && invocation.machine == Machine::local &&
-         invocation.args.operand_is(0, "allow|allow-once|uninstall") && !invocation.args.has("-h|--help|--dry-run");
+         invocation.args.operand_is(0, "allow|allow-once|trust|uninstall") &&
+         !invocation.args.has("-h|--help|--dry-run");
 }
 
 }  // namespace
