@@ -5,12 +5,26 @@
 
 namespace argvet {
 
+/// The shell options that make a pattern match more files.
+struct GlobOptions {
+  /// A component `**` stands for any number of folders.
+  bool any_depth = false;
+  /// Wildcards match a leading dot.
+  bool hidden_files = false;
+  bool any_case = false;
+
+  bool operator==(const GlobOptions&) const = default;
+};
+
+/// Whether the component of a pattern stands for any number of folders, given `any_depth`.
+inline bool is_globstar(std::string_view component) { return component == "**" || component == "***"; }
+
 /// Whether the shell pattern (`*`, `?`, `[…]`, and `\` to escape) matches all of `text`. No character is special in
 /// `text`, as in a `case` statement.
 bool glob_matches(std::string_view pattern, std::string_view text);
 
-/// The same for file names: no wildcard matches a `/` or a leading dot.
-bool glob_matches_path(std::string_view pattern, std::string_view path);
+/// The same for file names: by default no wildcard matches a `/` or a leading dot.
+bool glob_matches_path(std::string_view pattern, std::string_view path, GlobOptions options = {});
 
 /// Whether `text` matches one of `patterns`, which are written "a*|b".
 bool matches_one_of(std::string_view text, std::string_view patterns);

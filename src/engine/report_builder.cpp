@@ -133,7 +133,7 @@ void ReportBuilder::list_commands() {
   std::set<std::tuple<std::size_t, std::uint64_t, std::vector<std::string>, std::vector<std::string>>> listed;
   std::size_t bytes = 0;
   for (const Invocation* invocation : context_.trace.invocations) {
-    if (invocation->argv.empty() || invocation->dormant) continue;
+    if (invocation->argv.empty() || (invocation->dormant && !invocation->follows_wrong_guess())) continue;
     FoundCommand command = describe(*invocation, invocation->span);
     for (const std::string& word : command.argv) bytes += word.size() + kBytesPerWord;
     if (bytes > kMostArgvBytes) {

@@ -4,6 +4,7 @@
 
 #include "base/paths.hpp"
 #include "expand/braces.hpp"
+#include "expand/zsh.hpp"
 #include "parse/parse.hpp"
 
 namespace argvet {
@@ -42,17 +43,6 @@ std::size_t start_of_value(const syntax::Word& word, const Piece& piece) {
   return &piece == equals ? start : &piece == equals + 1 && start == equals->text.size() ? 0 : npos;
 }
 
-bool is_assigned_at(std::string_view text, std::size_t start, std::size_t end) {
-  const std::string_view before =
-      trim(text.substr(start - std::min<std::size_t>(start, 4), std::min<std::size_t>(start, 4)));
-  const std::string_view after = trim(text.substr(end, 8));
-  if (before.ends_with("++") || before.ends_with("--")) return true;
-  for (const std::string_view operation : Split("++ -- = += -= *= /= %= &= |= ^= <<= >>= [", ' ')) {
-    if (after.starts_with(operation)) return !after.starts_with("==");
-  }
-  return false;
-}
-
 }  // namespace
 
 void Expander::add_words(const syntax::Word& word, bool is_argument, List<Word>& out) {
@@ -62,14 +52,17 @@ void Expander::add_words(const syntax::Word& word, bool is_argument, List<Word>&
     return;
   }
   const std::span<const syntax::Word> words = after_braces(word);
-  const bool is_like_assignment =
-      is_argument && words.data() == &word && contains(word.source, '~') && piece_with_equals(word) != nullptr;
+  const bool is_like_assignment = is_argument && words.data() == &word && contains(word.source, '~') && !in_zsh() &&
+                                  piece_with_equals(word) != nullptr;
   const Tilde tilde = is_like_assignment ? Tilde::after_equals : Tilde::at_start;
+  const bool may_hold_groups = contains(word.source, '(') && in_zsh();
+  List<Word> with_groups(arena_);
   for (const syntax::Word& each : words) {
-    Fields fields(arena_, Fields::Mode::arguments, word.span, out);
+    Fields fields(arena_, Fields::Mode::arguments, word.span, may_hold_groups ? with_groups : out, in_zsh());
     add_pieces(each, fields, tilde, false);
     fields.end_word();
   }
+  for (const Word& each : with_groups) add_as_bash_patterns(arena_, context_.budget, each, out);
 }
 
 std::span<const syntax::Word> Expander::after_braces(const syntax::Word& word) {
@@ -86,24 +79,10 @@ std::span<const syntax::Word> Expander::after_braces(const syntax::Word& word) {
 Word Expander::single(const syntax::Word& word, Fields::Mode mode, Tilde tilde) {
   context_.budget.spend_on_text(word.source.size(), word.span);
   List<Word> out(arena_);
-  Fields fields(arena_, mode, word.span, out);
+  Fields fields(arena_, mode, word.span, out, in_zsh());
   add_pieces(word, fields, tilde, false);
   fields.end_word();
   return out.empty() ? Word{{}, {}, word.span} : out.back();
-}
-
-Word Expander::arithmetic(const syntax::Word& expression) {
-  const Word expanded = string(expression);
-  const std::string_view text = expanded.text;
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    for (end = start; end < text.size() && is_name_char(text[end]);) ++end;
-    const std::string_view name = text.substr(start, end - start);
-    if (is_name(name) && is_assigned_at(text, start, end)) {
-      const Unknown number{.source = Unknown::Source::number, .may_be_empty = false};
-      shell_.assign(name, unknown_word(arena_, number, arena_.join({"$", name}), expression.span));
-    }
-  }
-  return expanded;
 }
 
 void Expander::add_pieces(const syntax::Word& word, Fields& fields, Tilde tilde, bool splits_text) {
@@ -123,7 +102,7 @@ void Expander::add_pieces(const syntax::Word& word, Fields& fields, Tilde tilde,
         const auto number = parse_integer(value);
         const bool is_written = number && std::to_string(*number) == value;
         add_value(is_written ? literal_word(arena_, value, piece.span)
-                             : unknown(piece, {.source = Unknown::Source::number, .may_be_empty = false}),
+                             : some_number(arena_, context_.held.shown(piece.text), piece.span),
                   piece, fields);
         break;
       }
@@ -168,7 +147,8 @@ void Expander::add_source_text(std::string_view text, Span span, bool quoted, bo
   for (;;) {
     const std::size_t marker = text.find('\0');
     const std::string_view plain = text.substr(0, marker);
-    splits && !quoted ? fields.add_split(plain, span, separators()) : fields.add_text(plain, span, quoted);
+    const bool is_split = splits && !quoted && !shell_.options().has(ShellOption::no_word_split);
+    is_split ? add_split(plain, span, fields) : fields.add_text(plain, span, quoted);
     if (marker == npos) return;
     text.remove_prefix(marker);
     if (const Part* held = context_.held.take(text))
@@ -179,7 +159,9 @@ void Expander::add_source_text(std::string_view text, Span span, bool quoted, bo
 void Expander::add_value(const Word& value, const Piece& piece, Fields& fields) {
   context_.budget.spend(value.parts.size() + value.text.size() / 16, piece.span);
   const auto add_literal = [&](std::string_view text) {
-    piece.quoted ? fields.add_text(text, piece.span, true) : fields.add_split(text, piece.span, separators());
+    if (piece.quoted) return fields.add_text(text, piece.span, true);
+    const bool stays_whole = piece.kind == Piece::Kind::parameter && shell_.options().has(ShellOption::no_word_split);
+    stays_whole ? fields.add_split(text, piece.span, "") : add_split(text, piece.span, fields);
   };
   if (value.known()) return add_literal(value.text);
   for (Part part : value.parts) {
@@ -193,9 +175,17 @@ void Expander::add_value(const Word& value, const Piece& piece, Fields& fields) 
   }
 }
 
-std::string_view Expander::separators() {
+void Expander::add_split(std::string_view text, Span span, Fields& fields) {
+  const bool splits = fields.mode() == Fields::Mode::arguments && !text.empty();
+  if (const std::optional<std::string_view> at = splits ? separators() : "") return fields.add_split(text, span, *at);
+  if (shell_.may_guess()) return fields.add_split(text, span, kDefaultSeparators);
+  fields.add_part(unknown_word(arena_, {.name = "IFS"}, "$IFS", span).parts.front(), false);
+}
+
+std::optional<std::string_view> Expander::separators() {
   const std::optional<Value> value = shell_.variable("IFS");
-  return value && !value->empty() && value->front().known() ? value->front().text : " \t\n";
+  if (!value || (!value->empty() && !value->front().known())) return std::nullopt;
+  return value->empty() ? kDefaultSeparators : value->front().text;
 }
 
 Word Expander::unknown(const Piece& piece, const Unknown& what) {

@@ -8,6 +8,7 @@
 #include "base/budget.hpp"
 #include "expand/fields.hpp"
 #include "expand/held_parts.hpp"
+#include "expand/shell_options.hpp"
 #include "parse/syntax.hpp"
 
 namespace argvet {
@@ -15,18 +16,26 @@ namespace argvet {
 /// A variable's value: a scalar has one element, and a variable that is known to be unset has none.
 using Value = std::span<const Word>;
 
+inline constexpr std::string_view kDefaultSeparators = " \t\n";
+
 /// What expansion needs from the shell. The positional parameters are the array "@".
 class Shell {
  public:
+  enum class VariableKind { scalar, array, reference };
+
   virtual ~Shell() = default;
 
   /// Nothing if the line does not set it.
   virtual std::optional<Value> variable(std::string_view name) = 0;
+  virtual VariableKind kind_of(std::string_view name) = 0;
   virtual void assign(std::string_view name, const Word& value) = 0;
+  /// Makes it an array of which nothing is known.
+  virtual void forget_array(std::string_view name) = 0;
   /// Walks a command or process substitution, and gives what takes its place.
   virtual Word substitute(const syntax::Piece& piece) = 0;
-  /// Whether an unset variable is an error, as after `set -u`.
-  virtual bool rejects_unset() = 0;
+  virtual ShellOptions options() = 0;
+  /// Asked before a likely value is used for one that is not certain. If so, the words are expanded once more without.
+  virtual bool may_guess() = 0;
   /// The expansion fails and the shell exits, as for `${empty:?}`.
   virtual void abort() = 0;
 };
@@ -60,6 +69,10 @@ class Expander {
   Word pattern(const syntax::Word& word) { return single(word, Fields::Mode::pattern, Tilde::at_start); }
   /// Walks an arithmetic expression, and forgets the variables that it assigns.
   Word arithmetic(const syntax::Word& expression);
+  /// The same for an expression that is already expanded.
+  void forget_assigned(const Word& expression, int indirections = 0);
+  /// The value of IFS, if it is known.
+  std::optional<std::string_view> separators();
 
   /// Whether `takes_defaults` would have made a difference.
   bool met_default() const { return met_default_; }
@@ -75,15 +88,19 @@ class Expander {
   void add_source_text(std::string_view text, Span span, bool quoted, bool splits, Fields& fields);
   std::optional<Word> home_of(std::string_view user, Span span);
   void add_value(const Word& value, const syntax::Piece& piece, Fields& fields);
-  std::string_view separators();
+  void add_split(std::string_view text, Span span, Fields& fields);
+  bool in_zsh() { return shell_.options().has(ShellOption::zsh); }
   Word unknown(const syntax::Piece& piece, const Unknown& what);
 
   // In parameters.cpp.
   void add_parameter(const syntax::Piece& piece, Fields& fields);
+  std::string_view selector(const syntax::Parameter& parameter);
   std::optional<Value> look_up(const syntax::Parameter& parameter);
   std::optional<Value> indices_of(std::optional<Value> elements);
   Word stranger(const syntax::Piece& piece);
   void add_elements(Value elements, const syntax::Piece& piece, Fields& fields);
+  void add_between_elements(std::string_view all, const syntax::Piece& piece, Fields& fields);
+  std::optional<Value> modified(std::string_view modifiers, const syntax::Piece& piece, std::optional<Value> value);
   void add_conditional(const syntax::Piece& piece, std::optional<Value> value, Fields& fields);
   std::optional<Value> transformed(const syntax::Parameter& parameter, std::optional<Value> value);
 

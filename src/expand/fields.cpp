@@ -20,7 +20,9 @@ std::size_t find_wildcard(std::string_view text) {
 
 void Fields::add_text(std::string_view text, Span span, bool quoted) {
   begun_ = begun_ || quoted || !text.empty();
-  const std::size_t wildcard = std::min(quoted || mode_ == Mode::string ? npos : find_wildcard(text), text.size());
+  const std::size_t wildcard = quoted || mode_ == Mode::string
+                                   ? text.size()
+                                   : std::min({find_wildcard(text), in_zsh_ ? text.find('(') : npos, text.size()});
   const bool exact = span.size() == text.size();
   if (wildcard > 0) {
     parts_.add({Part::Kind::literal, text.substr(0, wildcard), exact ? Span{span.start, span.start + wildcard} : span});
@@ -30,11 +32,13 @@ void Fields::add_text(std::string_view text, Span span, bool quoted) {
   }
 }
 
+void Fields::add_result(std::string_view text, Span span) { add_text(text, span, in_zsh_ && !text.empty()); }
+
 void Fields::add_split(std::string_view text, Span span, std::string_view separators) {
-  if (mode_ != Mode::arguments) return add_text(text, span, false);
+  if (mode_ != Mode::arguments) return add_result(text, span);
   while (!text.empty()) {
     const std::size_t end = text.find_first_of(separators);
-    add_text(text.substr(0, end), span, false);
+    add_result(text.substr(0, end), span);
     if (end == npos) return;
     const bool is_space = contains(" \t\n", text[end]);
     const bool had_word = begun_;

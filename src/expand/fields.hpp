@@ -18,8 +18,9 @@ class Fields {
     string,
   };
 
-  Fields(Arena& arena, Mode mode, Span span, List<Word>& out)
-      : arena_(arena), mode_(mode), span_(span), out_(out), parts_(arena) {}
+  /// In zsh, `(` starts a pattern, and the result of an expansion is none.
+  Fields(Arena& arena, Mode mode, Span span, List<Word>& out, bool in_zsh)
+      : arena_(arena), mode_(mode), span_(span), out_(out), parts_(arena), in_zsh_(in_zsh) {}
 
   Mode mode() const { return mode_; }
 
@@ -33,11 +34,14 @@ class Fields {
   void end_word();
 
  private:
+  void add_result(std::string_view text, Span span);
+
   Arena& arena_;
   Mode mode_;
   Span span_;
   List<Word>& out_;
   List<Part> parts_;
+  bool in_zsh_;
   bool begun_ = false;
   /// White space ended the last word, and a separator that follows it ends no other.
   bool ended_by_space_ = false;

@@ -2,6 +2,7 @@
 
 #include "expand/expander.hpp"
 #include "expand/operations.hpp"
+#include "expand/zsh.hpp"
 
 // The part of Expander that reads `$name` and `${…}`.
 namespace argvet {
@@ -10,16 +11,11 @@ namespace {
 using syntax::Parameter;
 using syntax::Piece;
 
-/// "@" or "*" if the parameter stands for all elements, else empty.
-std::string_view selector(const Parameter& parameter) {
-  const std::string_view text = parameter.index != nullptr ? parameter.index->source : parameter.name;
-  return text == "@" || text == "*" ? text : std::string_view{};
-}
-
 bool is_conditional(std::string_view operation) { return !operation.empty() && contains("-=?+", operation.back()); }
 
 std::optional<Value> element_at(Value elements, std::int64_t index) {
   const auto size = static_cast<std::int64_t>(elements.size());
+  if (index < 0 && std::ranges::any_of(elements, is_open_ended)) return std::nullopt;
   if (index < 0) index += size;
   const Value before = elements.first(static_cast<std::size_t>(std::clamp<std::int64_t>(index, 0, size)));
   if (std::any_of(before.begin(), before.end(), is_open_ended)) return std::nullopt;
@@ -33,6 +29,13 @@ std::optional<std::int64_t> written_number(const Word& word) {
 }
 
 }  // namespace
+
+/// "@" or "*" if the parameter stands for all elements, else empty.
+std::string_view Expander::selector(const Parameter& parameter) {
+  const std::string_view text = parameter.index != nullptr ? parameter.index->source : parameter.name;
+  if (text == "@" || text == "*") return text;
+  return parameter.index == nullptr && in_zsh() && shell_.kind_of(text) == Shell::VariableKind::array ? "*" : "";
+}
 
 /// An array is known only while it has no gaps.
 std::optional<Value> Expander::indices_of(std::optional<Value> elements) {
@@ -48,13 +51,20 @@ std::optional<Value> Expander::indices_of(std::optional<Value> elements) {
 std::optional<Value> Expander::look_up(const Parameter& parameter) {
   std::string_view name = parameter.name;
   const bool all = !selector(parameter).empty();
-  const std::optional<std::int64_t> index =
-      parameter.index == nullptr || all ? 0 : written_number(arithmetic(*parameter.index));
+  const bool has_subscript = parameter.index != nullptr && !all;
+  std::optional<std::int64_t> index = has_subscript ? written_number(arithmetic(*parameter.index)) : 0;
+  if (has_subscript && in_zsh()) {
+    // It counts from 1, and picks a character out of a scalar.
+    if (!index || *index == 0 || shell_.kind_of(name) != Shell::VariableKind::array) return std::nullopt;
+    if (*index > 0) --*index;
+  }
   if (parameter.prefix == '!' && parameter.index != nullptr && all) return indices_of(shell_.variable(name));
   if (parameter.prefix == '!') {
-    const std::optional<Value> target = parameter.index == nullptr ? shell_.variable(name) : std::nullopt;
+    const bool is_plain = parameter.index == nullptr && shell_.kind_of(name) != Shell::VariableKind::reference;
+    const std::optional<Value> target = is_plain ? shell_.variable(name) : std::nullopt;
     if (!target || target->empty() || !target->front().known()) return std::nullopt;
     name = target->front().text;
+    if (!is_name(name) && !is_digits(name)) return std::nullopt;
   }
   const bool positional = name == "@" || name == "*" || name == "#" || (is_digits(name) && name != "0");
   const std::optional<Value> value = name.empty() ? std::nullopt : shell_.variable(positional ? "@" : name);
@@ -72,7 +82,7 @@ Word Expander::stranger(const Piece& piece) {
     return unknown(piece, {.source = Unknown::Source::number, .may_be_empty = false, .name = parameter.name});
   }
   const bool always_set = is_one_of(parameter.name, "0|BASH_SOURCE|USER|LOGNAME|HOSTNAME|SHELL|PATH");
-  return unknown(piece, {.may_be_empty = !always_set && !shell_.rejects_unset(),
+  return unknown(piece, {.may_be_empty = !always_set && !shell_.options().has(ShellOption::nounset),
                          .splits = selector(parameter) == "@",
                          .name = parameter.name});
 }
@@ -96,7 +106,11 @@ void Expander::add_parameter(const Piece& piece, Fields& fields) {
   }
   if (is_conditional(parameter.operation)) return add_conditional(piece, value, fields);
   const Word* origin = value && value->size() == 1 ? &value->front() : nullptr;
-  if (parameter.operand != nullptr) value = transformed(parameter, value);
+  if (parameter.operation == ":h") {
+    value = modified(parameter.operand->pieces.front().text, piece, value);
+  } else if (parameter.operand != nullptr) {
+    value = transformed(parameter, value);
+  }
   if (value) return add_elements(*value, piece, fields);
   // What is cut out of a program's output still comes from that program.
   Unknown derived = *stranger(piece).leading_unknown();
@@ -106,17 +120,39 @@ void Expander::add_parameter(const Piece& piece, Fields& fields) {
 
 void Expander::add_elements(Value elements, const Piece& piece, Fields& fields) {
   const std::string_view all = piece.parameter->prefix == '#' ? "" : selector(*piece.parameter);
-  const bool separate = fields.mode() == Fields::Mode::arguments && (all == "@" || !piece.quoted);
   if (elements.empty() && piece.quoted && all != "@") fields.add_text({}, piece.span, true);
   for (const Word& element : elements) {
-    // Unquoted, they are joined and split again, so white space and a separator after it end only one word.
-    if (&element != elements.data() && separate && !piece.quoted && separators().starts_with(' ')) {
-      fields.add_split(" ", piece.span, " ");
-    } else if (&element != elements.data()) {
-      separate ? fields.end_word() : fields.add_text(all == "*" ? separators().substr(0, 1) : " ", piece.span, true);
-    }
+    if (&element != elements.data()) add_between_elements(all, piece, fields);
     add_value(element, piece, fields);
   }
+}
+
+void Expander::add_between_elements(std::string_view all, const Piece& piece, Fields& fields) {
+  const bool makes_words = fields.mode() == Fields::Mode::arguments;
+  if (all == "@" && !makes_words) return fields.add_text(" ", piece.span, true);
+  if (makes_words && (piece.quoted ? all == "@" : in_zsh())) return fields.end_word();
+  const std::optional<std::string_view> known = separators();
+  if (!known && !shell_.may_guess()) return fields.add_part(stranger(piece).parts.front(), piece.quoted);
+  const std::string_view first = known.value_or(kDefaultSeparators).substr(0, 1);
+  if (piece.quoted || !makes_words) return fields.add_text(first, piece.span, true);
+  // Unquoted, they are joined and split again, so white space and a separator after it end only one word.
+  first.empty() ? fields.end_word() : fields.add_split(first, piece.span, first);
+}
+
+std::optional<Value> Expander::modified(std::string_view modifiers, const Piece& piece, std::optional<Value> value) {
+  // In quotes, the elements are joined first.
+  if (!value || (piece.quoted && value->size() > 1 && selector(*piece.parameter) != "@")) return std::nullopt;
+  const std::span<Word> results =
+      value->empty() && selector(*piece.parameter).empty() ? arena_.array<Word>(1) : arena_.keep_all(*value);
+  for (Word& element : results) {
+    for (const char modifier : modifiers) {
+      context_.budget.spend_on_text(element.text.size(), piece.span);
+      const std::optional<Word> result = apply_modifier(arena_, element, modifier);
+      if (!result) return std::nullopt;
+      element = *result;
+    }
+  }
+  return results;
 }
 
 void Expander::add_conditional(const Piece& piece, std::optional<Value> value, Fields& fields) {
@@ -129,15 +165,22 @@ void Expander::add_conditional(const Piece& piece, std::optional<Value> value, F
     }
     add_pieces(*parameter.operand, fields, Tilde::at_start, true);
   };
+  // Whether several empty elements count as empty depends on IFS and on the quotes.
+  const auto may_be_blank = [](const Word& element) { return is_empty(element) != Answer::no; };
+  if (value && value->size() > 1 && empty_counts && std::ranges::all_of(*value, may_be_blank)) value.reset();
   const Answer missing = !value                               ? Answer::maybe
                          : value->empty()                     ? Answer::yes
                          : empty_counts && value->size() == 1 ? is_empty(value->front())
                                                               : Answer::no;
   const bool uses_operand =
       missing == Answer::maybe ? takes_defaults_ && operation != '?' : (missing == Answer::yes) != (operation == '+');
+  const bool is_element = parameter.index != nullptr;
+  if (operation == '=' && is_element && missing != Answer::no) shell_.forget_array(parameter.name);
   if (uses_operand && operation == '=') {
     const Word assigned_value = string(*parameter.operand);
-    shell_.assign(parameter.name, assigned_value);
+    if (!is_element) shell_.assign(parameter.name, assigned_value);
+    // An attribute may have changed it.
+    if (!is_element && !shell_.variable(parameter.name)) return add_value(stranger(piece), piece, fields);
     return add_value(assigned_value, piece, fields);
   }
   if (uses_operand && operation != '?') return add_operand();
@@ -167,6 +210,8 @@ std::optional<Value> Expander::transformed(const Parameter& parameter, std::opti
   const Word operand = is_range ? arithmetic(*parameter.operand) : pattern(*parameter.operand);
   const Word second = parameter.second == nullptr ? Word{} : string(*parameter.second);
   if (!value || !second.known() || parameter.operation == "@") return std::nullopt;
+  if (parameter.operation.starts_with('/') && shell_.options().has(ShellOption::nocasematch)) return std::nullopt;
+  if (parameter.second != nullptr && is_range) forget_assigned(second);
 
   std::optional<std::int64_t> offset = written_number(operand);
   const std::optional<std::int64_t> length = parameter.second == nullptr ? std::nullopt : written_number(second);
@@ -175,7 +220,9 @@ std::optional<Value> Expander::transformed(const Parameter& parameter, std::opti
     // The positional parameters count from 1.
     if (parameter.index == nullptr && *offset >= 0 && --*offset < 0) return std::nullopt;
     const std::optional<Span> range = select_range(value->size(), *offset, length);
-    if (!range || std::any_of(value->begin(), value->begin() + range->start, is_open_ended)) return std::nullopt;
+    if (!range || length.value_or(0) < 0) return std::nullopt;
+    const std::size_t counted = *offset < 0 || range->size() == 0 ? value->size() : length ? range->end : range->start;
+    if (std::ranges::any_of(value->first(counted), is_open_ended)) return std::nullopt;
     return value->subspan(range->start, range->size());
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/glob.hpp"
+#include "parse/escapes.hpp"
 
 namespace argvet {
 namespace {
@@ -70,6 +71,10 @@ Word literal_word(Arena& arena, std::string_view text, Span span) {
 
 Word unknown_word(Arena& arena, const Unknown& unknown, std::string_view source_text, Span span) {
   return {source_text, {arena.keep(Part{Part::Kind::unknown, source_text, span, arena.keep(unknown)}), 1}, span};
+}
+
+Word some_number(Arena& arena, std::string_view source_text, Span span) {
+  return unknown_word(arena, {.source = Unknown::Source::number, .may_be_empty = false}, source_text, span);
 }
 
 Word word_of(Arena& arena, std::span<const Part> parts, Span span) {
@@ -141,6 +146,15 @@ Word replace(Arena& arena, const Word& word, std::string_view marker, const Word
     if (at < part.text.size()) parts.add(cut(part, at, npos));
   }
   return word_of(arena, parts.items(), word.span);
+}
+
+Word with_escapes_decoded(Arena& arena, const Word& word) {
+  if (!contains(word.text, '\\')) return word;
+  const std::span<Part> parts = arena.keep_all(word.parts);
+  for (Part& part : parts) {
+    if (part.kind == Part::Kind::literal) part.text = arena.keep_text(decode_printed(part.text));
+  }
+  return word_of(arena, parts, word.span);
 }
 
 Word checked_word(Arena& arena, const Word& word) {

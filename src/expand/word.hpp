@@ -107,6 +107,7 @@ struct Word {
 /// `text` must outlive the word.
 Word literal_word(Arena& arena, std::string_view text, Span span);
 Word unknown_word(Arena& arena, const Unknown& unknown, std::string_view source_text, Span span);
+Word some_number(Arena& arena, std::string_view source_text, Span span);
 /// `parts` must outlive the word.
 Word word_of(Arena& arena, std::span<const Part> parts, Span span);
 /// The bytes of `word.text` from `start`. A part that is not literal keeps its kind even if it is cut.
@@ -116,6 +117,8 @@ Word join(Arena& arena, std::span<const Word> words, std::string_view separator)
 std::span<const Word> split(Arena& arena, const Word& word, std::string_view separators);
 /// Puts `replacement` for each `marker` that lies within a literal part.
 Word replace(Arena& arena, const Word& word, std::string_view marker, const Word& replacement);
+/// As `echo -e` prints it.
+Word with_escapes_decoded(Arena& arena, const Word& word);
 /// `word`, with its unknown parts noted as not empty.
 Word checked_word(Arena& arena, const Word& word);
 

@@ -36,9 +36,10 @@ std::string_view program_name(Walker& walker, const Word& word) {
   return last.kind == Part::Kind::literal && last.text.size() > name.size() ? name : std::string_view{};
 }
 
-const State* after_printing(Walker& walker, const State* state, const Word& text) {
+const State* after_printing(Walker& walker, const State* state, const Word& text, bool is_inexact = false) {
   State* printed = walker.arena.keep(*state);
   printed->print(walker.arena, text);
+  if (is_inexact) printed->mark_output_inexact(walker.arena);
   return printed;
 }
 
@@ -52,7 +53,8 @@ Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, c
         walker, state,
         call.output ? *call.output
                     : unknown_word(walker.arena, output, walker.arena.join({"$(", invocation.argv.front().text, ")"}),
-                                   call.span));
+                                   call.span),
+        call.output && context.input_varies && !invocation.has(Trait::succeeds));
   }
   if (!call.output) return Outcome::either(printed);
   if (invocation.name == "false") return {{}, States(printed)};
@@ -121,24 +123,56 @@ Outcome run_without_program(Walker& walker, const Node& node, Step& step, const 
   return step.ran_substitution() || !node.redirects.empty() ? Outcome::either(state) : Outcome::success(state);
 }
 
-std::span<const Assignment> environment_of(Walker& walker, const Node& node, const State* state, const Context& context,
-                                           bool takes_defaults) {
+std::span<const Assignment> environment_of(Walker& walker, const Node& node, Step& step, const Context& context) {
   if (node.assignments.empty()) return context.environment;
   // Each assignment sees those before it, but the shell keeps none.
-  Step step(walker, state, context, takes_defaults);
+  TemporaryVariables temporary(walker.arena);
   List<Assignment> environment(walker.arena);
   environment.add_all(context.environment);
   for (const syntax::Word& word : node.assignments) {
+    const std::string_view name = word.assignment->name;
+    temporary.save(*step.state(), step.state()->target_of(name));
     step.run_assignment(word);
-    const std::optional<Value> value = step.variable(word.assignment->name);
-    if (value && !value->empty()) environment.add({word.assignment->name, value->front()});
+    const std::optional<Value> value = step.variable(name);
+    const bool is_known = value && !value->empty();
+    environment.add(
+        {name, is_known ? value->front()
+                        : unknown_word(walker.arena, {.name = name}, walker.arena.join({"$", name}), word.span)});
   }
-  step.walk_readers(-1);
+  temporary.restore(step.edit());
   return environment.items();
 }
 
-Outcome run_simple(Walker& walker, const Node& node, Step& step, const Context& context, bool takes_defaults) {
+/// In zsh, `=name` is the program of that name.
+std::span<const Word> command_words(Walker& walker, const Node& node, Step& step) {
   const std::span<const Word> argv = step.arguments(node.words);
+  if (argv.empty()) return argv;
+  if (step.options().has(ShellOption::unmodelled) && !step.may_guess())
+    return walker.arena.keep_all(std::array{argv.front(), some_elements(walker.arena, "@", node.span)});
+  if (!step.options().has(ShellOption::zsh) || !node.words.front().source.starts_with('=')) return argv;
+  const std::span<Word> named = walker.arena.keep_all(argv);
+  named.front() = slice(walker.arena, argv.front(), 1);
+  return named;
+}
+
+/// Runs each thing that the command's name may stand for.
+Outcome run_named(Walker& walker, const Node& node, std::span<const Word> argv, const State* state,
+                  const Context& context, bool guessed) {
+  const Function* function = argv.front().known() ? state->functions.find(argv.front().text) : nullptr;
+  Outcome outcome;
+  for (const Function* each = function; each != nullptr; each = each->other)
+    outcome.add(call_function(walker, *each, argv, node.span, *state, context), walker.expansion);
+  if (function == nullptr || function->may_be_undefined) {
+    Context own = context;
+    own.guessed_words = guessed;
+    outcome.add(invoke(walker, argv, node.span, state, own, &node), walker.expansion);
+  }
+  outcome.add(walk_alias(walker, node, argv, *state, context), walker.expansion);
+  return outcome;
+}
+
+Outcome run_simple(Walker& walker, const Node& node, Step& step, const Context& context) {
+  const std::span<const Word> argv = command_words(walker, node, step);
   Redirections redirections(walker, step, node.redirects, context);
   Context& inside = redirections.context;
   Outcome outcome;
@@ -147,13 +181,11 @@ Outcome run_simple(Walker& walker, const Node& node, Step& step, const Context& 
     outcome = run_without_program(walker, node, step, inside);
     redirections.record(*step.state(), node.span, -1);
   } else {
-    inside.environment = environment_of(walker, node, step.state(), context, takes_defaults);
+    inside.environment = environment_of(walker, node, step, context);
     const State* state = redirections.enter(step.state());
     index = walker.last_index() + 1;
     redirections.record(*state, node.span, index);
-    const Function* function = argv.front().known() ? state->functions.find(argv.front().text) : nullptr;
-    outcome = redirections.leave(function != nullptr ? call_function(walker, *function, argv, node.span, *state, inside)
-                                                     : invoke(walker, argv, node.span, state, inside, &node));
+    outcome = redirections.leave(run_named(walker, node, argv, state, inside, step.guessed()));
   }
   step.walk_readers(index);
   if (!step.aborted()) return outcome;
@@ -164,19 +196,15 @@ Outcome run_simple(Walker& walker, const Node& node, Step& step, const Context& 
 }  // namespace
 
 std::optional<Word> inherited_value(Walker& walker, std::string_view name, const State& state, const Context& context) {
-  for (auto each = context.environment.rbegin(); each != context.environment.rend(); ++each) {
-    if (each->name == name) return each->value;
-  }
-  const std::optional<Value> value = Step(walker, &state, context).variable(name);
-  return value && !value->empty() ? std::optional(value->front()) : std::nullopt;
+  return Step(walker, &state, context).value_for_command(name);
 }
 
-Outcome walk_simple(Walker& walker, const Node& node, const State* state, const Context& context) {
-  Step step(walker, state, context);
-  Outcome outcome = run_simple(walker, node, step, context, false);
+Outcome walk_simple(Walker& walker, const Node& node, Step& step, const Context& context) {
+  const State* start = step.state();
+  Outcome outcome = run_simple(walker, node, step, context);
   if (step.expander.met_default()) {
-    Step with_defaults(walker, state, context, true);
-    outcome.add(run_simple(walker, node, with_defaults, context, true), walker.expansion);
+    Step with_defaults(walker, start, context, Reading::with_defaults);
+    outcome.add(run_simple(walker, node, with_defaults, context), walker.expansion);
   }
   return outcome;
 }
@@ -187,6 +215,12 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
   const int index = walker.last_index();
   identify(walker, invocation);
   if (auto outcome = run_builtin(walker, invocation, node, state, context)) return *outcome;
+  // A command that the line does not name may be any builtin.
+  if (invocation.program == nullptr && node != nullptr && std::ranges::all_of(argv.front().parts, &Part::unknown)) {
+    State* doubtful = walker.arena.keep(*state);
+    doubtful->doubt_variables(walker.expansion);
+    state = doubtful;
+  }
 
   Call call{walker.arena,
             walker.budget,
@@ -199,6 +233,7 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
             span,
             invocation.form,
             invocation.side_effects};
+  call.echo_decodes = state->options.has(ShellOption::echo_escapes);
   describe(walker, invocation, call, *state, context);
   for (const FileUse& use : call.files) add_effect(walker, use, false, index, *state, context);
 

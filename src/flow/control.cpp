@@ -1,6 +1,7 @@
+#include <algorithm>
 #include <utility>
+#include <vector>
 
-#include "base/glob.hpp"
 #include "flow/step.hpp"
 
 // Lists, conditionals and `case`.
@@ -39,7 +40,7 @@ void exit_on_failure(Walker& walker, Outcome& outcome, const Context& context) {
   if (context.tested) return;
   States going_on;
   for (const State* state : outcome.failed) {
-    (state->exits_on_failure ? context.exited->failed : going_on).add(state, walker.expansion);
+    (state->options.has(ShellOption::errexit) ? context.exited->failed : going_on).add(state, walker.expansion);
   }
   outcome.failed = going_on;
 }
@@ -108,9 +109,9 @@ Answer matches(Step& step, const Word& subject, const Node& item) {
   Answer any = Answer::no;
   for (const syntax::Word& written : item.words) {
     const Word pattern = step.expander.pattern(written);
-    const bool decidable = subject.known() && !pattern.has(Part::Kind::unknown) && !contains(pattern.text, '(');
-    if (decidable ? glob_matches(pattern.as_glob(), subject.text) : written.source == "*") return Answer::yes;
-    if (!decidable) any = Answer::maybe;
+    const Answer answer = written.source == "*" ? Answer::yes : matches_pattern(subject, pattern, step.options());
+    any = std::max(any, step.guessed() && written.source != "*" ? Answer::maybe : answer);
+    if (any == Answer::yes) break;
   }
   return any;
 }
@@ -118,7 +119,7 @@ Answer matches(Step& step, const Word& subject, const Node& item) {
 Outcome walk_case(Walker& walker, const Node& node, const States& states, const Context& context) {
   Outcome outcome;
   std::vector<States> reaching(node.children.size());
-  for (const State* state : states) {
+  for (const State* state : split_on_uses(walker, node, states)) {
     Step step(walker, state, context);
     const Word subject = step.expander.string(node.words.front());
     Answer matched = Answer::no;
@@ -143,33 +144,52 @@ Outcome walk_case(Walker& walker, const Node& node, const States& states, const 
   return outcome;
 }
 
-Outcome walk_expression(Walker& walker, const Node& node, const State* state, const Context& context) {
-  Step step(walker, state, context);
+Outcome walk_expression(Walker& walker, const Node& node, Step& step) {
+  const bool is_test = node.kind == Node::Kind::test;
   List<Word> values(walker.arena);
-  for (const syntax::Word& word : node.words) {
-    if (node.kind == Node::Kind::test) {
-      values.add(step.expander.string(word));
-    } else {
-      step.expander.arithmetic(word);
-    }
+  for (const syntax::Word& word : node.words)
+    values.add(is_test ? step.expander.string(word) : step.expander.arithmetic(word));
+  // The operands of a comparison of numbers are arithmetic too.
+  for (std::size_t at = 1; at + 1 < values.size(); ++at) {
+    if (!values[at].is("-eq|-ne|-lt|-le|-gt|-ge")) continue;
+    for (const Word& operand : {values[at - 1], values[at + 1]}) step.expander.forget_assigned(operand);
   }
   step.walk_readers(-1);
   walker.last_test = values.items();
-  if (const std::optional<Outcome> decided = test_strings(values.items(), step.state())) return *decided;
-  return node.kind == Node::Kind::test ? test_variables(walker, node.words, step.state())
-                                       : Outcome::either(step.state());
+  if (!is_test) return Outcome::either(step.state());
+  if (const std::optional<bool> holds =
+          step.guessed() ? std::nullopt : decide_test(values.items(), step.options(), true))
+    return *holds ? Outcome::success(step.state()) : Outcome::failure(step.state());
+  return test_variables(walker, node.words, step.state(), false);
+}
+
+/// Gives `walk_step(step)` from `state`. If that has guessed, it is repeated on the course where the guess is wrong.
+template <class WalkStep>
+Outcome with_and_without_guesses(Walker& walker, const State* state, const Context& context,
+                                 const WalkStep& walk_step) {
+  Step step(walker, state, context);
+  Outcome outcome = walk_step(step);
+  if (!step.guessed() || context.dormant || walker.budget.running_low()) return outcome;
+  State* doubting = walker.arena.keep(*state);
+  doubting->assume_failure(walker.arena, {AssumedFailure::Kind::guess_failed});
+  Step again(walker, doubting, context);
+  outcome.add(walk_step(again), walker.expansion);
+  return outcome;
 }
 
 Outcome walk_from(Walker& walker, const Node& node, const State* state, const Context& context) {
-  switch (node.kind) {
-    case Node::Kind::simple: return walk_simple(walker, node, state, context);
-    case Node::Kind::pipeline: return walk_pipeline(walker, node, state, context);
-    case Node::Kind::subshell:
-      return back_in(walker, state, walk_shell(walker, *node.children.back(), *state, context), context);
-    case Node::Kind::for_in:
-    case Node::Kind::for_arguments: return walk_for(walker, node, state, context);
-    default: return walk_expression(walker, node, state, context);
-  }
+  return with_and_without_guesses(walker, state, context, [&](Step& step) {
+    switch (node.kind) {
+      case Node::Kind::simple: return walk_simple(walker, node, step, context);
+      case Node::Kind::pipeline: return walk_pipeline(walker, node, step, context);
+      case Node::Kind::subshell:
+        return back_in(walker, step.state(), walk_shell(walker, *node.children.back(), *step.state(), context),
+                       context);
+      case Node::Kind::for_in:
+      case Node::Kind::for_arguments: return walk_for(walker, node, step, context);
+      default: return walk_expression(walker, node, step);
+    }
+  });
 }
 
 Outcome walk_body(Walker& walker, const Node& node, const States& states, const Context& context) {
@@ -185,8 +205,13 @@ Outcome walk_body(Walker& walker, const Node& node, const States& states, const 
     default: break;
   }
   Outcome outcome;
-  for (const State* state : states) outcome.add(walk_from(walker, node, state, context), walker.expansion);
-  if (!node.negated) exit_on_failure(walker, outcome, context);
+  const States starting = before_command(walker, node, states, context);
+  for (const State* state : split_on_uses(walker, node, starting))
+    outcome.add(walk_from(walker, node, state, context), walker.expansion);
+  after_command(walker, node, outcome, context);
+  // A loop's status is that of its last command, which has had its turn.
+  const bool is_loop = node.kind == Node::Kind::for_in || node.kind == Node::Kind::for_arguments;
+  if (!node.negated && !is_loop) exit_on_failure(walker, outcome, context);
   return outcome;
 }
 
@@ -195,14 +220,15 @@ Outcome walk_body(Walker& walker, const Node& node, const States& states, const 
 Outcome walk_here(Walker& walker, const Node& node, const States& states, const Context& context) {
   if (node.redirects.empty() || node.kind == Node::Kind::simple) return walk_body(walker, node, states, context);
   Outcome outcome;
-  for (const State* state : states) {
-    Step step(walker, state, context);
+  const auto walk_redirected = [&](Step& step) {
     Redirections redirections(walker, step, node.redirects, context);
     redirections.record(*step.state(), node.span, -1);
     const Outcome inside = walk_body(walker, node, States(redirections.enter(step.state())), redirections.context);
-    outcome.add(redirections.leave(inside), walker.expansion);
     step.walk_readers(walker.last_index());
-  }
+    return redirections.leave(inside);
+  };
+  for (const State* state : split_on_uses(walker, node, states))
+    outcome.add(with_and_without_guesses(walker, state, context, walk_redirected), walker.expansion);
   return outcome;
 }
 

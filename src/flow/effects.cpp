@@ -41,6 +41,7 @@ bool is_stream(std::string_view path) {
 
 void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int invocation, const State& state,
                 const Context& context) {
+  if (state.follows_wrong_guess()) return;
   // No program can open the empty path.
   if (use.path.text.empty() || (is_stream(use.path.text) && use.access < Access::remove)) return;
   walker.budget.spend(4 + (use.path.text.size() + state.directory->path.spelled.size()) / 16, use.path.span);

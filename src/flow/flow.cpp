@@ -5,6 +5,18 @@
 
 namespace argvet {
 
+Path flow::Walker::resolve(const Word& word, const State& state) const {
+  Path path = argvet::resolve(arena, word, state.directory->path, request.environment);
+  if (!word.has(Part::Kind::pattern)) return path;
+  const ShellOptions options = state.options;
+  // In zsh, `**` needs a slash after it.
+  const bool spans_folders = contains(word.text, options.has(ShellOption::zsh) ? "**/" : "**");
+  path.globbing = {.any_depth = spans_folders && options.has(ShellOption::globstar),
+                   .hidden_files = options.has(ShellOption::dotglob),
+                   .any_case = options.has(ShellOption::nocaseglob)};
+  return path;
+}
+
 Invocation& flow::Walker::record(std::span<const Word> argv, Span span, const State& state, const Context& context) {
   budget.spend(8 + argv.size(), span);
   Invocation* invocation = arena.keep(Invocation{.argv = argv,
@@ -21,17 +33,18 @@ Invocation& flow::Walker::record(std::span<const Word> argv, Span span, const St
                                                  .script = context.script,
                                                  .occurrence = context.occurrence,
                                                  .out_of_order = context.out_of_order,
-                                                 .dormant = context.dormant});
+                                                 .dormant = context.dormant || state.follows_wrong_guess()});
   trace.invocations.push_back(invocation);
   return *invocation;
 }
 
 void trace_command(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace,
                    std::span<const NamedProgram> configured_programs) {
-  const syntax::Node& script = parse(request.command, arena, budget);
+  const syntax::Node& script = parse(request.command, arena, budget, {}, {.shell = request.shell});
   flow::Walker walker{request, workspace, arena, budget, trace, configured_programs};
   const std::string_view cwd = request.environment.cwd;
-  const State start{.directory = arena.keep(Directory{fixed_path(cwd), literal_word(arena, cwd, {})})};
+  const State start{.directory = arena.keep(Directory{fixed_path(cwd), literal_word(arena, cwd, {})}),
+                    .options = initial_options(request.shell)};
   flow::walk_shell(walker, script, start, {});
   flow::walk_uncalled_functions(walker);
 }

@@ -19,11 +19,6 @@ Span span_of(std::span<const Word> argv, const Invocation& launcher) {
   return in_code || holds(launcher.span) ? span : launcher.span;
 }
 
-void go_deeper(Walker& walker, Context& context, Span where) {
-  const std::size_t most = walker.budget.limits().shell_depth;
-  if (++context.shell_depth > most) throw past_limit(most, "levels of shell strings", "shell_depth", where);
-}
-
 /// Moves `state` and `context` to another machine.
 void cross_over(Walker& walker, const Launch& launch, State& state, Context& context) {
   Arena& arena = walker.arena;
@@ -36,61 +31,12 @@ void cross_over(Walker& walker, const Launch& launch, State& state, Context& con
   context.mounts = mounts.items();
   context.machine = launch.machine;
   context.environment = {};
+  context.settled_assignments = 0;
   const auto source = launch.machine == Machine::remote ? Unknown::Source::home : Unknown::Source::variable;
   const Word start = unknown_word(arena, {.source = source, .may_be_empty = false}, "~", {});
   state = {.directory = arena.keep(Directory{walker.resolve(start, state), start}),
            .output = state.output,
            .assumed_failure = state.assumed_failure};
-}
-
-/// A new shell knows the exported variables, and has no options set.
-State in_new_shell(Walker& walker, const State& parent, const Context& context) {
-  State child{.functions = parent.functions,
-              .directory = parent.directory,
-              .output = parent.output,
-              .assumed_failure = parent.assumed_failure};
-  parent.variables.for_each([&](std::string_view name, const Variable& variable) {
-    walker.budget.spend(2, {});
-    if (variable.exported) child.variables.set(walker.arena, name, variable);
-  });
-  for (const Assignment& assignment : context.environment) {
-    child.variables.set(walker.arena, assignment.name, {Value{&assignment.value, 1}, true});
-  }
-  return child;
-}
-
-Outcome run_in_same_shell(Walker& walker, const syntax::Node& script, const Launch& launch, State state,
-                          Context context) {
-  const Hidden* outer_variables = state.hidden;
-  if (!launch.argv.empty()) {
-    hide(walker.arena, state, "@");
-    state.assign(walker.arena, "@", launch.argv.subspan(1));
-  }
-  for (const Assignment& assignment : context.environment) {
-    hide(walker.arena, state, assignment.name);
-    state.assign(walker.arena, assignment.name, assignment.value);
-  }
-  Outcome returned;
-  if (launch.script->form == Code::Form::file) context.returned = &returned;
-  Outcome outcome = walk(walker, script, States(walker.arena.keep(state)), context);
-  outcome.add(returned, walker.expansion);
-  if (state.hidden == outer_variables) return outcome;
-  return outcome.changed(walker.expansion, [&](State& each) { unhide(walker.arena, each, outer_variables); });
-}
-
-/// The outcome is that of the shell in which the script ran.
-Outcome run_script(Walker& walker, const Launch& launch, const syntax::Node& script, const State& state,
-                   Context context) {
-  if (launch.same_shell) return run_in_same_shell(walker, script, launch, state, context);
-  State child = in_new_shell(walker, state, context);
-  if (!launch.argv.empty()) {
-    child.assign(walker.arena, "0", launch.argv.front());
-    if (context.script != nullptr) child.assign(walker.arena, "BASH_SOURCE", launch.argv.front());
-  }
-  child.assign(walker.arena, "@", launch.argv.subspan(launch.argv.empty() ? 0 : 1));
-  context.returned = nullptr;
-  context.tested = false;
-  return walk_shell(walker, script, child, context);
 }
 
 /// Nothing if the script cannot be read whole, which does not refuse the line.
@@ -108,7 +54,9 @@ std::optional<Outcome> run_script_file(Walker& walker, const Launch& launch, con
   const ScriptBudget charged(walker);
   try {
     go_deeper(walker, context, {});
-    return run_script(walker, launch, parse(file.text, walker.arena, walker.budget), state, context);
+    const ShellKind shell = shell_of(walker, launch, state, context);
+    return run_script(walker, launch, parse(file.text, walker.arena, walker.budget, {}, {.shell = shell}), state,
+                      context);
   } catch (const Unreadable& error) {
     // What a runner fills in may be any shell syntax, such as the head of a loop.
     if (launch.tasks != nullptr && !text.known() && error.rule == Unreadable::kUnparsable) return std::nullopt;
@@ -170,18 +118,11 @@ std::optional<Outcome> run(Walker& walker, const Launch& launch, const State& st
   if (!has_known_text(code.text)) return std::nullopt;
   if (code.path != nullptr)
     return run_script_file(walker, launch, code.text, {.name = code.path->text}, state, context);
-  const syntax::Node& script = parse_code(walker, code.text, context);
+  const syntax::Node& script = parse_code(walker, code.text, shell_of(walker, launch, state, context), context);
   return run_script(walker, launch, script, state, context);
 }
 
 }  // namespace
-
-const syntax::Node& parse_code(Walker& walker, const Word& text, Context& context) {
-  go_deeper(walker, context, text.span);
-  SourceMap map;
-  const std::string_view script = walker.expansion.held.as_script(text, map);
-  return parse(script, walker.arena, walker.budget, map);
-}
 
 Outcome follow_launch(Walker& walker, const Launch& launch, int launcher, const State* state, Context context) {
   if (launch.source != nullptr) return follow_launch_in_file(walker, launch, launcher, state, context);
@@ -196,6 +137,7 @@ Outcome follow_launch(Walker& walker, const Launch& launch, int launcher, const 
   if (!launch.passes_variables) {
     start.variables = {};
     context.environment = {};
+    context.settled_assignments = 0;
   }
   if (!launch.environment.empty()) {
     List<Assignment> environment(walker.arena);
@@ -205,6 +147,8 @@ Outcome follow_launch(Walker& walker, const Launch& launch, int launcher, const 
   }
   const std::optional<Outcome> outcome = run(walker, launch, start, context);
   if (outcome) return launch.same_shell ? *outcome : back_in(walker, state, *outcome, context);
+  if (launch.same_shell && launch.script && !launch.script->text.text.empty())
+    state = after_unread_code(walker, *launch.script, *state);
   if (!context.captures) return Outcome::either(state);
   State* printed = walker.arena.keep(*state);
   printed->print(walker.arena, unknown_word(walker.arena, {.source = Unknown::Source::output, .producer = launcher},

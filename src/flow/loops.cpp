@@ -8,6 +8,10 @@ namespace {
 
 using syntax::Node;
 
+// After so many rounds, what still changes becomes unknown.
+constexpr int kExactRounds = 2;
+constexpr int kMostRounds = 32;
+
 /// One of the words that an unquoted unknown is split into.
 Word one_item_of(Arena& arena, const Word& word) {
   const Unknown* unknown = word.leading_unknown();
@@ -35,28 +39,116 @@ Context inside_loop(Context context, Loop& loop) {
   return context;
 }
 
+/// The states from which rounds of a loop have been walked.
+class WalkedRounds {
+ public:
+  explicit WalkedRounds(Walker& walker) : walker_(walker), states_(walker.arena) {}
+
+  void add(const States& states) { states_.add_all({states.begin(), states.end()}); }
+
+  bool covers(const State& state) const {
+    walker_.budget.spend(cost::search(states_.size()), {});
+    return std::ranges::any_of(
+        states_, [&](const State* each) { return likelihood(*each) >= likelihood(state) && each->same_as(state); });
+  }
+
+  /// `state`, with what it has changed since the most similar round unknown. A loop that uses up the arguments will
+  /// end without that.
+  const State* widened(const State& state) const {
+    List<const State*> candidates(walker_.arena);
+    for (const State* each : states_.items().last(std::min(states_.size(), kMostCompared))) {
+      if (likelihood(*each) >= likelihood(state)) candidates.add(each);
+    }
+    if (candidates.empty()) return &state;
+    const State& earlier = *closest_to(state, candidates.items(), walker_.budget);
+    return has_fewer_arguments(state, earlier) ? &state : widen(walker_.expansion, earlier, state);
+  }
+
+ private:
+  static constexpr std::size_t kMostCompared = 24;
+
+  Walker& walker_;
+  List<const State*> states_;
+};
+
+/// Calls `round(states)`, which gives the states for the next round, until there are no new ones. Returns those that
+/// were left when it had to give up.
+template <class Round>
+States repeat_until_stable(Walker& walker, States starting, const Round& round) {
+  WalkedRounds walked(walker);
+  States unfinished;
+  for (int count = 1; !starting.empty(); ++count) {
+    walked.add(starting);
+    for (const State* state : round(std::exchange(starting, {}))) {
+      if (walked.covers(*state)) continue;
+      const bool gives_up = count == kMostRounds || walker.budget.running_low();
+      if (count >= kExactRounds || gives_up) state = walked.widened(*state);
+      if (gives_up) {
+        State* doubtful = walker.arena.keep(*state);
+        doubtful->doubt_variables(walker.expansion);
+        unfinished.add(doubtful, walker.expansion);
+      } else if (!walked.covers(*state)) {
+        starting.add(state, walker.expansion);
+      }
+    }
+  }
+  return unfinished;
+}
+
 std::span<const Word> values_of(Walker& walker, const Node& node, Step& step) {
   if (node.kind == Node::Kind::for_in) return step.arguments(node.words);
   if (const std::optional<Value> arguments = step.variable("@")) return *arguments;
   return {walker.arena.keep(unknown_word(walker.arena, {.splits = true, .name = "@"}, "$@", node.span)), 1};
 }
 
+/// With the values that `${name:-default}` gives by default.
+std::span<const Word> all_values_of(Walker& walker, const Node& node, Step& step, const Context& context) {
+  const State* start = step.state();
+  const std::span<const Word> values = values_of(walker, node, step);
+  if (!step.expander.met_default()) return values;
+  Step with_defaults(walker, start, context, Reading::with_defaults);
+  List<Word> both(walker.arena);
+  both.add_all(values);
+  for (const Word& value : values_of(walker, node, with_defaults)) {
+    if (std::ranges::none_of(values, [&](const Word& each) { return same_value(each, value); })) both.add(value);
+    walker.budget.spend(values.size(), node.span);
+  }
+  return both.items();
+}
+
+void bind_loop_variable(Walker& walker, State& state, std::string_view name, const Word& value) {
+  Variable variable = state.declared(name);
+  if (!variable.reference) return state.assign(walker.expansion, name, value);
+  // A nameref is pointed at each word in turn.
+  variable.value = Value{walker.arena.keep(value), 1};
+  variable.alternatives = {};
+  state.variables.set(walker.arena, name, variable);
+}
+
+/// The states after the rounds for one word, which may stand for any number of words.
+States walk_value(Walker& walker, const Node& node, const Word& word, const States& states, const Context& context) {
+  const Word value = one_item_of(walker.arena, word);
+  const auto bound = [&](const States& unbound) {
+    return Outcome{unbound, {}}
+        .changed(walker.expansion, [&](State& each) { bind_loop_variable(walker, each, node.name, value); })
+        .succeeded;
+  };
+  const Node& body = *node.children.back();
+  if (!is_open_ended(word)) return walk_round(walker, body, bound(states), context);
+  States ends = states;
+  const States unfinished = repeat_until_stable(walker, bound(states), [&](const States& starting) {
+    const States after = walk_round(walker, body, starting, context);
+    ends.add(after, walker.expansion);
+    return bound(after);
+  });
+  ends.add(unfinished, walker.expansion);
+  return ends;
+}
+
 }  // namespace
 
-Outcome walk_for(Walker& walker, const Node& node, const State* state, const Context& context) {
-  Step step(walker, state, context);
-  std::span<const Word> values = values_of(walker, node, step);
-  if (step.expander.met_default()) {
-    Step with_defaults(walker, state, context, true);
-    List<Word> both(walker.arena);
-    both.add_all(values);
-    for (const Word& value : values_of(walker, node, with_defaults)) {
-      if (std::none_of(values.begin(), values.end(), [&](const Word& each) { return same_value(each, value); }))
-        both.add(value);
-      walker.budget.spend(values.size(), node.span);
-    }
-    values = both.items();
-  }
+Outcome walk_for(Walker& walker, const Node& node, Step& step, const Context& context) {
+  const std::span<const Word> values = all_values_of(walker, node, step, context);
   step.walk_readers(-1);
 
   Loop loop;
@@ -65,28 +157,21 @@ Outcome walk_for(Walker& walker, const Node& node, const State* state, const Con
   bool summed_up_numbers = false;
   if (values.empty()) walk_dormant(walker, *node.children.back(), states, context);
   for (std::size_t round = 0; round < values.size() && !states.empty(); ++round) {
-    Word value = one_item_of(walker.arena, values[round]);
+    Word value = values[round];
     walker.budget.spend(1, node.span);
     // When work runs short, one round with some number stands for all the numbers that are left.
     if (walker.budget.running_low() && is_number(value)) {
       if (std::exchange(summed_up_numbers, true)) continue;
-      value = unknown_word(walker.arena, {.source = Unknown::Source::number, .may_be_empty = false}, value.text,
-                           value.span);
+      value = some_number(walker.arena, value.text, value.span);
     }
-    // A pattern or an unknown may stand for no word at all.
-    if (!value.known() && values.size() == 1) loop.broken.add(states, walker.expansion);
     inside.occurrence = context.occurrence * 1'000'003 + round;
-    const Outcome bound = Outcome{states, {}}.changed(
-        walker.expansion, [&](State& each) { each.assign(walker.arena, node.name, value); });
-    states = walk_round(walker, *node.children.back(), bound.succeeded, inside);
+    states = walk_value(walker, node, value, states, inside);
   }
   states.add(loop.broken, walker.expansion);
   return {states, states};
 }
 
 Outcome walk_while(Walker& walker, const Node& node, const States& states, const Context& context) {
-  // The first round is exact, the second starts from what the first left, and the third from what stays the same.
-  constexpr int kRounds = 3;
   Loop loop;
   const Context inside = inside_loop(context, loop);
   Context condition = inside;
@@ -94,27 +179,19 @@ Outcome walk_while(Walker& walker, const Node& node, const States& states, const
   const Node header{.kind = Node::Kind::arithmetic, .span = node.span, .words = node.words};
   const Node& test = node.kind == Node::Kind::for_arithmetic ? header : *node.children.front();
 
-  States seen = states;
-  States starting = states;
-  for (int round = 1; !starting.empty(); ++round) {
+  bool was_entered = false;
+  const States unfinished = repeat_until_stable(walker, states, [&](const States& starting) {
     Outcome tested = walk(walker, test, starting, condition);
     if (node.kind == Node::Kind::until) std::swap(tested.succeeded, tested.failed);
     loop.broken.add(tested.failed, walker.expansion);
-    if (tested.succeeded.empty()) {
-      if (round == 1) walk_dormant(walker, *node.children.back(), states, context);
-      break;
-    }
-    const States after = walk_round(walker, *node.children.back(), tested.succeeded, inside);
-    const bool is_last = round == kRounds || walker.budget.running_low();
-    const State* before = starting.front();
-    starting = {};
-    for (const State* state : after) {
-      if (seen.holds(*state)) continue;
-      if (is_last || round == kRounds - 1) state = widen(walker.arena, walker.budget, *state, *before);
-      (is_last ? loop.broken : starting).add(state, walker.expansion);
-    }
-    seen.add(starting, walker.expansion);
-  }
+    States next = std::exchange(loop.continued, {});
+    if (tested.succeeded.empty()) return next;
+    was_entered = true;
+    next.add(walk_round(walker, *node.children.back(), tested.succeeded, inside), walker.expansion);
+    return next;
+  });
+  if (!was_entered) walk_dormant(walker, *node.children.back(), states, context);
+  loop.broken.add(unfinished, walker.expansion);
   return {loop.broken, loop.broken};
 }
 

@@ -46,7 +46,7 @@ std::string Path::fixed_prefix() const {
 
 bool Path::may_name(std::string_view path) const {
   if (!rooted || has_unknown) return false;
-  return has_pattern ? glob_matches_path(text, path) : text == path;
+  return has_pattern ? glob_matches_path(text, path, globbing) : text == path;
 }
 
 Path resolve(Arena& arena, const Word& word, const Path& directory, const Environment& environment) {

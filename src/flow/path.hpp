@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/glob.hpp"
 #include "base/request.hpp"
 #include "expand/word.hpp"
 
@@ -24,6 +25,7 @@ struct Path {
   bool trailing_slash = false;
   /// Like `text`, but with `..` left for the kernel to resolve.
   std::string_view spelled;
+  GlobOptions globbing;
 
   bool fixed() const { return rooted && !has_pattern && !has_unknown; }
   /// The deepest folder that certainly holds everything the path may name, or the path itself if it is fixed.

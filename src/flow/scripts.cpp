@@ -91,15 +91,14 @@ Word contents_of(Walker& walker, const Word& name, bool looks_on_disk, std::size
                  : unknown_word(walker.arena, {.source = Unknown::Source::file, .word = &name}, name.text, name.span);
 }
 
-/// The program that a `#!` line names, through `env` too.
+}  // namespace
+
 std::string_view interpreter_of(std::string_view text) {
   for (const std::string_view word : Split(trim(text.substr(2, text.find('\n') - 2)), ' ')) {
     if (!word.empty() && !word.starts_with('-') && base_name(word) != "env") return base_name(word);
   }
   return {};
 }
-
-}  // namespace
 
 Code with_known_text(Walker& walker, Code code, const State& state, const Context& context) {
   if (code.form == Code::Form::file && code.path->is("-|/dev/stdin|/dev/fd/0|/proc/self/fd/0")) {

@@ -1,28 +1,24 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 
-#include "expand/expander.hpp"
+#include "base/shell_kind.hpp"
 #include "flow/bindings.hpp"
-#include "flow/trace.hpp"
+#include "flow/variable.hpp"
 
 namespace argvet {
-
-struct Variable {
-  /// Nothing if it is not known.
-  std::optional<Value> value;
-  bool exported = false;
-
-  std::uint64_t hash() const;
-};
 
 struct Function {
   const syntax::Node* definition = nullptr;
   const ScriptFile* script = nullptr;
+  /// Another definition that may be in force instead.
+  const Function* other = nullptr;
+  /// The name may also be no function at all.
+  bool may_be_undefined = false;
+  bool exported = false;
 
-  std::uint64_t hash() const { return reinterpret_cast<std::uintptr_t>(definition); }
+  std::uint64_t hash() const;
 };
 
 struct Directory {
@@ -39,111 +35,128 @@ struct Output {
   Word text;
   const Output* earlier = nullptr;
   std::uint64_t hash = 0;
+  /// The chain is only one of the things that may have been printed.
+  bool inexact = false;
 };
+
+/// What sets off a trap.
+enum class TrapEvent : std::uint8_t { exit, error, debug, function_return, signal };
 
 struct Trap {
   Word action;
+  TrapEvent event = TrapEvent::exit;
   const ScriptFile* script = nullptr;
+  /// The function that set it, or null.
+  const syntax::Node* function = nullptr;
   const Trap* earlier = nullptr;
   std::uint64_t hash = 0;
+  /// A subshell has it from its parent.
+  bool inherited = false;
 };
 
 /// A variable as it was before `local` hid it.
 struct Hidden {
-  std::string_view name;
-  Variable variable;
-  const Hidden* earlier = nullptr;
+  /// Null if the line had not touched it.
+  const Variable* variable = nullptr;
+
+  std::uint64_t hash() const { return variable != nullptr ? variable->hash() : 0; }
 };
 
 /// The shell at one point in one course of events. It is a few pointers, and is never changed once it is shared.
 struct State {
+  /// The positional parameters are the array "@".
   Bindings<Variable> variables;
   Bindings<Function> functions;
+  /// What the running function has hidden.
+  Bindings<Hidden> hidden;
   const Directory* directory = nullptr;
   const Output* output = nullptr;
   const Trap* traps = nullptr;
-  const Hidden* hidden = nullptr;
   const AssumedFailure* assumed_failure = nullptr;
-  /// `set -e` and `set -u`.
-  bool exits_on_failure = false;
-  bool rejects_unset = false;
+  ShellOptions options;
+  /// False only if no variable has alternatives.
+  bool has_alternatives = false;
 
-  void assign(Arena& arena, std::string_view name, std::optional<Value> value);
-  void assign(Arena& arena, std::string_view name, const Word& value) {
-    assign(arena, name, Value{arena.keep(value), 1});
-  }
+  ShellKind shell() const { return options.has(ShellOption::zsh) ? ShellKind::zsh : ShellKind::bash; }
+  /// The variable that `name` stands for, through namerefs. Empty if that is not known.
+  std::string_view target_of(std::string_view name) const;
+  /// The variable with its attributes, even if the line has not touched it.
+  Variable declared(std::string_view name) const;
+
+  /// Sets all elements, as far as namerefs and attributes allow.
+  void assign(ExpansionContext& context, std::string_view name, std::optional<Value> value, bool makes_array = false);
+  /// `name=value`, which in bash leaves the other elements of an array.
+  void assign(ExpansionContext& context, std::string_view name, const Word& value);
+  /// The same for a builtin's operand, which may have a subscript or be unknown. No `value` is an unknown one.
+  void assign_operand(ExpansionContext& context, const Word& name, const std::optional<Word>& value);
+  /// Notes that something which is not followed may have changed it. Its value is still the best guess.
+  void doubt_variable(Arena& arena, std::string_view name);
+  void doubt_variables(ExpansionContext& context);
+  /// Notes that each variable is as likely to have been changed as not.
+  void unsettle_variables(ExpansionContext& context);
+
   void print(Arena& arena, const Word& text);
+  /// Notes that something else may have been printed instead, or as well.
+  void blur_output(Arena& arena, const Word* instead = nullptr);
+  /// The same, where what was printed already allows for that.
+  void mark_output_inexact(Arena& arena);
+
+  /// From here on, this is the course of events in which `failure` has happened.
+  void assume_failure(Arena& arena, AssumedFailure failure);
+  /// Whether this is the course of events in which no guess is made.
+  bool follows_wrong_guess() const {
+    return assumed_failure != nullptr && assumed_failure->kind == AssumedFailure::Kind::guess_failed;
+  }
+
+  /// Whether the two differ in nothing but their variables.
+  bool same_apart_from_variables(const State& other) const;
   /// Whether what follows would go the same way in both.
-  bool same_as(const State& other) const;
+  bool same_as(const State& other) const {
+    return this == &other || (variables == other.variables && same_apart_from_variables(other));
+  }
 };
 
-std::uint64_t hash_of(const Word& word, std::uint64_t hash = 1);
-Word text_of(Arena& arena, const Output* output);
-
-/// What holds in both: whatever differs becomes unknown.
-const State* widen(Arena& arena, Budget& budget, const State& left, const State& right);
-
-/// The courses of events that reach one point. They are few: past a cap, new ones are widened into the last, and
-/// further assumed failures are no longer followed.
-class States {
+/// Variables that are set for one command only.
+class TemporaryVariables {
  public:
-  States() = default;
-  explicit States(const State* state) : states_{state}, size_(1) {}
+  explicit TemporaryVariables(Arena& arena) : arena_(arena), saved_(arena) {}
 
-  void add(const State* state, ExpansionContext& context);
-  void add(const States& others, ExpansionContext& context) {
-    if (empty()) {
-      *this = others;
-      return;
-    }
-    for (const State* state : others) add(state, context);
+  /// Remembers how `name` is now.
+  void save(const State& state, std::string_view name) { saved_.add({name, state.variables.find(name)}); }
+  void set(State& state, std::string_view name, const Variable& variable) {
+    save(state, name);
+    state.variables.set(arena_, name, variable);
   }
-  bool holds(const State& state) const;
-
-  const State* const* begin() const { return states_.data(); }
-  const State* const* end() const { return states_.data() + size_; }
-  const State* front() const { return states_.front(); }
-  std::size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
+  void restore(State& state) const {
+    for (std::size_t at = saved_.size(); at-- > 0;) state.variables.restore(arena_, saved_[at].name, saved_[at].was);
+  }
+  bool empty() const { return saved_.empty(); }
 
  private:
-  static constexpr std::size_t kMostOrdinary = 8;
-  static constexpr std::size_t kMostAfterFailure = 4;
+  struct Saved {
+    std::string_view name;
+    const Variable* was;
+  };
 
-  std::array<const State*, kMostOrdinary + kMostAfterFailure> states_{};
-  std::size_t size_ = 0;
+  Arena& arena_;
+  List<Saved> saved_;
 };
 
-/// The states after a command, by its exit status.
-struct Outcome {
-  States succeeded;
-  States failed;
+enum class Likelihood { after_wrong_guess, after_failure, ordinary };
+Likelihood likelihood(const State& state);
+/// Whether both have known positional parameters, and `state` has fewer.
+bool has_fewer_arguments(const State& state, const State& other);
+bool same_place(const Directory* left, const Directory* right);
+/// A directory of which nothing is known.
+const Directory* unknown_directory(Arena& arena);
+Word text_of(Arena& arena, const Output* output);
+/// The options with which a shell of that kind starts.
+ShellOptions initial_options(ShellKind shell);
 
-  static Outcome either(const State* state) { return {States(state), States(state)}; }
-  static Outcome success(const State* state) { return {States(state), {}}; }
-
-  void add(const Outcome& other, ExpansionContext& context) {
-    succeeded.add(other.succeeded, context);
-    failed.add(other.failed, context);
-  }
-  States all(ExpansionContext& context) const {
-    States states = succeeded;
-    states.add(failed, context);
-    return states;
-  }
-  /// Applies `change` to a copy of each state.
-  template <class Change>
-  Outcome changed(ExpansionContext& context, const Change& change) const {
-    Outcome result;
-    for (const auto half : {&Outcome::succeeded, &Outcome::failed}) {
-      for (const State* state : this->*half) {
-        State* copy = context.arena.keep(*state);
-        change(*copy);
-        (result.*half).add(copy, context);
-      }
-    }
-    return result;
-  }
-};
+/// Identifies a chain of outputs or traps.
+template <class Link>
+std::uint64_t hash_of_chain(const Link* link) {
+  return link != nullptr ? link->hash : 1;
+}
 
 }  // namespace argvet

@@ -31,9 +31,18 @@ State& Step::edit() {
 }
 
 std::optional<Value> Step::variable(std::string_view name) {
+  name = state_->target_of(name);
+  const Variable* variable = state_->variables.find(name);
+  if (variable == nullptr) return initial_value(name);
+  return variable->in_doubt && variable->value && !may_guess() ? std::nullopt : variable->value;
+}
+
+std::optional<Value> Step::initial_value(std::string_view name) {
+  static constexpr Part kSeparators{Part::Kind::literal, kDefaultSeparators};
+  static constexpr Word kInitialIfs{kDefaultSeparators, {&kSeparators, 1}};
+  if (name == "IFS") return Value{&kInitialIfs, 1};
   if (name == "PWD") return Value{&state_->directory->word, 1};
   if (name == "OLDPWD" && state_->directory->previous != nullptr) return Value{&state_->directory->previous->word, 1};
-  if (const Variable* variable = state_->variables.find(name)) return variable->value;
   if (name != "HOME" && name != "TMPDIR") return std::nullopt;
   Arena& arena = walker_.arena;
   const Environment& environment = walker_.request.environment;
@@ -44,6 +53,19 @@ std::optional<Value> Step::variable(std::string_view name) {
   return Value{arena.keep(word), 1};
 }
 
+Shell::VariableKind Step::kind_of(std::string_view name) {
+  const Variable variable = state_->declared(name);
+  return variable.reference ? VariableKind::reference : variable.array ? VariableKind::array : VariableKind::scalar;
+}
+
+std::optional<Word> Step::value_for_command(std::string_view name) {
+  const std::span<const Assignment> own = context_.own_environment();
+  const auto last = std::ranges::find(own.rbegin(), own.rend(), name, &Assignment::name);
+  if (last != own.rend()) return last->value;
+  const std::optional<Value> value = variable(name);
+  return value && !value->empty() ? std::optional(value->front()) : std::nullopt;
+}
+
 std::span<const Word> Step::arguments(std::span<const syntax::Word> words) {
   List<Word> argv(walker_.arena);
   argv.reserve(words.size());
@@ -52,7 +74,7 @@ std::span<const Word> Step::arguments(std::span<const syntax::Word> words) {
       expander.add_arguments(word, argv);
     } else if (word.assignment->is_array) {
       argv.add(literal_word(walker_.arena, walker_.expansion.held.shown(word.source), word.span));
-      array_value(*word.assignment, std::nullopt);
+      listed_elements(*word.assignment);
     } else {
       argv.add(expander.declared(word));
     }
@@ -74,10 +96,12 @@ Word Step::substitute(const syntax::Piece& piece) {
   inside.via = walker_.via(context_, is_pipe ? "<(…)" : "$(…)");
   State start = *state_;
   start.output = nullptr;
-  start.exits_on_failure = start.exits_on_failure && is_pipe;
+  if (!is_pipe && !options().has(ShellOption::zsh)) start.options.set(ShellOption::errexit, false);
   const Outcome outcome = walk_shell(walker_, *piece.script, start, inside);
   if (is_pipe) {
-    const Word* text = arena.keep(all_output(walker_, outcome.all(walker_.expansion)));
+    const Printed printed = all_output(walker_, outcome.all(walker_.expansion), *state_);
+    if (printed.is_guess) may_guess();
+    const Word* text = arena.keep(printed.text);
     return unknown_word(arena, {.source = Unknown::Source::pipe, .may_be_empty = false, .word = text}, source,
                         piece.span);
   }
@@ -87,91 +111,35 @@ Word Step::substitute(const syntax::Piece& piece) {
 
 Word Step::output_of(const Outcome& outcome, Span span) {
   Arena& arena = walker_.arena;
+  const auto text_at = [&](const State* end) {
+    const Word printed = substituted(arena, text_of(arena, end->output));
+    walker_.budget.spend(printed.parts.size() + cost::copy(printed.text.size()), span);
+    return printed;
+  };
+  const States& likely = outcome.succeeded.empty() ? outcome.failed : outcome.succeeded;
   std::optional<Word> text;
   bool varies = false;
-  const States& likely = outcome.succeeded.empty() ? outcome.failed : outcome.succeeded;
-  for (const State* end : likely) {
-    if (end->assumed_failure != state_->assumed_failure && text) continue;
-    const Word printed = substituted(arena, text_of(arena, end->output));
-    walker_.budget.spend(printed.parts.size() + printed.text.size() / 16, span);
-    varies = varies || (text && !same_value(*text, printed) && !(is_temporary(*text) && is_temporary(printed)));
-    if (!text) text = printed;
+  bool is_guess = false;
+  // What it prints when it succeeds and nothing within it has failed is the best guess.
+  for (const States* ends : {&likely, &outcome.failed}) {
+    for (const State* end : *ends) {
+      const bool is_new_course = end->assumed_failure != state_->assumed_failure;
+      if (text && is_new_course && !end->follows_wrong_guess()) continue;
+      const Word printed = text_at(end);
+      const bool differs = (end->output != nullptr && end->output->inexact) ||
+                           (text && !same_value(*text, printed) && !(is_temporary(*text) && is_temporary(printed)));
+      if (differs) (ends == &likely && !(text && is_new_course) ? varies : is_guess) = true;
+      if (!text) text = printed;
+    }
   }
-  if (!text || varies ||
+  if (!text || varies || (is_guess && text->known() && !may_guess()) ||
       (text->parts.size() > 1 && holds_unknown_output(*text) && text->leading_unknown() != nullptr)) {
-    const Word* any = arena.keep(all_output(walker_, likely));
+    const Word* any = arena.keep(all_output(walker_, likely, *state_).text);
     return unknown_word(arena, {.source = Unknown::Source::output, .word = any}, "$(…)", span);
   }
   substitution_may_fail_ = is_empty(*text) == Answer::no && !holds_unknown_output(*text) &&
-                           std::any_of(outcome.failed.begin(), outcome.failed.end(),
-                                       [](const State* end) { return end->output == nullptr; });
+                           std::ranges::any_of(outcome.failed, [](const State* end) { return end->output == nullptr; });
   return *text;
-}
-
-std::optional<Value> Step::array_value(const syntax::Assignment& assignment, std::optional<Value> old) {
-  List<Word> elements(walker_.arena);
-  if (assignment.appends) {
-    // Elements that are appended to an array from elsewhere still count.
-    const Word earlier = unknown_word(walker_.arena, {.splits = true, .name = assignment.name},
-                                      walker_.arena.join({"${", assignment.name, "[@]}"}), assignment.value.span);
-    elements.add_all(old.value_or(Value{&earlier, 1}));
-  }
-  bool in_order = true;
-  for (const syntax::Word& element : assignment.elements) {
-    if (element.assignment == nullptr) {
-      expander.add_array_words(element, elements);
-      continue;
-    }
-    const Word key = expander.string(*element.assignment->index);
-    in_order = in_order && key.is(std::to_string(elements.size())) && !element.assignment->appends;
-    elements.add(expander.assigned(element.assignment->value));
-  }
-  walker_.budget.spend(elements.size(), assignment.value.span);
-  return in_order ? std::optional<Value>(elements.items()) : std::nullopt;
-}
-
-void Step::run_assignment(const syntax::Word& word) {
-  Arena& arena = walker_.arena;
-  const syntax::Assignment& assignment = *word.assignment;
-  const std::optional<Value> old = variable(assignment.name);
-  substitution_may_fail_ = false;
-  const Word index = assignment.index != nullptr ? expander.arithmetic(*assignment.index) : Word{};
-  Word value = expander.assigned(assignment.value);
-  if (assignment.is_array) {
-    const std::optional<Value> elements = array_value(assignment, old);
-    return edit().assign(arena, assignment.name, elements);
-  }
-  const std::optional<std::int64_t> at = assignment.index == nullptr ? 0
-                                         : index.known()             ? parse_integer(index.text)
-                                                                     : std::nullopt;
-  const auto position = static_cast<std::size_t>(at.value_or(-1));
-  List<Word> elements(arena);
-  elements.add_all(old.value_or(Value{}));
-  walker_.budget.spend(elements.size(), word.span);
-  if (position > elements.size() || (!old && assignment.index != nullptr))
-    return edit().assign(arena, assignment.name, std::nullopt);
-  if (position == elements.size()) {
-    elements.add(old || !assignment.appends
-                     ? Word{}
-                     : unknown_word(arena, {.name = assignment.name}, arena.join({"$", assignment.name}), word.span));
-  }
-  if (assignment.appends) value = join(arena, std::array{elements[position], value}, "");
-  walker_.budget.spend(value.parts.size() + value.text.size() / 16, word.span);
-  elements[position] = value;
-  edit().assign(arena, assignment.name, elements.items());
-  if (substitution_may_fail_ && assignment.value.pieces.size() == 1 && !assignment.appends)
-    fallible_assignment_ = &word;
-}
-
-const State* Step::after_failed_substitution() {
-  if (fallible_assignment_ == nullptr) return nullptr;
-  State* failed = walker_.arena.keep(*state_);
-  failed->assign(walker_.arena, fallible_assignment_->assignment->name, Word{});
-  failed->assumed_failure =
-      walker_.arena.keep(AssumedFailure{.kind = AssumedFailure::Kind::substitution_failed,
-                                        .text = walker_.expansion.held.shown(fallible_assignment_->source),
-                                        .earlier = failed->assumed_failure});
-  return failed;
 }
 
 void Step::walk_readers(int producer) {
@@ -181,6 +149,7 @@ void Step::walk_readers(int producer) {
     inside.input = walker_.arena.keep(
         unknown_word(walker_.arena, {.source = Unknown::Source::output, .producer = producer}, ">(…)", reader->span));
     inside.captures = false;
+    inside.input_varies = false;
     walk_shell(walker_, *reader, *state_, inside);
   }
 }

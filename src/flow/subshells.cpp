@@ -7,18 +7,19 @@
 namespace argvet::flow {
 namespace {
 
-/// Every trap that was ever set is walked, in the state at the end: a signal can come at any time.
-void run_traps(Walker& walker, const States& ends, const Context& context) {
-  for (const State* end : ends) {
-    for (const Trap* trap = end->traps; trap != nullptr; trap = trap->earlier) {
-      Context inside = context;
-      inside.via = walker.via(context, "trap");
-      inside.script = trap->script;
-      inside.out_of_order = true;
-      inside.captures = false;
-      const syntax::Node& action = parse_code(walker, trap->action, inside);
-      walk_shell(walker, action, *end, inside);
-    }
+/// Walks all stages but the last, and gives `stage` the input of that one.
+void walk_writers(Walker& walker, const syntax::Node& node, Step& step, Context& stage) {
+  State silent = *step.state();
+  silent.output = nullptr;
+  for (const syntax::Node* child : node.children.first(node.children.size() - 1)) {
+    Context writer = stage;
+    writer.sink = Sink::pipe;
+    writer.captures = true;
+    const Printed printed =
+        all_output(walker, walk_shell(walker, *child, silent, writer).all(walker.expansion), silent);
+    if (printed.is_guess) step.may_guess();
+    stage.input = walker.arena.keep(printed.text);
+    stage.input_varies = printed.varies;
   }
 }
 
@@ -29,26 +30,34 @@ Outcome walk_shell(Walker& walker, const syntax::Node& node, State state, Contex
   context.exited = &exited;
   context.returned = context.returned != nullptr ? &exited : nullptr;
   context.loop = nullptr;
-  state.traps = nullptr;
+  state.traps = traps_of_subshell(walker, state);
   const States start(walker.arena.keep(state));
   Outcome outcome = ignore_background ? walk_here(walker, node, start, context) : walk(walker, node, start, context);
   outcome.add(exited, walker.expansion);
-  run_traps(walker, outcome.all(walker.expansion), context);
-  return outcome;
+  return at_exit(walker, outcome, context);
 }
 
 Outcome back_in(Walker& walker, const State* state, const Outcome& inner, const Context& context) {
   if (!context.captures || (inner.succeeded.empty() && inner.failed.empty())) return Outcome::either(state);
   return inner.changed(walker.expansion, [&](State& each) {
     const Output* output = each.output;
+    const AssumedFailure* failure = each.follows_wrong_guess() ? each.assumed_failure : state->assumed_failure;
     each = *state;
     each.output = output;
+    each.assumed_failure = failure;
   });
 }
 
-Word all_output(Walker& walker, const States& states) {
+Printed all_output(Walker& walker, const States& ends, const State& start) {
+  Printed printed;
   List<Word> texts(walker.arena);
-  for (const State* state : states) {
+  for (const State* state : ends) {
+    const bool differs = hash_of_chain(state->output) != hash_of_chain(ends.front()->output);
+    if (state != ends.front() && state->follows_wrong_guess() && !start.follows_wrong_guess()) {
+      printed.is_guess = printed.is_guess || differs;
+      continue;
+    }
+    printed.varies = printed.varies || differs || (state->output != nullptr && state->output->inexact);
     const Word text = text_of(walker.arena, state->output);
     walker.budget.spend(text.parts.size() + text.text.size() / 16, text.span);
     const auto extends = [](const Word& longer, const Word& shorter) { return longer.text.starts_with(shorter.text); };
@@ -56,27 +65,25 @@ Word all_output(Walker& walker, const States& states) {
     Word* shorter = std::find_if(texts.begin(), texts.end(), [&](const Word& known) { return extends(text, known); });
     (shorter != texts.end() ? *shorter : texts.add(text)) = text;
   }
-  return join(walker.arena, texts.items(), "\n");
+  printed.text = join(walker.arena, texts.items(), "\n");
+  return printed;
 }
 
-Outcome walk_pipeline(Walker& walker, const syntax::Node& node, const State* state, const Context& context) {
+Outcome walk_pipeline(Walker& walker, const syntax::Node& node, Step& step, const Context& context) {
+  const State* state = step.state();
+  const syntax::Node& last = *node.children.back();
   Context stage = context;
   stage.tested = context.tested || node.negated;
   Outcome outcome;
   if (node.children.size() == 1) {
-    outcome = walk(walker, *node.children.front(), States(state), stage);
+    outcome = walk(walker, last, States(state), stage);
   } else {
     ++stage.forks;
-    State silent = *state;
-    silent.output = nullptr;
-    for (const syntax::Node* child : node.children.first(node.children.size() - 1)) {
-      Context writer = stage;
-      writer.sink = Sink::pipe;
-      writer.captures = true;
-      stage.input =
-          walker.arena.keep(all_output(walker, walk_shell(walker, *child, silent, writer).all(walker.expansion)));
-    }
-    outcome = back_in(walker, state, walk_shell(walker, *node.children.back(), *state, stage), context);
+    walk_writers(walker, node, step, stage);
+    outcome = state->options.has(ShellOption::lastpipe)
+                  ? walk(walker, last, States(state), stage)
+                  : back_in(walker, state, walk_shell(walker, last, *state, stage), context);
+    if (state->options.has(ShellOption::pipefail)) outcome.failed.add(outcome.succeeded, walker.expansion);
   }
   if (node.negated) std::swap(outcome.succeeded, outcome.failed);
   return outcome;

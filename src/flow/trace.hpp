@@ -32,7 +32,13 @@ struct ScriptFile {
 
 /// Something that went wrong earlier on the line, in the course of events that an invocation belongs to.
 struct AssumedFailure {
-  enum class Kind : std::uint8_t { cd_failed, substitution_failed };
+  enum class Kind : std::uint8_t {
+    cd_failed,
+    substitution_failed,
+    command_failed,
+    /// A likely value was not the real one, as when a file that could not be read has changed a variable.
+    guess_failed,
+  };
 
   Kind kind = Kind::cd_failed;
   /// The command or assignment, as written.
@@ -102,6 +108,10 @@ struct Invocation {
   /// Nothing on the line reaches it, as in a function that is never called.
   bool dormant = false;
 
+  /// Whether it stands for what another invocation becomes if a guess was wrong. It is dormant, but is listed.
+  bool follows_wrong_guess() const {
+    return assumed_failure != nullptr && assumed_failure->kind == AssumedFailure::Kind::guess_failed;
+  }
   bool has(Trait trait) const { return form != nullptr && form->traits.has(trait); }
   /// Whether the program's name or its family's is one of `names`, written "a|b".
   bool runs(std::string_view names) const {

@@ -2,7 +2,6 @@
 #include <array>
 
 #include "base/paths.hpp"
-#include "parse/escapes.hpp"
 #include "programs/describe.hpp"
 #include "programs/describers.hpp"
 
@@ -14,13 +13,16 @@ Word line_of(Call& call, const Word& text) {
   return join(call.arena, std::array{text, literal_word(call.arena, "\n", {text.span.end, text.span.end})}, "");
 }
 
-Word with_escapes_decoded(Call& call, const Word& text) {
-  if (!contains(text.text, '\\')) return text;
-  const std::span<Part> parts = call.arena.keep_all(text.parts);
-  for (Part& part : parts) {
-    if (part.kind == Part::Kind::literal) part.text = call.arena.keep_text(decode_printed(part.text));
+/// As bash's `%q` writes it.
+std::string quoted_for_reuse(std::string_view text) {
+  if (text.empty()) return "''";
+  std::string quoted;
+  for (const char c : text) {
+    const bool starts_word = quoted.empty() || (c == '~' && contains("=:", quoted.back()));
+    if (contains(" !\"$&'()*,;<>?[\\]^`{|}", c) || (starts_word && contains("#~", c))) quoted += '\\';
+    quoted += c;
   }
-  return word_of(call.arena, parts, text.span);
+  return quoted;
 }
 
 /// Adds one pass over the format. Only plain conversions are worked out.
@@ -28,7 +30,7 @@ void add_formatted(Call& call, const Word& format, std::span<const Word>& values
   call.budget.spend_on_text(format.text.size() * 4, call.span);
   for (std::size_t at = 0; at < format.text.size();) {
     const std::size_t percent = std::min(format.text.find('%', at), format.text.size());
-    if (percent > at) pieces.add(with_escapes_decoded(call, slice(call.arena, format, at, percent - at)));
+    if (percent > at) pieces.add(with_escapes_decoded(call.arena, slice(call.arena, format, at, percent - at)));
     const std::size_t letter = format.text.find_first_not_of("-+ #0123456789.*", percent + 1);
     if (letter == npos) return;
     at = letter + 1;
@@ -42,9 +44,12 @@ void add_formatted(Call& call, const Word& format, std::span<const Word>& values
     if (conversion == "%s" || (conversion == "%d" && is_digits(value.text) && !value.text.starts_with('0'))) {
       pieces.add(value);
     } else if (conversion == "%b") {
-      pieces.add(with_escapes_decoded(call, value));
+      pieces.add(with_escapes_decoded(call.arena, value));
     } else if (conversion == "%q" && value.known()) {
-      pieces.add(literal_word(call.arena, call.arena.keep_text(single_quoted(value.text)), value.span));
+      // Bash would write `$'…'`, which means the same to a shell.
+      const bool has_control = std::ranges::any_of(value.text, [](unsigned char c) { return c < ' ' || c == 0x7f; });
+      const std::string quoted = has_control ? single_quoted(value.text) : quoted_for_reuse(value.text);
+      pieces.add(literal_word(call.arena, call.arena.keep_text(quoted), value.span));
     } else {
       pieces.add(call.unknown_output());
     }
@@ -72,7 +77,7 @@ void print_piece_of_path(Call& call, const Word& path, std::string_view piece) {
 void describe_echo(Call& call) {
   std::span<const Word> words = call.argv.subspan(1);
   bool ends_line = true;
-  bool decodes = false;
+  bool decodes = call.echo_decodes;
   for (; !words.empty(); words = words.subspan(1)) {
     const std::string_view option = words.front().text;
     if (option.size() < 2 || option.front() != '-' || option.find_first_not_of("neE", 1) != npos) break;
@@ -80,7 +85,7 @@ void describe_echo(Call& call) {
     if (const std::size_t last = option.find_last_of("eE"); last != npos) decodes = option[last] == 'e';
   }
   const Word text = join(call.arena, words, " ");
-  call.output = decodes ? with_escapes_decoded(call, text) : text;
+  call.output = decodes ? with_escapes_decoded(call.arena, text) : text;
   if (ends_line) call.output = line_of(call, *call.output);
 }
 

@@ -102,6 +102,8 @@ struct Call {
   /// Null for a stranger.
   const ProgramForm* form = nullptr;
   SideEffects side_effects = SideEffects::any;
+  /// The shell's `echo` decodes escapes without `-e`.
+  bool echo_decodes = false;
 
   List<Launch> launches{arena};
   List<FileUse> files{arena};
