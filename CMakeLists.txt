@@ -17,6 +17,10 @@ if(NOT APPLE)
   find_library(ARGVET_LIBMD libmd.a REQUIRED)
   target_link_libraries(argvet_libmd INTERFACE "${ARGVET_LIBMD}")
 endif()
+# For the store of saved work.
+find_library(ARGVET_LIBSQLITE NAMES libsqlite3.a sqlite3 REQUIRED)
+find_path(ARGVET_SQLITE_INCLUDE sqlite3.h REQUIRED)
+find_path(ARGVET_XXHASH_INCLUDE xxhash.h REQUIRED)
 
 add_subdirectory(third_party)
 add_subdirectory(src)

@@ -31,6 +31,10 @@ Unreadable past_limit(std::size_t limit, std::string_view things, std::string_vi
 
 Budget::Budget(const Limits& limits) : limits_(limits), next_check_(std::min(kStepsBetweenChecks, limits.steps)) {}
 
+void Budget::postpone(std::chrono::steady_clock::duration delay) {
+  if (first_check_ != std::chrono::steady_clock::time_point()) first_check_ += delay;
+}
+
 void Budget::check(Span where) {
   if (spent_ > limits_.steps) throw past_limit(limits_.steps, "steps of work", "steps", where);
   next_check_ = std::min(spent_ + kStepsBetweenChecks, limits_.steps + 1);

@@ -89,6 +89,9 @@ class Budget {
   /// Whether so much is spent that precision should give way to getting done.
   bool running_low() const { return spent_ > limits_.steps / 4; }
 
+  /// Time spent on other work does not count towards the deadline.
+  void postpone(std::chrono::steady_clock::duration delay);
+
   /// Counts words that braces are about to produce. The counts saturate at SIZE_MAX.
   void spend_on_braces(std::size_t words, std::size_t bytes, Span where);
 

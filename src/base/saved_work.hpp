@@ -41,14 +41,15 @@ class SavedWork {
 
   virtual ~SavedWork() = default;
 
-  /// The engine calls this once it has read the command, and before any rule asks. Only the first call counts. It
-  /// never throws: what it could not save is reported as not saved.
+  /// The engine calls this once it has read the command, and before any rule asks. The first call that may write
+  /// counts. It never throws: what it could not save is reported as not saved.
   virtual void prepare(const Footprint& footprint) = 0;
 
   /// Of a file with its staged version, or of all below a folder, git's own files and nested repositories included.
   /// `path` is absolute, with the links before its last name resolved. Outside a working tree nothing is `own`.
   virtual Standing of_path(std::string_view path) = 0;
-  /// Of the branch `name`, without "refs/heads/", in the working tree whose real top is `top`. "HEAD" is a detached one.
+  /// Of the branch `name`, without "refs/heads/", in the working tree whose real top is `top`. "HEAD" is a detached
+  /// one.
   virtual Standing of_branch(std::string_view top, std::string_view name) = 0;
   /// Of the stash with the full id `commit`, or of all stashes if it is empty.
   virtual Standing of_stash(std::string_view top, std::string_view commit) = 0;

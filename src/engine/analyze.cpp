@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "engine/footprint.hpp"
 #include "engine/policy_verdict.hpp"
 #include "engine/report_builder.hpp"
 #include "evidence/failures.hpp"
@@ -27,6 +28,13 @@ void read_command(const RuleContext& context, Trace& trace) {
   }
   trace_command(context.request, context.workspace, context.arena, context.budget, trace,
                 context.registry.settings().programs);
+}
+
+void save_work(const Request& request, const Trace& trace, Budget& budget) {
+  if (request.saved_work == nullptr) return;
+  const auto began = std::chrono::steady_clock::now();
+  request.saved_work->prepare(footprint_of(trace, request.environment));
+  budget.postpone(std::chrono::steady_clock::now() - began);
 }
 
 /// Runs `work`, and turns whatever stops it into a finding.
@@ -59,8 +67,11 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
   const RuleContext context{request, trace, registry, workspace, inspector, arena, budget};
   ReportBuilder report(context);
   Matches matches;
+  bool is_read = false;
   refusing_on_failure(report, [&] {
     read_command(context, trace);
+    save_work(request, trace, budget);
+    is_read = true;
     find_matches(context, matches);
     std::erase_if(matches, [&](const Match& match) {
       return match.invocation >= 0 && evidence::is_ruled_out(inspector, trace.at(match.invocation));
@@ -69,6 +80,8 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
       report.note("git was missing, slow or failed, so what would be lost could not be checked.");
     apply_exceptions(context, matches, report);
   });
+  // A person may still let it through.
+  if (!is_read && request.saved_work != nullptr) request.saved_work->prepare({.places = {request.environment.cwd}});
   return report.finish(matches);
 }
 

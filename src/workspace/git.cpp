@@ -55,6 +55,13 @@ std::vector<std::string> environment_for(const std::string& top) {
 
 }  // namespace
 
+std::optional<ProcessSpec> git_process(const std::string& top) {
+  const std::optional<std::string> program = find_on_path("git");
+  if (!program) return std::nullopt;
+  return ProcessSpec{.argv = {*program, "--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"},
+                     .environment = environment_for(top)};
+}
+
 std::optional<Workspace::GitOutput> Git::run(const std::string& top, const std::string& directory,
                                              const std::vector<std::string>& arguments) {
   if (arguments.empty()) return std::nullopt;
@@ -81,16 +88,14 @@ bool Git::switch_off_filters(const std::string& top, std::vector<std::string>& o
 std::optional<Workspace::GitOutput> Git::start(const std::string& top, const std::vector<std::string>& arguments) {
   const auto [answer, is_new] = answers_.try_emplace(arguments);
   if (!is_new || answers_.size() > kMostRuns) return answer->second;
-  const std::optional<std::string> program = find_on_path("git");
-  if (!program) return std::nullopt;
+  std::optional<ProcessSpec> spec = git_process(top);
+  if (!spec) return std::nullopt;
 
   const auto began = std::chrono::steady_clock::now();
-  ProcessSpec spec{.argv = {*program, "--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"},
-                   .environment = environment_for(top),
-                   .deadline = began + time_left_,
-                   .most_bytes = kMostOutputBytes};
-  spec.argv.insert(spec.argv.end(), arguments.begin(), arguments.end());
-  std::optional<ProcessResult> result = run_process(spec);
+  spec->deadline = began + time_left_;
+  spec->most_bytes = kMostOutputBytes;
+  spec->argv.insert(spec->argv.end(), arguments.begin(), arguments.end());
+  std::optional<ProcessResult> result = run_process(*spec);
   time_left_ -= std::chrono::steady_clock::now() - began;
   if (result) answer->second = {result->status, std::move(result->output)};
   return answer->second;

@@ -15,6 +15,8 @@ struct ProcessSpec {
   std::vector<std::string> environment;
   std::chrono::steady_clock::time_point deadline;
   std::size_t most_bytes = 0;
+  /// The file for its standard input.
+  std::string input = "/dev/null";
 };
 
 struct ProcessResult {
@@ -22,7 +24,7 @@ struct ProcessResult {
   std::string output;
 };
 
-/// Runs a program with no input and collects its standard output. Nothing if it cannot start or dies of a signal; also
+/// Runs a program and collects its standard output. Nothing if it cannot start or dies of a signal; also
 /// if it passes the deadline or `most_bytes`, and then it is killed with all that it started. Safe on many threads.
 std::optional<ProcessResult> run_process(const ProcessSpec& spec);
 

@@ -56,12 +56,13 @@ std::optional<Approval> refuse_parenthesis(std::string_view command, const Limit
 }  // namespace
 
 Approval decide_approval(std::string_view command, const Environment& environment, const Registry& registry,
-                         Workspace* workspace) {
+                         Workspace* workspace, SavedWork* saved_work) {
   if (contains(command, '\0')) return refusal(Unreadable::kHoldsNul);
   if (registry.settings().disabled) return refusal("approver-disabled");
   if (trim(command).empty()) return refusal("command-missing");
 
-  const Request request{.command = command, .environment = environment, .mode = Mode::approver};
+  const Request request{
+      .command = command, .environment = environment, .mode = Mode::approver, .saved_work = saved_work};
   Report report = analyze(request, registry, workspace);
   if (report.findings.empty() && is_configured(registry)) report = analyze(request, fixed_rules(), workspace);
   if (!report.findings.empty()) return refusal_of(std::move(report));

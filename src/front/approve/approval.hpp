@@ -20,10 +20,10 @@ struct Approval {
 };
 
 /// Decides on a command that nobody will check afterwards, to be run in `environment.cwd`. `registry` can add to the
-/// built-in rules and turn off the habits, but takes nothing else away. `workspace` may be null. Like `analyze`, it may
-/// run on many threads at once.
+/// built-in rules and turn off the habits, but takes nothing else away. Either pointer may be null. Like `analyze`, it
+/// may run on many threads at once.
 Approval decide_approval(std::string_view command, const Environment& environment, const Registry& registry,
-                         Workspace* workspace);
+                         Workspace* workspace, SavedWork* saved_work = nullptr);
 
 /// A refusal under the built-in `rule`. `detail` is whole sentences, which go before the rule's why.
 Approval refusal(std::string_view rule, std::string_view detail = {});

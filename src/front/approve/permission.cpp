@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/reason.hpp"
+#include "front/saves/saver_for.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
@@ -16,7 +17,9 @@ Approval decide_call(const ToolCall& call, const Environment& environment, std::
   if (call.leaves_sandbox) return refusal("sandbox-exit-requested");
   const Configuration configuration = load_configuration(environment, rule_files);
   if (!configuration.errors.empty()) return refusal("configuration-unloadable", configuration.errors.front() + ".");
-  Approval approval = decide_approval(*call.command, environment, configuration.registry, real_workspace().get());
+  const auto saver = saver_for(environment, configuration.registry, call.conversation, [&] { return *call.command; });
+  Approval approval =
+      decide_approval(*call.command, environment, configuration.registry, real_workspace().get(), saver.get());
   if (approval.approved() && Json::parse(dump(approval.handed_back)) != approval.handed_back) {
     return refusal("tree-group-broken", "The directory's name is not UTF-8, so JSON would change it.");
   }

@@ -16,6 +16,7 @@ struct ToolCall {
   std::optional<std::string> command;
   std::optional<std::string> description;
   bool leaves_sandbox = false;
+  std::string conversation;
 };
 
 /// Decides on a call, under the configuration as it is now.

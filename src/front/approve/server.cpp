@@ -1,5 +1,6 @@
 #include "front/approve/server.hpp"
 
+#include <chrono>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
@@ -63,6 +64,13 @@ Json list_tools() {
 }
 
 /// What is missing or of the wrong type leads to a refusal later.
+/// A host starts one server for each conversation, and does not tell it the id.
+const std::string& conversation_of_this_process() {
+  static const std::string id =
+      "approver " + std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
+  return id;
+}
+
 ToolCall read_call(const Message& parameters) {
   if (text_of(member(parameters, "name")) != "approve") {
     throw RpcError(RpcError::parameters, "The only tool is \"approve\".");
@@ -122,7 +130,8 @@ std::string ApproveServer::reply_to(std::string_view line) const {
     if (name == "ping") return reply(id, "result", Json::object());
     if (name == "tools/list") return reply(id, "result", list_tools());
     if (name == "tools/call") {
-      const ToolCall call = read_call(parameters);
+      ToolCall call = read_call(parameters);
+      call.conversation = conversation_of_this_process();
       const Approval approval = decide_call(call, environment_, rule_files_);
       if (!approval.approved() && on_refusal) on_refusal(call.command.value_or(""), approval.report);
       return reply(id, "result", tool_result(permission_answer(call, approval)));

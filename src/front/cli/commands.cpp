@@ -6,6 +6,7 @@
 #include "front/hook/hook.hpp"
 #include "front/install/commands.hpp"
 #include "front/lsp/lsp.hpp"
+#include "front/saves/commands.hpp"
 #include "front/scan/scan.hpp"
 #include "front/state/commands.hpp"
 
@@ -26,6 +27,8 @@ std::vector<Command> all_commands() {
   commands.push_back(install_command());
   commands.push_back(uninstall_command());
   commands.push_back(doctor_command());
+  commands.push_back(saves_command());
+  commands.push_back(undo_command());
   commands.push_back(log_command());
   commands.push_back(allow_once_command());
   return commands;

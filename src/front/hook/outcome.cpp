@@ -8,6 +8,7 @@
 #include "front/common/configuration.hpp"
 #include "front/common/reason.hpp"
 #include "front/common/terminal.hpp"
+#include "front/saves/saver_for.hpp"
 #include "front/state/mailbox.hpp"
 #include "front/state/redact.hpp"
 #include "workspace/real_workspace.hpp"
@@ -54,6 +55,11 @@ Report judge(const Payload& payload, const Environment& environment, const Confi
   if (payload.transcript.starts_with('/')) {
     request.conversation_start = [&] { return workspace->birth_of(payload.transcript); };
   }
+  const auto saver = saver_for(environment, configuration.registry, payload.conversation, [&] {
+    if (!payload.is_file_tool() || payload.tool == ToolKind::patch) return *payload.command;
+    return concat({payload.tool_name, " ", payload.operands.front()});
+  });
+  request.saved_work = saver.get();
   Report report = analyze(request, configuration.registry, workspace.get());
   if (payload.is_file_tool()) name_the_tool(payload, report);
   return report;

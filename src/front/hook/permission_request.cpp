@@ -7,7 +7,8 @@
 namespace argvet {
 
 HookOutcome permission_request(const Payload& payload, const Environment& environment) {
-  const ToolCall call{payload.tool_name, payload.command, payload.description, payload.leaves_sandbox};
+  const ToolCall call{payload.tool_name, payload.command, payload.description, payload.leaves_sandbox,
+                      payload.conversation};
   Approval approval = payload.too_long ? refusal(Unreadable::kTooLong) : decide_call(call, environment);
   if (approval.approved() && (!payload.host->replies.takes_rewritten_command || !payload.lender.empty())) {
     approval = refusal("host-cannot-rewrite");

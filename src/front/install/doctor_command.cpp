@@ -9,6 +9,7 @@
 #include "front/common/configuration.hpp"
 #include "front/common/files.hpp"
 #include "front/common/io.hpp"
+#include "front/common/numbers.hpp"
 #include "front/common/terminal.hpp"
 #include "front/install/commands.hpp"
 #include "front/install/diagnosis.hpp"
@@ -16,6 +17,7 @@
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
 #include "front/state/folder.hpp"
+#include "saves/store/store.hpp"
 
 namespace argvet {
 namespace {
@@ -41,6 +43,9 @@ struct HostHealth {
 struct Health {
   std::vector<HostHealth> hosts;
   std::vector<std::string> configuration_files;
+  std::string saves_folder;
+  std::size_t saves_bytes = 0;
+  SaveLimits save_limits;
   /// Those of no one host.
   std::vector<Problem> problems;
 
@@ -128,6 +133,12 @@ Health examine(const Environment& environment) {
   if (configuration.registry.settings().disabled) {
     health.problems.push_back({"disabled", "\"disabled\" in argvet's configuration turns every rule off."});
   }
+  health.saves_folder = saves::store_folder(environment);
+  health.saves_bytes = static_cast<std::size_t>(saves::Store::size(health.saves_folder));
+  health.save_limits = configuration.registry.settings().saves;
+  if (const std::string fault = saves::Store::fault_of(health.saves_folder); !fault.empty()) {
+    health.problems.push_back({"saves", fault + ". `argvet saves clear` starts a new store."});
+  }
   if (const std::string folder = state_folder(environment); !can_write_in(folder)) {
     health.problems.push_back({"state", folder + " cannot be written, so there is no log and no allow-once."});
   }
@@ -157,6 +168,8 @@ Json to_json(const Health& health) {
   return {{"schema", 1},
           {"ok", health.ok()},
           {"hosts", hosts},
+          {"saves",
+           {{"enabled", health.save_limits.enabled}, {"folder", health.saves_folder}, {"bytes", health.saves_bytes}}},
           {"configuration_files", health.configuration_files},
           {"problems", to_json(health.problems)}};
 }
@@ -183,6 +196,8 @@ std::string describe(const Health& health, const Palette& palette) {
     text += concat({"  last answered: ", host.last_answer ? utc_text(*host.last_answer) : "never", "\n"});
   }
   for (const std::string& file : health.configuration_files) text += concat({"Configuration: ", printable(file), "\n"});
+  text += concat({"Saves: ", health.save_limits.enabled ? "" : "turned off; ", byte_size(health.saves_bytes), " of ",
+                  byte_size(health.save_limits.total_bytes), " in ", printable(health.saves_folder), "\n"});
   return text + describe(health.problems, "", palette);
 }
 

@@ -134,6 +134,30 @@ void read_packs(const JsonPlace& place, RuleSet& set) {
   });
 }
 
+void read_saves(const JsonPlace& place, SaveLimits& saves) {
+  constexpr std::size_t kMostBytes = std::size_t{1} << 50;
+  if (place.value.is_boolean()) {
+    saves.enabled = place.boolean();
+    return;
+  }
+  place.members([&](std::string_view key, const JsonPlace& field) {
+    if (key == "enabled") {
+      saves.enabled = field.boolean();
+    } else if (key == "file_bytes" || key == "save_bytes") {
+      (key == "file_bytes" ? saves.file_bytes : saves.save_bytes) = field.count(1, kMostBytes);
+    } else if (key == "total_bytes") {
+      saves.total_bytes = field.count(1, kMostBytes);
+    } else if (key == "save_ms") {
+      // The hook has to answer within its host's time.
+      saves.save_ms = field.count(1, 4000);
+    } else if (key == "days") {
+      saves.days = field.count(1, 3650);
+    } else {
+      field.fail_unknown_key();
+    }
+  });
+}
+
 void read_limits(const JsonPlace& place, Limits& limits) {
   place.separate_members([&](std::string_view key, const JsonPlace& field) {
     const LimitKey* limit = std::find_if(std::begin(kLimitKeys), std::end(kLimitKeys),
@@ -227,6 +251,8 @@ void apply_rule_file(RuleSet& set, const JsonPlace& root, std::string_view pack,
       read_programs(field, set.settings.programs);
     } else if (key == "protected_paths") {
       for (const ConfiguredPath& path : field.list(read_path)) set.settings.protected_paths.push_back(path);
+    } else if (key == "saves") {
+      read_saves(field, set.settings.saves);
     } else if (key == "limits") {
       read_limits(field, set.settings.limits);
     } else if (key == "test_files") {

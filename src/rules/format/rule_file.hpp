@@ -10,6 +10,7 @@
 #include "base/arena.hpp"
 #include "base/budget.hpp"
 #include "base/config_error.hpp"
+#include "base/save_limits.hpp"
 #include "programs/format/spec.hpp"
 #include "rules/rule.hpp"
 
@@ -52,6 +53,7 @@ struct Settings {
   Unattended unattended = Unattended::never;
   std::vector<std::string_view> packs_off;
   Limits limits;
+  SaveLimits saves;
   /// Shell patterns for the files and folders that are no source of ports; empty for the default.
   Strings test_files;
   /// Those of all files.

@@ -213,9 +213,10 @@ Matches check_files(const RuleContext& context) {
 }
 
 bool lifts_the_guard(const Invocation& invocation) {
+  const Arguments& args = invocation.args;
+  const bool clears_saves = args.operand_is(0, "saves") && args.operand_is(1, "clear");
   return invocation.runs("argvet") && invocation.machine == Machine::local &&
-         invocation.args.operand_is(0, "allow|allow-once|trust|uninstall") &&
-         !invocation.args.has("-h|--help|--dry-run");
+         (args.operand_is(0, "allow|allow-once|trust|uninstall") || clears_saves) && !args.has("-h|--help|--dry-run");
 }
 
 }  // namespace

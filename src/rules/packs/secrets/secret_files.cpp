@@ -66,6 +66,16 @@ bool is_private_key(const RuleContext& context, const Effect& effect) {
   return !matches_one_of(name, kPublicKeyNames);
 }
 
+/// The store of saved work holds copies of `.env` files and keys, under other names.
+bool reaches_saves(const Effect& effect, const Environment& environment) {
+  const std::string state = environment.state_home + "/argvet";
+  const std::string prefix = effect.path.fixed_prefix();
+  const bool goes_below =
+      effect.recursive || effect.search != nullptr || parent_of(effect.path.text).size() > prefix.size();
+  return is_within(prefix, state + "/saves") ||
+         (goes_below && is_within(state, prefix) && is_within(prefix, environment.state_home));
+}
+
 bool pattern_reaches_secret(std::string_view pattern, const Environment& environment) {
   for (const std::string_view name : Split(kUsualNames, '|')) {
     // Keys lie in `.ssh`; elsewhere a wildcard does not suggest one.
@@ -83,6 +93,7 @@ bool pattern_reaches_secret(std::string_view pattern, const Environment& environ
 bool reaches_secret(const RuleContext& context, const Effect& effect) {
   const Environment& environment = context.request.environment;
   const std::string_view path = effect.path.text;
+  if (reaches_saves(effect, environment)) return true;
   if (effect.search != nullptr) {
     for (const std::string_view name : Split(effect.search->name, '|')) {
       if (is_secret_path(name, environment) || (name.starts_with(".env") && glob_matches(name, ".env"))) return true;

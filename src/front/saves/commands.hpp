@@ -1,0 +1,10 @@
+#pragma once
+
+#include "front/common/command.hpp"
+
+namespace argvet {
+
+Command saves_command();
+Command undo_command();
+
+}  // namespace argvet

@@ -1,0 +1,61 @@
+#include "front/saves/diff.hpp"
+
+#include <optional>
+
+#include "base/text.hpp"
+#include "front/common/terminal.hpp"
+#include "workspace/git.hpp"
+
+namespace argvet {
+namespace {
+
+std::optional<std::string> saved_bytes_of(const saves::Loss& loss, OpenedHistory& opened) {
+  if (loss.kind == saves::Loss::Kind::file && loss.entry.is_link()) return loss.entry.text;
+  std::optional<std::string> bytes = opened.store.contents().read(loss.entry, saves::kMostComparedBytes);
+  if (bytes || loss.kind == saves::Loss::Kind::file) return bytes;
+  return opened.history.present(loss.top).git().blob(loss.entry.object, saves::kMostComparedBytes);
+}
+
+std::optional<std::string> present_bytes_of(const saves::Loss& loss, OpenedHistory& opened) {
+  if (loss.kind != saves::Loss::Kind::staged) return saves::bytes_or_target(loss.path());
+  return opened.history.present(loss.top).git().blob(":0:" + loss.entry.name, saves::kMostComparedBytes);
+}
+
+std::string hunks_between(std::string_view before, std::string_view after, saves::Contents& contents) {
+  if (contains(before, '\0') || contains(after, '\0')) return "Binary files differ\n";
+  std::optional<ProcessSpec> git = git_process(contents.drafts_folder());
+  if (!git) return "git is needed to show the lines\n";
+  const std::string old_file = contents.draft("saved");
+  const std::string new_file = contents.draft("present");
+  saves::write_new_file(old_file, before);
+  saves::write_new_file(new_file, after);
+  git->argv.insert(git->argv.end(), {"-C", contents.drafts_folder(), "diff", "--no-index", "--no-ext-diff",
+                                     "--no-textconv", "--no-color", "--text", old_file, new_file});
+  git->deadline = saves::patient_deadline();
+  git->most_bytes = 4 * saves::kMostComparedBytes;
+  const std::string output = run_process(*git).value_or(ProcessResult{}).output;
+  const std::size_t start = output.find("\n@@");
+  std::string text;
+  for (std::string_view line :
+       Split(std::string_view(output).substr(start == npos ? output.size() : start + 1), '\n')) {
+    for (; contains(line, '\t'); text += '\t') text += printable(saves::take_field(line, '\t'));
+    text += printable(line) + '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string diff_of(const saves::Loss& loss, OpenedHistory& opened, const Environment& environment) {
+  const std::string name = printable(name_of(loss, environment));
+  if (loss.is_in_git_folder() || loss.kind == saves::Loss::Kind::folder)
+    return concat({"Only in the save: ", name, "\n"});
+  const std::optional<std::string> before = saved_bytes_of(loss, opened);
+  if (!before) return concat({"Changed, and there is no copy to compare: ", name, "\n"});
+  const std::optional<std::string> after = present_bytes_of(loss, opened);
+  if (before == after) return concat({"Its mode has changed: ", name, "\n"});
+  return concat({"--- ", name, "\t(saved)\n+++ ", name, after ? "\t(now)\n" : "\t(gone)\n",
+                 hunks_between(*before, after.value_or(""), opened.store.contents())});
+}
+
+}  // namespace argvet

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "saves/restore/loss.hpp"
+#include "saves/restore/present.hpp"
+#include "saves/store/store.hpp"
+
+namespace argvet::saves {
+
+/// Compares one area of a save with what came after it.
+class Comparison {
+ public:
+  Comparison(Store& store, Present& present, const Save& save, const Part& part);
+
+  /// What the call after the save took away, and is still gone. Later work is not in it, nor a file that was only added
+  /// to, nor what the call handed to git. Looking for overwritten committed files is slow, and can be left out.
+  std::vector<Loss> losses_of_call(bool with_overwritten_commits);
+  /// All that is not as it was saved. `across_branches` takes in committed files that another branch lacks.
+  std::vector<Loss> all_differences(bool across_branches);
+
+ private:
+  using Weight = Loss::Weight;
+
+  void add(Loss::Kind kind, Weight weight, const Entry& entry) { losses_.push_back({kind, weight, top_, entry}); }
+  std::string path_of(const Entry& entry) const { return join(top_, entry.name); }
+  /// The area at the next save, or else at present.
+  const Snapshot& next();
+  const Snapshot& now();
+  std::optional<std::string> saved_bytes(const Entry& entry) const;
+  std::optional<std::string> next_bytes(const std::string& name);
+  bool is_known_target(const Entry& entry, Footprint::Target::Harm harm) const;
+  bool went_to_git(const std::string& name, const std::string& bytes);
+  template <class IsSame>
+  bool has_new_name(std::int64_t size, IsSame is_same);
+
+  std::optional<Weight> weigh_file(const Entry& file);
+  std::optional<Weight> weigh_staged(const Entry& staged);
+  bool was_clean(const std::string& name) const;
+  void find_removed_commits();
+  void find_overwritten_commits();
+  void add_staged_removals();
+  void add_folders(bool of_call);
+  bool add_repository();
+  void add_refs(const Snapshot& after);
+  void add_moved(const Entry& tip, const std::string& moved_to);
+  bool was_applied(const Entry& stash);
+
+  Store& store_;
+  Present& present_;
+  const Save& save_;
+  std::string top_;
+  bool is_tree_;
+  Snapshot saved_;
+  /// Nothing if there was no later save.
+  std::optional<Snapshot> later_;
+  std::vector<Loss> losses_;
+};
+
+}  // namespace argvet::saves

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/saved_work.hpp"
+#include "saves/capture/capture.hpp"
+
+namespace argvet::saves {
+
+/// Answers the questions of SavedWork from a finished save and the conversation's first ones.
+class Standings {
+ public:
+  using Standing = SavedWork::Standing;
+
+  Standings(Store& store, const Capture& capture, std::string_view conversation);
+
+  Standing of_path(std::string_view path);
+  Standing of_branch(std::string_view top, std::string_view name);
+  Standing of_stash(std::string_view top, std::string_view commit);
+
+ private:
+  bool is_saved(const CapturedArea& captured, std::string_view name) const;
+  bool is_saved_elsewhere(std::string_view path) const;
+  bool is_git_folder_saved(std::string_view path) const;
+  Standing within_tree(const CapturedArea& tree, std::string_view name);
+  bool is_own(const CapturedArea& tree, std::string_view name);
+  /// What the tree held at the conversation's first save: nothing if the conversation made it. Null if unknown.
+  const Snapshot* baseline_of(const std::string& top);
+
+  Store& store_;
+  const Capture& capture_;
+  std::vector<Baseline> baselines_;
+  std::map<std::string, Snapshot> first_snapshots_;
+};
+
+}  // namespace argvet::saves
