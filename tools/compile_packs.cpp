@@ -40,8 +40,8 @@ class TableWriter {
 
   // A structured binding stops compiling when a field is added, so none can be forgotten.
   std::string spell(const Pattern& pattern) {
-    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = pattern;
-    return fields(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
+    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s] = pattern;
+    return fields(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s);
   }
   std::string spell(const Rule& rule) {
     const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m] = rule;
@@ -142,10 +142,12 @@ std::string tables_source(const RuleSet& set) {
     index += concat({"    {", writer.spell(entry.program), ", &", rules, "[",
                      std::to_string(entry.rule - set.rules.data()), "]},\n"});
   }
-  return concat(
-      {kBanner, "#include \"rules/pack_names.hpp\"\n\n", "namespace argvet {\nnamespace {\n", writer.declarations,
-       "constexpr IndexEntry kIndex[] = {\n", index, "};\n}\nstd::span<const Rule> built_in_rules() { return ", rules,
-       "; }\nstd::span<const IndexEntry> built_in_index() { return kIndex; }\n", refinement_lookup(set), "}\n"});
+  const std::string packs_off = writer.spell(Strings(set.settings.packs_off));
+  return concat({kBanner, "#include \"rules/pack_names.hpp\"\n\n", "namespace argvet {\nnamespace {\n",
+                 writer.declarations, "constexpr IndexEntry kIndex[] = {\n", index,
+                 "};\n}\nstd::span<const Rule> built_in_rules() { return ", rules,
+                 "; }\nstd::span<const IndexEntry> built_in_index() { return kIndex; }\n",
+                 "Strings packs_off_by_default() { return ", packs_off, "; }\n", refinement_lookup(set), "}\n"});
 }
 
 void compile(const char* tables_file, const char* names_file, std::span<char*> pack_files) {

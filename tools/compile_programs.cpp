@@ -53,12 +53,12 @@ class ProgramWriter {
     return fields(a, b, c, d, e);
   }
   std::string spell(const ProgramForm& value) {
-    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n] = value;
-    return fields(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
+    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = value;
+    return fields(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
   }
   std::string spell(const Program& value) {
-    const auto& [a, b, c, d, e, f, g, h] = value;
-    return fields(a, b, c, d, e, f, g, h);
+    const auto& [a, b, c, d, e, f, g, h, i] = value;
+    return fields(a, b, c, d, e, f, g, h, i);
   }
 
   template <class T>
@@ -71,7 +71,8 @@ class ProgramWriter {
   /// Equal tables are one.
   std::string table(std::string_view type, const std::string& elements) {
     if (elements.empty()) return "{}";
-    const auto [entry, is_new] = tables_.try_emplace(elements, "kTable" + std::to_string(tables_.size()));
+    const auto [entry, is_new] =
+        tables_.try_emplace(concat({type, elements}), "kTable" + std::to_string(tables_.size()));
     if (is_new) declarations += concat({"constexpr ", type, " ", entry->second, "[] = {\n", elements, "};\n"});
     return entry->second;
   }
@@ -96,6 +97,7 @@ class ProgramWriter {
     return std::is_same_v<T, Program>       ? "Program"
            : std::is_same_v<T, Subcommand>  ? "Subcommand"
            : std::is_same_v<T, ProgramForm> ? "ProgramForm"
+           : std::is_same_v<T, Selectors>   ? "Selectors"
            : std::is_same_v<T, WordRole>    ? "WordRole"
            : std::is_same_v<T, Selector>    ? "Selector"
                                             : "ProgramExample";

@@ -57,7 +57,8 @@ bool ReportBuilder::counts(const Match& match, const Rule& rule) const {
   const Invocation* invocation = match.invocation >= 0 ? &context_.trace.at(match.invocation) : nullptr;
   // A script's other branches and unused functions are not what the line runs.
   if (invocation != nullptr && invocation->script != nullptr && invocation->dormant) return false;
-  const bool definite = rule.scope == Scope::anywhere && !match.speculative &&
+  const bool is_run = rule.scope == Scope::run && invocation != nullptr && !invocation->dormant;
+  const bool definite = (rule.scope == Scope::anywhere || is_run) && !match.speculative &&
                         (invocation == nullptr || invocation->assumed_failure == nullptr);
   if (definite || invocation == nullptr) return true;
   if (context_.request.mode == Mode::file || invocation->script != nullptr) return false;

@@ -104,6 +104,17 @@ PushTarget Branches::push_target() {
   return target;
 }
 
+bool Branches::pushes_as_mirror() { return is_mirror(remote_of_push()); }
+
+bool Branches::is_mirror(std::string_view remote) {
+  return is_one_of(lower_case(setting(concat({"remote.", remote, ".mirror"}))), "true|yes|on|1");
+}
+
+std::vector<std::string> Branches::trunks_of(std::string_view remote) {
+  if (std::optional<std::string> known = default_of(remote)) return {*std::move(known)};
+  return {"main", "master"};
+}
+
 bool Branches::is_only_a_file(std::string_view name) {
   const Path directory = directory_of(inspector_, git_);
   if (inspector_.workspace == nullptr || git_.machine != Machine::local || !directory.fixed() || name.empty() ||
@@ -190,7 +201,7 @@ std::vector<std::string> Branches::implied_destinations(std::string_view remote)
     destinations.push_back(destination_of(refspec));
   if (!destinations.empty()) return destinations;
   const std::string mode = setting("push.default");
-  if (mode == "matching" || setting(concat({"remote.", remote, ".mirror"})) == "true") return {"*"};
+  if (mode == "matching" || is_mirror(remote)) return {"*"};
   const std::optional<std::string> branch = current();
   if (!branch || mode == "nothing") return {};
   return {pushes_to_upstream() ? upstream_of(*branch) : *branch};

@@ -33,6 +33,10 @@ class Branches {
   std::optional<std::string> default_of(std::string_view remote);
   /// The command is a `git push`.
   PushTarget push_target();
+  /// Whether the configuration makes that push a mirror.
+  bool pushes_as_mirror();
+  /// The remote's default branch, or else the usual names for it.
+  std::vector<std::string> trunks_of(std::string_view remote);
   /// Whether a file or folder has this name, and no commit is known to.
   bool is_only_a_file(std::string_view name);
 
@@ -44,6 +48,7 @@ class Branches {
   /// The values of a key in git's configuration, with those of `-c` last.
   std::vector<std::string> settings(std::string_view key);
   std::string setting(std::string_view key);
+  bool is_mirror(std::string_view remote);
   std::string remote_of_push();
   bool pushes_to_upstream();
   std::string upstream_of(std::string_view branch);

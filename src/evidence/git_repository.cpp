@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/git_settings.hpp"
 #include "base/glob.hpp"
 #include "base/paths.hpp"
 
@@ -134,14 +135,7 @@ std::string Repository::full_name_of(std::string_view name) const {
 std::optional<std::vector<std::string>> Repository::settings(std::string_view key) const {
   const std::optional<std::string> text = ask({"config"});
   if (!text) return std::nullopt;
-  std::vector<std::string> values;
-  // Each entry is "KEY\nVALUE".
-  for (const std::string_view entry : Split(*text, '\0')) {
-    const std::size_t end = entry.find('\n');
-    if (equal_ignoring_case(entry.substr(0, end), key))
-      values.emplace_back(end == npos ? "true" : entry.substr(end + 1));
-  }
-  return values;
+  return git_settings_in(*text, key);
 }
 
 std::optional<std::size_t> Repository::count_commits(const std::vector<std::string>& selection) const {

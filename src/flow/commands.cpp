@@ -68,6 +68,17 @@ SideEffects side_effects_of_unread(const Code& code) {
   return is_fixed_code(code.text) ? SideEffects::none : SideEffects::unproven;
 }
 
+/// Rake puts each `NAME=value` operand into its own environment.
+void add_assigned_operands(Arena& arena, Invocation& invocation) {
+  List<Assignment> environment(arena);
+  environment.add_all(invocation.environment);
+  for (const Word& operand : invocation.args.operands) {
+    std::span<const Word> one(&operand, 1);
+    environment.add_all(take_assignments(arena, one));
+  }
+  invocation.environment = environment.items();
+}
+
 /// Sorts the argv by its program's spec.
 void identify(Walker& walker, Invocation& invocation) {
   const auto is_no_option = [&](const Unknown& output) {
@@ -80,10 +91,12 @@ void identify(Walker& walker, Invocation& invocation) {
   invocation.form = usage.form;
   invocation.args = usage.args;
   invocation.side_effects = usage.side_effects;
+  if (invocation.has(Trait::takes_assignments)) add_assigned_operands(walker.arena, invocation);
 }
 
 void describe(Walker& walker, Invocation& invocation, Call& call, const State& state, const Context& context) {
   describe_call(call);
+  if (invocation.runs("git")) follow_git_alias(walker, invocation, call);
   // A project's script may have the name of a program, as `scripts/test` does.
   if (contains(invocation.argv.front().text, '/')) {
     if (const std::optional<Launch> launch = as_script(walker, call, state, context)) {
@@ -213,6 +226,7 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
                const Node* node) {
   Invocation& invocation = walker.record(argv, span, *state, context);
   const int index = walker.last_index();
+  invocation.shell = state;
   identify(walker, invocation);
   if (auto outcome = run_builtin(walker, invocation, node, state, context)) return *outcome;
   // A command that the line does not name may be any builtin.

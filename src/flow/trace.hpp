@@ -10,6 +10,8 @@
 
 namespace argvet {
 
+struct State;
+
 /// One step on the way to an invocation, such as "sudo" or "bash -c". The chain leads outward.
 struct Via {
   std::string_view label;
@@ -112,6 +114,11 @@ struct Invocation {
   bool follows_wrong_guess() const {
     return assumed_failure != nullptr && assumed_failure->kind == AssumedFailure::Kind::guess_failed;
   }
+  /// The shell that starts it. Null for redirections that belong to no program.
+  const State* shell = nullptr;
+
+  /// The value that the line puts into its environment, by an assignment or an export. Else null.
+  const Word* variable(std::string_view variable_name) const;
   bool has(Trait trait) const { return form != nullptr && form->traits.has(trait); }
   /// Whether the program's name or its family's is one of `names`, written "a|b".
   bool runs(std::string_view names) const {

@@ -243,6 +243,10 @@ struct TaskScript {
 std::vector<TaskScript> find_task_scripts(Walker& walker, const TaskLaunch& launch, const State& state,
                                           const Context& context);
 
+// git_aliases.cpp
+/// If the subcommand is an alias, launches what it stands for.
+void follow_git_alias(Walker& walker, const Invocation& git, Call& call);
+
 // effects.cpp
 void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int invocation, const State& state,
                 const Context& context);

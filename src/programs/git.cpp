@@ -1,3 +1,5 @@
+#include "programs/git.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -8,36 +10,16 @@
 namespace argvet {
 namespace {
 
-/// What `-c alias.NAME=…` makes of the subcommand.
-std::optional<Word> alias_of(Call& call, const Word& subcommand) {
-  std::optional<Word> alias;
-  const std::string key = concat({"alias.", subcommand.text, "="});
-  for (const Option& option : call.args.globals) {
-    if (option.name == "-c" && option.value != nullptr &&
-        equal_ignoring_case(option.value->known_prefix().substr(0, key.size()), key)) {
-      alias = slice(call.arena, *option.value, key.size());
-    }
-  }
-  return alias;
-}
-
-void launch_alias(Call& call, const Word& alias) {
-  std::size_t at = 1;
-  while (at < call.argv.size() && call.argv[at].parts.data() != call.args.operands.front().parts.data()) ++at;
-  const std::span<const Word> rest = call.argv.subspan(at + 1);
-  if (const std::optional<Word> script = after_prefix(call.arena, alias, "!")) {
-    call.launches.add(
-        {.label = "git alias",
-         .argv = call.argv.subspan(at),
-         .script =
-             shell_code(rest.empty() ? *script : join(call.arena, std::array{*script, call.literal("\"$@\"")}, " "))});
-    return;
-  }
-  const std::span<const Word> words = split_quoted(call.arena, alias);
-  if (words.empty() || words.front().text == call.argv[at].text) return;
-  call.launches.add({.label = "git alias",
-                     .argv = followed_by(call.arena, followed_by(call.arena, call.argv.first(at), words), rest)});
-}
+constexpr std::string_view kGitCommands =
+    "status|diff|log|add|commit|push|show|branch|checkout|fetch|pull|stash|rev-parse|am|annotate|apply|archive|bisect|"
+    "blame|bugreport|bundle|cat-file|check-attr|check-ignore|check-mailmap|check-ref-format|checkout-index|cherry|"
+    "cherry-pick|clean|clone|column|commit-graph|commit-tree|config|count-objects|credential|describe|diff-files|"
+    "diff-index|diff-tree|difftool|fast-export|fast-import|filter-branch|for-each-ref|format-patch|fsck|gc|grep|"
+    "hash-object|help|init|interpret-trailers|ls-files|ls-remote|ls-tree|maintenance|merge|merge-base|merge-file|"
+    "merge-tree|mergetool|mktag|mktree|mv|name-rev|notes|pack-refs|patch-id|prune|range-diff|read-tree|rebase|reflog|"
+    "remote|repack|replace|rerere|reset|restore|rev-list|revert|rm|shortlog|show-branch|show-ref|sparse-checkout|stage|"
+    "submodule|switch|symbolic-ref|tag|update-index|update-ref|var|verify-commit|verify-pack|verify-tag|version|"
+    "whatchanged|worktree|write-tree";
 
 /// The files that git writes because an argument names them. What it does to tracked files is for the rules on git.
 void describe_git_output(Call& call) {
@@ -68,14 +50,40 @@ bool may_start_program(const Option& global) {
 
 }  // namespace
 
+bool is_gits_own(std::string_view subcommand) { return is_one_of(subcommand, kGitCommands); }
+
+std::optional<Word> git_alias_in_options(const Call& call) {
+  std::optional<Word> alias;
+  const std::string key = concat({"alias.", call.args.operands.front().text, "="});
+  for (const Option& option : call.args.globals) {
+    if (option.name == "-c" && option.value != nullptr &&
+        equal_ignoring_case(option.value->known_prefix().substr(0, key.size()), key)) {
+      alias = slice(call.arena, *option.value, key.size());
+    }
+  }
+  return alias;
+}
+
+void launch_git_alias(Call& call, const Word& alias, const Word* top) {
+  std::size_t at = 1;
+  while (at < call.argv.size() && call.argv[at].parts.data() != call.args.operands.front().parts.data()) ++at;
+  const std::span<const Word> rest = call.argv.subspan(at + 1);
+  const std::string_view label = "git alias";
+  if (const std::optional<Word> script = after_prefix(call.arena, alias, "!")) {
+    const Word text = rest.empty() ? *script : join(call.arena, std::array{*script, call.literal("\"$@\"")}, " ");
+    call.launches.add({.label = label, .argv = call.argv.subspan(at), .script = shell_code(text), .directory = top});
+  } else if (const std::span<const Word> words = split_quoted(call.arena, alias); !words.empty()) {
+    call.launches.add(
+        {.label = label, .argv = followed_by(call.arena, followed_by(call.arena, call.argv.first(at), words), rest)});
+  }
+}
+
 void describe_git(Call& call) {
   const Arguments& args = call.args;
   if (args.operands.empty()) return;
   if (std::ranges::any_of(args.globals, may_start_program)) call.may_also_change(SideEffects::unproven);
   describe_git_output(call);
-  if (const auto alias = args.globals.empty() ? std::nullopt : alias_of(call, args.operands.front())) {
-    launch_alias(call, *alias);
-  } else if (args.operand_is(0, "submodule") && args.operand_is(1, "foreach")) {
+  if (args.operand_is(0, "submodule") && args.operand_is(1, "foreach")) {
     // Where each submodule lies is not known.
     call.launches.add({.label = "git submodule foreach",
                        .script = shell_code(join(call.arena, args.operands_from(2), " ")),

@@ -22,6 +22,8 @@ std::span<const Word> words_of(Call& call, const Selector& selector) {
       [[fallthrough]];
     case Selector::Source::input:
       return {call.input, call.input != nullptr && call.code.empty() && call.launches.empty() ? 1U : 0U};
+    case Selector::Source::variables:
+    case Selector::Source::chosen: return {};
     case Selector::Source::flags: break;
   }
   List<Word> values(call.arena);

@@ -20,5 +20,7 @@ using Refinement = std::optional<Match>(const RuleContext&, const Invocation&, c
 Refinement* built_in_refinement(std::string_view name);
 std::span<const Rule> built_in_rules();
 std::span<const IndexEntry> built_in_index();
+/// The packs whose own file turns them off.
+Strings packs_off_by_default();
 
 }  // namespace argvet

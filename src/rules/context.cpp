@@ -6,7 +6,7 @@ bool RuleContext::wants(RuleId id) const {
   const Rule* rule = registry.find(id.text());
   if (rule == nullptr || !registry.is_on(*rule)) return false;
   return rule->scope == Scope::anywhere ||
-         (rule->scope == Scope::live ? request.mode != Mode::file : request.mode == Mode::approver);
+         (rule->scope == Scope::approver ? request.mode == Mode::approver : request.mode != Mode::file);
 }
 
 bool RuleContext::is_written(const Invocation& invocation, Span span, std::string_view text) const {

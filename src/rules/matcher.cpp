@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/glob.hpp"
+#include "evidence/git_branches.hpp"
+#include "evidence/production.hpp"
 #include "rules/built_in.hpp"
 
 namespace argvet {
@@ -100,26 +102,65 @@ Arguments arguments_for(const RuleContext& context, const Pattern& pattern, cons
   return parse_arguments(context.arena, invocation.argv.subspan(1), program.syntax, program.subcommands, valued);
 }
 
-bool matches(const RuleContext& context, const Pattern& pattern, const Invocation& invocation, bool after_cd) {
+bool is_assigned(const Invocation& invocation, std::string_view wanted) {
+  const auto holds = [&](std::string_view name, const Word* value) {
+    return value != nullptr && matches_one_of(concat({name, "=", value->text}), wanted);
+  };
+  for (const std::string_view choice : Split(wanted, '|')) {
+    const std::string_view name = choice.substr(0, choice.find('='));
+    if (holds(name, invocation.variable(name))) return true;
+  }
+  return any(invocation.environment, [&](const Assignment& each) { return holds(each.name, &each.value); });
+}
+
+/// `targets` may hold wildcards too, as those of `git push --all` do.
+bool names_branch(evidence::Branches& branches, const evidence::PushTarget& targets, std::string_view wanted) {
+  for (const std::string_view choice : Split(wanted, '|')) {
+    const auto is_target = [&](std::string_view name) { return targets.includes(name); };
+    const auto is_wanted = [&](std::string_view name) { return glob_matches(choice, name); };
+    if (choice == kDefaultBranch ? !targets.branches.empty() && any(branches.trunks_of(targets.remote), is_target)
+                                 : is_target(choice) || any(targets.branches, is_wanted)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool branches_match(const RuleContext& context, const Pattern& pattern, int index) {
+  if (pattern.current_branch.empty() && pattern.pushed_branch.empty()) return true;
+  evidence::Branches branches(context.inspector, index);
+  if (!pattern.current_branch.empty()) {
+    const std::optional<std::string> current = branches.current();
+    if (!current || !names_branch(branches, {"origin", {*current}}, pattern.current_branch)) return false;
+  }
+  return pattern.pushed_branch.empty() || (context.trace.at(index).args.operand_is(0, "push") &&
+                                           names_branch(branches, branches.push_target(), pattern.pushed_branch));
+}
+
+/// The conditions that need no look.
+bool words_match(const RuleContext& context, const Pattern& pattern, const Invocation& invocation, bool after_cd) {
   if ((pattern.after_cd && !after_cd) || !invocation.runs(pattern.command)) return false;
   context.budget.spend(cost::search(invocation.argv.size()), invocation.span);
-  const auto is_assigned = [&](std::string_view wanted) {
-    return any(invocation.environment, [&](const Assignment& each) {
-      return matches_one_of(concat({each.name, "=", each.value.text}), wanted);
-    });
-  };
   const Arguments args = arguments_for(context, pattern, invocation);
   return operands_match(pattern, args.operands) && options_match(pattern, args) &&
-         all(pattern.environment, is_assigned);
+         all(pattern.environment, [&](std::string_view wanted) { return is_assigned(invocation, wanted); });
 }
 
 std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, int index, bool after_cd) {
   const Invocation& invocation = context.trace.at(index);
-  if (!any(rule.patterns, [&](const Pattern& pattern) { return matches(context, pattern, invocation, after_cd); }) ||
-      !context.wants(RuleId(rule.id)))
-    return std::nullopt;
-  const Match match{RuleId(rule.id), index};
-  return rule.refine.empty() ? match : built_in_refinement(rule.refine)(context, invocation, match);
+  for (const Pattern& pattern : rule.patterns) {
+    if (!words_match(context, pattern, invocation, after_cd)) continue;
+    Match match{RuleId(rule.id), index};
+    if (!context.wants(match.rule)) break;
+    if (pattern.production) {
+      const Word* target = evidence::production_target(context.inspector, index);
+      if (target == nullptr) continue;
+      match.detail = evidence::production_note(*target);
+    }
+    if (!branches_match(context, pattern, index)) continue;
+    return rule.refine.empty() ? match : built_in_refinement(rule.refine)(context, invocation, match);
+  }
+  return std::nullopt;
 }
 
 }  // namespace

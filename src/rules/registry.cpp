@@ -8,7 +8,9 @@
 
 namespace argvet {
 
-Registry::Registry() : rules_(built_in_rules()), index_(built_in_index()) {}
+Registry::Registry() : rules_(built_in_rules()), index_(built_in_index()) {
+  settings_.packs_off.assign(packs_off_by_default().begin(), packs_off_by_default().end());
+}
 
 void Registry::apply(std::string_view json_text, std::string_view file_name) {
   apply(parse_rule_file(json_text, file_name), file_name, nullptr);

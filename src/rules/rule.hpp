@@ -50,6 +50,9 @@ struct ArgPath {
   std::size_t segments = 0;
 };
 
+/// Among a pattern's branches, it stands for the default branch. No branch can have this name.
+inline constexpr std::string_view kDefaultBranch = ":default";
+
 /// Conditions on one invocation, which all hold together. docs/configuration.md describes the fields.
 struct Pattern {
   /// Base names, "a|b".
@@ -74,12 +77,19 @@ struct Pattern {
   std::size_t min_operands = 0;
   std::size_t max_operands = SIZE_MAX;
   bool after_cd = false;
+  /// Whether a connection, context or profile of it is named for production.
+  bool production = false;
+  /// Shell patterns "a*|b" for the branch that is checked out, and for one that a `git push` goes to.
+  std::string_view current_branch;
+  std::string_view pushed_branch;
 };
 
 /// Where a rule applies.
 enum class Scope : std::uint8_t {
   /// A definite hazard: in commands, in the scripts they run and in scanned files.
   anywhere,
+  /// In a command that is about to run and in the scripts that it runs, but not in scanned files.
+  run,
   /// Only in the text of a command that is about to run.
   live,
   /// Only for the approver.

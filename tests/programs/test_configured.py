@@ -24,6 +24,13 @@ class ConfiguredPrograms(LookingTest):
         self.expect("ask", "purge notes")
         self.assertEqual(self.argvet("rules", "test").returncode, 0)
 
+    def test_a_described_tool_has_targets(self):
+        rule = {"tier": "ask", "why": "w", "successor": "s", "pattern": {"command": "shopctl", "production": True}}
+        self.as_user({"schema_version": 1, "entries": {"mine": rule},
+                      "programs": {"shopctl": {"value_flags": "--site", "targets": "--site else $SITE"}}})
+        self.expect("ask", "shopctl --site eu-prod sync", "SITE=PRD; export SITE; shopctl sync", saying="named for production")
+        self.expect("allow", "shopctl sync prod", "SITE=prod shopctl --site dev sync", "SITE=prod; shopctl sync")
+
     def test_a_wrong_example_is_reported(self):
         self.as_user({"schema_version": 1, "programs": {"purge": {"removes": "operands", "examples": {"purge a": "reads a"}}}})
         result = self.argvet("rules", "test")

@@ -20,8 +20,8 @@ const Registry& fixed_rules() {
 }
 
 bool is_configured(const Registry& registry) {
-  return registry.rules().data() != Registry().rules().data() || !registry.settings().packs_off.empty() ||
-         !registry.settings().programs.empty();
+  return registry.rules().data() != Registry().rules().data() ||
+         registry.settings().packs_off != Registry().settings().packs_off || !registry.settings().programs.empty();
 }
 
 Approval refusal_of(Report report) {

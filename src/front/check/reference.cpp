@@ -20,6 +20,7 @@ std::string examples(std::string_view heading, Strings commands) {
 
 std::string entry_for(const Rule& rule) {
   const std::string_view scope = rule.scope == Scope::live       ? ", not in scripts or scanned files"
+                                 : rule.scope == Scope::run      ? ", not in scanned files"
                                  : rule.scope == Scope::approver ? ", for the approver only"
                                                                  : "";
   return concat({"\n### ", rule.id, "\n\n**", name_of(rule.tier), "**", scope, ". ", rule.why,
@@ -45,6 +46,8 @@ std::string rule_reference(const Registry& registry) {
       pack = rule->pack;
       packs += concat({packs.empty() ? "" : ", ", "[", pack, "](#", pack, ")"});
       entries += concat({"\n## ", pack, "\n"});
+      if (std::ranges::count(registry.settings().packs_off, pack) > 0)
+        entries += concat({"\nOff by default. Turn it on with `\"packs\": {\"", pack, "\": true}`.\n"});
     }
     entries += entry_for(*rule);
   }

@@ -105,9 +105,11 @@ enum class Trait : std::uint8_t {
   tests,
   succeeds,
   declares_variables,
+  takes_assignments,
   connects,
   takes_keys,
   only_mentions_addresses,
+  prints_drops,
   speaks_mysql,
   speaks_sqlite,
   speaks_transact_sql,
@@ -124,7 +126,7 @@ inline constexpr std::string_view kTraitNames[] = {
     "relays_input", "prints_arguments", "sends_input", "selects_lines", "reorders_lines", "rewrites_lines",
     "prints_environment", "prints_no_options", "downloads", "inspects_files", "copies_files", "links_files",
     "targets_folder", "escapes_to_shell",
-    "lists_processes", "tests", "succeeds", "declares_variables", "connects", "takes_keys", "only_mentions_addresses",
+    "lists_processes", "tests", "succeeds", "declares_variables", "takes_assignments", "connects", "takes_keys", "only_mentions_addresses", "prints_drops",
     "speaks_mysql", "speaks_sqlite", "speaks_transact_sql", "speaks_no_sql", "opens_database_file",
     "has_console", "hash_comments", "names_database_first",
     "names_database_last"};
@@ -152,6 +154,10 @@ struct Selector {
     /// The same, and only if there is no operand but `-`.
     input_if_no_operands,
     current_directory,
+    /// The values of the environment variables `flags`. Only for a target.
+    variables,
+    /// What an earlier program chose under the name `flags`. Only for a target.
+    chosen,
   };
 
   Source source = Source::operands;
@@ -227,6 +233,8 @@ struct ProgramForm {
   std::string_view label;
   /// The port that it listens on if none is named.
   std::string_view default_port;
+  /// Its last operand becomes what later programs find under this name, as `kubectx` chooses a "kube-context".
+  std::string_view chooses;
 };
 
 /// A command, and what the spec must make of it, as `summarize` puts it.
@@ -247,6 +255,8 @@ struct Program {
   std::span<const ProgramForm> forms;
   /// The variable that names its stage, such as `RAILS_ENV`.
   std::string_view stage_variable;
+  /// Each selects a name for where it acts: a host, a database, a context or a profile.
+  std::span<const Selectors> targets;
   std::span<const ProgramExample> examples;
   /// A configuration file describes it, so the name may be a project's own script.
   bool configured = false;

@@ -90,7 +90,10 @@ void add_names(const JsonPlace& place, std::string_view& names, bool are_flags =
   names = place.arena.keep_text(all);
 }
 
-Selector read_selector(const JsonPlace& place, std::string_view text) {
+Selector read_selector(const JsonPlace& place, std::string_view text, bool is_target) {
+  constexpr std::string_view kChosen = "chosen ";
+  if (is_target && text.starts_with('$')) return {Selector::Source::variables, text.substr(1)};
+  if (is_target && text.starts_with(kChosen)) return {Selector::Source::chosen, text.substr(kChosen.size())};
   if (const Selector::Source* source = look_up(kSources, text)) return {*source};
   if (text.starts_with('-')) {
     check_names(place, text, true);
@@ -107,12 +110,12 @@ Selector read_selector(const JsonPlace& place, std::string_view text) {
                      "after --, flags such as -o|--output, input, or ."}));
 }
 
-Selectors read_selectors(const JsonPlace& place) {
+Selectors read_selectors(const JsonPlace& place, bool is_target = false) {
   constexpr std::string_view kElse = " else ";
   List<Selector> selectors(place.arena);
   for (std::string_view rest = place.text();;) {
     const std::size_t end = rest.find(kElse);
-    selectors.add(read_selector(place, rest.substr(0, end)));
+    selectors.add(read_selector(place, rest.substr(0, end), is_target));
     if (end == npos) return selectors.items();
     rest.remove_prefix(end + kElse.size());
   }
@@ -175,6 +178,8 @@ bool read_behaviour(std::string_view key, const JsonPlace& field, ProgramForm& f
     form.directory = read_selectors(field);
   } else if (key == "label") {
     form.label = field.text();
+  } else if (key == "chooses") {
+    form.chooses = field.text();
   } else if (key == "default_port") {
     form.default_port = field.arena.keep_text(std::to_string(field.count(1, 65535)));
   } else {
@@ -254,6 +259,11 @@ class SpecReader {
   bool read_program_key(std::string_view key, const JsonPlace& field) {
     if (key == "stage_variable") {
       program_.stage_variable = field.text();
+    } else if (key == "targets") {
+      List<Selectors> targets(arena_);
+      targets.add_all(program_.targets);
+      one_or_each(field, [&](const JsonPlace& element) { targets.add(read_selectors(element, true)); });
+      program_.targets = targets.items();
     } else if (key == "examples") {
       List<ProgramExample> examples(arena_);
       field.members([&](std::string_view command, const JsonPlace& summary) {

@@ -94,6 +94,12 @@ void read_field(std::string_view key, const JsonPlace& field, Pattern& pattern) 
     pattern.environment = field.texts();
   } else if (key == "min_operands" || key == "max_operands") {
     (key == "min_operands" ? pattern.min_operands : pattern.max_operands) = field.count();
+  } else if (key == "current_branch" || key == "pushed_branch") {
+    (key == "current_branch" ? pattern.current_branch : pattern.pushed_branch) = read_choices(
+        field, [](std::string_view name) { return name == kDefaultBranch || name.find_first_of(": ") == npos; },
+        "expected a shell pattern for a branch, or :default");
+  } else if (key == "production") {
+    pattern.production = field.boolean();
   } else if (key == "after_cd") {
     pattern.after_cd = !field.value.is_null() && field.boolean();
   } else {
@@ -106,6 +112,8 @@ void read_field(std::string_view key, const JsonPlace& field, Pattern& pattern) 
 Pattern read_pattern(const JsonPlace& place, Pattern pattern) {
   place.members([&](std::string_view key, const JsonPlace& field) { read_field(key, field, pattern); });
   if (pattern.command.empty()) place.fail("could never match: it names no command");
+  if (!pattern.pushed_branch.empty() && !is_one_of("git", pattern.command))
+    place.fail("could never match: only git has a pushed_branch");
   const std::size_t needed = !pattern.subcommand2.empty() ? 2 : !pattern.subcommand.empty() ? 1 : 0;
   if (std::max(needed, pattern.min_operands) > pattern.max_operands) {
     place.fail("could never match: it needs more operands than max_operands");

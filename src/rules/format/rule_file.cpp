@@ -37,7 +37,8 @@ Verdict read_tier(const JsonPlace& place) {
 
 Scope read_scope(const JsonPlace& place) {
   const std::string_view name = place.text();
-  if (!is_one_of(name, "anywhere|live|approver")) place.fail("expected anywhere, live or approver");
+  if (!is_one_of(name, "anywhere|run|live|approver")) place.fail("expected anywhere, run, live or approver");
+  if (name == "run") return Scope::run;
   return name == "live" ? Scope::live : name == "approver" ? Scope::approver : Scope::anywhere;
 }
 

@@ -18,6 +18,11 @@ constexpr std::string_view kScratchNames =
 }  // namespace
 
 std::string_view database_in_address(std::string_view address) {
+  constexpr std::string_view kSetting = "dbname=";
+  if (const std::size_t at = address.find(kSetting); at != npos) {
+    address.remove_prefix(at + kSetting.size());
+    return address.substr(0, address.find_first_of(" &"));
+  }
   return base_name(address.substr(0, address.find('?')));
 }
 
@@ -25,6 +30,7 @@ std::string_view database_of(const Invocation& client) {
   const Word* name = client.args.value(client.runs("mysql") ? "-D|--database" : "-d|--dbname|--database|--db");
   if (name == nullptr && client.has(Trait::names_database_first) && !client.args.operands.empty())
     name = &client.args.operands.front();
+  if (name == nullptr && client.runs("psql")) name = client.variable("PGDATABASE");
   return name != nullptr ? database_in_address(name->text) : std::string_view{};
 }
 

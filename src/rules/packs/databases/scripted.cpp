@@ -1,6 +1,7 @@
 #include "rules/packs/databases/scripted.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 
 #include "base/glob.hpp"
@@ -31,26 +32,96 @@ constexpr Hazard kHazards[] = {
     {"artisan", "Schema::drop(|Schema::dropIfExists(|Schema::dropAllTables(", {rule::kOrmDeleteAll, "Schema::drop"}},
 };
 
-/// The script without blanks and comments, and with each string as `''`.
-std::string outline_of(std::string_view script, std::string_view comment) {
-  std::string outline;
+/// The calls that change data, as `Hazard::shapes`.
+constexpr std::string_view kWriteShapes =
+    ".insert|.updateOne(|.updateMany(|.update(|.update!|.update_|.upsert|.replaceOne(|.findOneAnd|.findAndModify(|"
+    ".bulkWrite(|.delete(|.deleteOne(|.deleteMany(|.delete_|.remove(|.destroy|.drop|.create(|.create!|.createIndex(|"
+    ".createUser(|.create_user(|.save(|.save!|.bulk_|_or_create(|_create_by|->update(|->delete(|->insert(|->save(|::"
+    "create(|"
+    "::destroy(";
+/// The calls whose first argument is SQL.
+constexpr std::string_view kSqlCalls =
+    "execute|executescript|exec|exec_query|exec_update|exec_delete|query|statement|unprepared|delete|update|insert";
+constexpr std::string_view kRedisWrites =
+    "set|setex|setnx|mset|getset|getdel|append|del|unlink|expire|persist|rename|move|restore|incr*|decr*|hset*|hmset|"
+    "hdel|"
+    "hincr*|[lr]push|[lr]pop|lset|lrem|ltrim|sadd|srem|spop|zadd|zrem*|zincrby|xadd|xdel|xtrim|publish|shutdown";
+
+/// A script without blanks and comments, and with each string as `''`.
+struct Outline {
+  struct String {
+    /// Where it stands in `text`.
+    std::size_t at;
+    std::string_view value;
+  };
+
+  std::string text;
+  std::vector<String> strings;
+
+  /// The function that `string` is the first argument of.
+  std::string_view call_of(const String& string) const {
+    std::string_view before = std::string_view(text).substr(0, string.at);
+    if (before.ends_with('(')) before.remove_suffix(1);
+    std::size_t start = before.size();
+    while (start > 0 && is_name_char(before[start - 1])) --start;
+    return before.substr(start);
+  }
+};
+
+/// Adds the string or Ruby here-document that `rest` starts with, and returns its length. 0 if there is none.
+std::size_t take_string(std::string_view rest, Outline& outline) {
+  std::string_view closer = rest.substr(0, rest.starts_with(R"(""")") || rest.starts_with("'''") ? 3 : 1);
+  std::size_t start = closer.size();
+  if (rest.starts_with("<<~") || rest.starts_with("<<-")) {
+    for (start = 3; start < rest.size() && is_name_char(rest[start]);) ++start;
+    closer = rest.substr(3, start - 3);
+    start = std::min(rest.find('\n'), rest.size());
+  } else if (!contains("'\"`", rest.front())) {
+    return 0;
+  }
+  std::size_t end = start;
+  while (end < rest.size() && !rest.substr(end).starts_with(closer)) end += rest[end] == '\\' ? 2 : 1;
+  outline.strings.push_back({outline.text.size(), rest.substr(start, end - start)});
+  outline.text += "''";
+  return end + closer.size();
+}
+
+Outline outline_of(std::string_view script, std::string_view comment) {
+  Outline outline;
   for (std::size_t at = 0; at < script.size(); ++at) {
     const char c = script[at];
     if (script.substr(at).starts_with(comment)) {
       at = std::min(script.find('\n', at), script.size());
     } else if (comment == "//" && script.substr(at).starts_with("/*")) {
       at = std::min(script.find("*/", at + 2), script.size()) + 1;
-    } else if (contains("'\"`", c)) {
-      for (++at; at < script.size() && script[at] != c;) at += script[at] == '\\' ? 2 : 1;
-      outline += "''";
+    } else if (const std::size_t length = take_string(script.substr(at), outline); length > 0) {
+      at += length - 1;
     } else if (!contains(" \t\r\n", c)) {
-      outline += c;
-    } else if (!outline.empty() && is_name_char(outline.back()) && at + 1 < script.size() &&
+      outline.text += c;
+    } else if (!outline.text.empty() && is_name_char(outline.text.back()) && at + 1 < script.size() &&
                is_name_char(script[at + 1])) {
-      outline += ' ';
+      outline.text += ' ';
     }
   }
   return outline;
+}
+
+/// The databases that a mongosh script switches to.
+std::vector<std::string_view> databases_named(std::string_view script, const Outline& outline) {
+  std::vector<std::string_view> names;
+  for (const Outline::String& string : outline.strings) {
+    if (is_one_of(outline.call_of(string), "getSiblingDB|getDB|use|connect")) names.push_back(string.value);
+  }
+  for (const std::string_view line : Split(script, '\n')) {
+    if (trim(line).starts_with("use ")) names.push_back(trim(*Split(trim(line).substr(4), ';')));
+  }
+  // One whose name is computed may be any.
+  for (const std::string_view call : {"getSiblingDB(", "getDB("}) {
+    for (std::size_t at = outline.text.find(call); at != npos; at = outline.text.find(call, at + 1)) {
+      if (outline.text.compare(at + call.size(), 3, "'')") != 0) names.emplace_back("?");
+    }
+  }
+  return names;
 }
 
 bool ends_with_model(std::string_view text) {
@@ -106,9 +177,31 @@ bool flushes_redis(const Trace& trace, const Invocation& client) {
   return is_flush(command) || (is_one_of(command, "del|unlink") && names_every_key(trace, words));
 }
 
+bool writes_to_redis(const Invocation& client) {
+  const auto writes = [](std::string_view line) {
+    return matches_one_of(lower_case(*Split(trim(line), ' ')), kRedisWrites);
+  };
+  for (const Code& script : client.code) {
+    for (const std::string_view line : Split(script.text.text, '\n')) {
+      if (writes(line)) return true;
+    }
+  }
+  return !client.args.operands.empty() && writes(client.args.operands.front().text);
+}
+
+/// Whether a mongosh script that names other databases also acts on the one that it starts in.
+bool uses_own_database(std::string_view script, const Outline& outline) {
+  const std::string_view text = outline.text;
+  if (trim(script).starts_with("use") || text.starts_with("db=")) return false;
+  for (std::size_t at = text.find("db."); at != npos; at = text.find("db.", at + 1)) {
+    if (!text.substr(at).starts_with("db.getSiblingDB(")) return true;
+  }
+  return false;
+}
+
 /// `MATCH (n) DETACH DELETE n`, under any name.
 bool deletes_every_node(std::string_view script) {
-  const std::string outline = lower_case(outline_of(script, "//"));
+  const std::string outline = lower_case(outline_of(script, "//").text);
   for (const std::string_view statement : Split(outline, ';')) {
     const std::size_t end = statement.find(')');
     if (statement.starts_with("match(") && end != npos && is_name(statement.substr(6, end - 6)) &&
@@ -121,19 +214,32 @@ bool deletes_every_node(std::string_view script) {
 
 }  // namespace
 
-std::vector<ScriptedLoss> scripted_losses(const Trace& trace, const Invocation& client, Budget& budget) {
-  std::vector<ScriptedLoss> losses;
-  if (client.runs("redis-cli") && flushes_redis(trace, client)) losses.push_back({rule::kRedisFlush});
+ScriptedWork scripted_work(const Trace& trace, const Invocation& client, Budget& budget) {
+  ScriptedWork work;
+  if (client.runs("redis-cli")) {
+    if (flushes_redis(trace, client)) work.losses.push_back({rule::kRedisFlush});
+    work.writes = writes_to_redis(client);
+    return work;
+  }
+  std::vector<std::string_view> databases;
   for (const Code& code : client.code) {
     const std::string_view script = code.text.text;
     budget.spend_on_text(script.size(), client.span);
-    if (client.runs("cypher-shell") && deletes_every_node(script)) losses.push_back({rule::kDatabaseWipe});
-    const std::string outline = outline_of(script, client.has(Trait::hash_comments) ? "#" : "//");
+    if (client.runs("cypher-shell") && deletes_every_node(script)) work.losses.push_back({rule::kDatabaseWipe});
+    const Outline outline = outline_of(script, client.has(Trait::hash_comments) ? "#" : "//");
+    work.writes = work.writes || holds(outline.text, kWriteShapes);
+    for (const Outline::String& string : outline.strings) {
+      if (client.has(Trait::has_console) && is_one_of(outline.call_of(string), kSqlCalls))
+        work.statements.push_back(string.value);
+    }
+    if (client.runs("mongosh")) std::ranges::copy(databases_named(script, outline), std::back_inserter(databases));
     for (const Hazard& hazard : kHazards) {
-      if (client.runs(hazard.client) && holds(outline, hazard.shapes)) losses.push_back(hazard.loss);
+      if (!client.runs(hazard.client) || !holds(outline.text, hazard.shapes)) continue;
+      if (databases.empty() || uses_own_database(script, outline)) work.losses.push_back(hazard.loss);
+      for (const std::string_view name : databases) work.losses.push_back({hazard.loss.rule, hazard.loss.what, name});
     }
   }
-  return losses;
+  return work;
 }
 
 }  // namespace argvet

@@ -98,6 +98,15 @@ void Session::read(const Word& text, int depth) {
   for (std::vector<Token> statement; tokenizer.next(statement);) read_statement(statement, depth);
 }
 
+void Session::read_generated(const Word& text) {
+  budget_.spend_on_text(text.text.size(), text.span);
+  Tokenizer tokenizer(text, dialect_);
+  for (std::vector<Token> query; tokenizer.next(query);) {
+    const Tokens columns = from(query, "select");
+    read_strings(columns.first(columns.size() - from(columns, "from").size()), 0);
+  }
+}
+
 void Session::read_strings(Tokens tokens, int depth) {
   for (const Token& token : depth < kMostDepth ? tokens : Tokens{}) {
     if (token.kind == Token::Kind::string) read(literal_word(arena_, token.text, {}), depth + 1);
@@ -109,22 +118,29 @@ void Session::read_statement(Tokens statement, int depth) {
     open_blocks_ += blocks_opened(statement);
     return;
   }
-  if (statement.front().is("attach") || statement.back().is(".open|\\c|\\connect")) opens_another_ = true;
+  if (statement.front().is("attach") || statement.back().is(".open")) opens_another_ = true;
+  if (statement.back().is("\\c|\\connect") && !is_one_of(statement.back().argument, "-"))
+    database_ = lower_case(statement.back().argument);
+  if (Tokens rest = statement; take(rest, "use")) database_ = take_name(rest);
   if (statement.back().is("\\gexec") || statement.front().is("do")) return read_strings(statement, depth);
   if (statement.back().kind == Token::Kind::client_command) statement = statement.first(statement.size() - 1);
   if (depth == 0 && read_transaction(statement)) return;
+  const bool loads = starts_with(statement, "copy") && has(outer_tokens(statement), "from");
+  if (loads || starts_with(statement, "grant|revoke|deny|merge|replace|upsert|load|rename|call|refresh"))
+    note_change(statement);
   if (starts_with(statement, "grant|revoke|deny|merge|show|help|prepare|describe")) return;
   if (starts_with(statement, "explain") && !has(statement, "analyze|analyse")) return;
   if (starts_with(statement, "create|insert")) note_copy(statement);
   for (std::size_t at = 0; at < statement.size(); ++at) {
     const Token& token = statement[at];
-    if (!token.is("create|alter|execute|exec|drop|truncate|delete|update")) continue;
+    if (!token.is("create|alter|execute|exec|drop|truncate|delete|update|insert")) continue;
     const Tokens rest = statement.subspan(at + 1);
     budget_.spend(rest.size() / 16, {});
     // Elsewhere these words are parts of other statements, as in `FOR UPDATE`. Transact-SQL needs no `;` before them.
     const bool is_verb = at == 0 || statement[at - 1].is("(|)|begin|then|else|loop|analyze|analyse|verbose") ||
                          (dialect_ == Dialect::transact && !statement[at - 1].is("on|for"));
     if (!is_verb) continue;
+    if (!token.is("execute|exec") && !starts_with(rest, "(|,|)")) note_change(statement.subspan(at));
     if (token.is("create")) return read_create(rest);
     if (token.is("alter")) read_alter(rest);
     if (token.is("execute|exec")) read_strings(rest.first(std::min<std::size_t>(rest.size(), 3)), depth);
@@ -137,11 +153,16 @@ void Session::read_statement(Tokens statement, int depth) {
 
 bool Session::read_transaction(Tokens statement) {
   if (starts_with(statement, "begin|start") && !has(statement, "drop|truncate|delete|update")) {
-    if (!before_transaction_) before_transaction_ = losses_.size();
+    if (before_transaction_) return true;
+    before_transaction_ = losses_.size();
+    changes_before_transaction_ = changes_.size();
     return true;
   }
   if (!starts_with(statement, "commit|end|rollback|abort") || has(statement, "to")) return false;
-  if (before_transaction_ && starts_with(statement, "rollback|abort")) losses_.resize(*before_transaction_);
+  if (before_transaction_ && starts_with(statement, "rollback|abort")) {
+    losses_.resize(*before_transaction_);
+    changes_.resize(changes_before_transaction_);
+  }
   before_transaction_.reset();
   return true;
 }
@@ -206,6 +227,20 @@ void Session::read_change(Kind kind, Tokens rest) {
   if (!table.empty() && !is_narrowed(rest)) lose(kind, std::move(table));
 }
 
+/// In MySQL the part before a dot is a database; elsewhere it takes two dots, since one is for the schema.
+std::string Session::database_of(std::string_view table) const {
+  const bool is_qualified = std::ranges::count(table, '.') >= (dialect_ == Dialect::mysql ? 1 : 2);
+  return is_qualified ? std::string(table.substr(0, table.find('.'))) : database_;
+}
+
+void Session::note_change(Tokens statement) {
+  Tokens rest = statement.subspan(1);
+  if (starts_with(rest, "temp|temporary|session")) return;
+  skip(rest, "ignore|into|from|table|only|if|not|exists");
+  const std::string table = take_name(rest);
+  if (!temporary_.contains(table) && !table.starts_with('#')) changes_.push_back(database_of(table));
+}
+
 void Session::note_copy(Tokens statement) {
   if (has(statement, "view|function|procedure|trigger")) return;
   Tokens source = from(from(statement, "select"), "from");
@@ -229,7 +264,8 @@ void Session::lose(Kind kind, std::string name) {
     return;
   }
   const bool copied = copied_.contains(name);
-  losses_.push_back({kind, std::move(name), copied});
+  std::string database = database_of(name);
+  losses_.push_back({kind, std::move(name), copied, std::move(database)});
   // In MySQL, all but a change of rows commits at once.
   if (dialect_ == Dialect::mysql && kind < Kind::deletion) before_transaction_.reset();
 }

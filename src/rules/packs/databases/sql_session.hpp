@@ -32,6 +32,8 @@ struct Loss {
   std::string name;
   /// An earlier statement copied all of the table's rows.
   bool copied = false;
+  /// The database that the statement names or that an earlier one switched to. Empty for the client's own.
+  std::string database;
 };
 
 /// Follows the statements that one connection gets, and keeps what they destroy of data that was there before.
@@ -41,9 +43,14 @@ class Session {
 
   void read(const Word& text) { read(text, 0); }
 
+  /// Reads the statements that the queries in `text` would print.
+  void read_generated(const Word& text);
+
   std::vector<Loss> losses() const;
+  /// The databases in which it changes anything that lasts. An empty name is the client's own.
+  std::set<std::string> changed_databases() const { return {changes_.begin(), changes_.end()}; }
   bool creates_tables() const { return creates_tables_; }
-  /// Whether it reaches beyond the database that the client was started on.
+  /// Whether it reaches a database file besides the one that the client was started on.
   bool opens_another() const { return opens_another_; }
 
  private:
@@ -57,6 +64,8 @@ class Session {
   void read_alter(Tokens rest);
   void read_drop(Tokens rest);
   void read_change(Loss::Kind kind, Tokens rest);
+  void note_change(Tokens statement);
+  std::string database_of(std::string_view table) const;
   void note_copy(Tokens statement);
   void lose_each(Loss::Kind kind, Tokens names);
   void lose(Loss::Kind kind, std::string name);
@@ -67,6 +76,10 @@ class Session {
   std::vector<Loss> losses_;
   /// How many losses there were when the open transaction began.
   std::optional<std::size_t> before_transaction_;
+  /// For each change, its database.
+  std::vector<std::string> changes_;
+  std::size_t changes_before_transaction_ = 0;
+  std::string database_;
   std::set<std::string> created_;
   std::set<std::string> temporary_;
   /// The objects and definitions that it makes, before or after it drops them.

@@ -1,6 +1,7 @@
 #include "rules/packs/databases/sql_tokens.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace argvet::sql {
 namespace {
@@ -13,6 +14,12 @@ bool is_word_char(char c) { return is_name_char(c) || c == kUnknownByte || stati
 bool is_followed_by_rows(const std::vector<Token>& statement) {
   return !statement.empty() && statement.front().is("copy") &&
          std::any_of(statement.begin(), statement.end(), [](const Token& token) { return token.is("stdin"); });
+}
+
+/// Without its quotes.
+std::string_view first_word(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t`\"'"), text.size()));
+  return text.substr(0, text.find_first_of(" \t\r;`\"'"));
 }
 
 }  // namespace
@@ -102,7 +109,8 @@ Token Tokenizer::take_token(bool starts_statement) {
   }
   if (c == '\\' || (c == '.' && dialect_ == Dialect::sqlite && starts_statement && starts_line())) {
     const std::string_view line = take_until("\n");
-    return {Kind::client_command, line.substr(0, line.find_first_of(" \t\r;"))};
+    const std::string_view command = line.substr(0, line.find_first_of(" \t\r;"));
+    return {Kind::client_command, command, first_word(line.substr(command.size()))};
   }
   const bool is_mysql = dialect_ == Dialect::mysql;
   if (c == '\'' || (c == '"' && is_mysql)) return {Kind::string, take_quoted(c, is_mysql)};
@@ -137,7 +145,10 @@ bool Tokenizer::next(std::vector<Token>& statement) {
       if (!statement.empty()) return true;
     } else if (statement.empty() && on_new_line && dialect_ == Dialect::mysql && token.is("delimiter|use|source")) {
       // These need no `;`.
-      at_ = std::min(masked_.find_first_of(";\n", at_), masked_.size());
+      const std::size_t start = std::exchange(at_, std::min(masked_.find_first_of(";\n", at_), masked_.size()));
+      if (!token.is("use")) continue;
+      statement = {token, {Token::Kind::name, first_word(text_.substr(start, at_ - start))}};
+      return true;
     } else {
       statement.push_back(token);
       if (token.kind == Token::Kind::client_command) return true;

@@ -28,6 +28,8 @@ struct Token {
 
   Kind kind = Kind::symbol;
   std::string_view text;
+  /// For a client's command, the word after it.
+  std::string_view argument;
 
   /// Whether it is one of the keywords or symbols "a|b", in any letter case.
   bool is(std::string_view choices) const;

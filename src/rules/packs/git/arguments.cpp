@@ -79,6 +79,14 @@ std::optional<Match> refine_push_to_trunk(const RuleContext& context, const Invo
   return keep_if(trunk && target.includes(*trunk), match);
 }
 
+std::optional<Match> refine_mirror_push(const RuleContext& context, const Invocation& invocation,
+                                        const Match& candidate) {
+  if (invocation.args.has("--mirror|--prune")) return candidate;
+  Match match = candidate;
+  match.detail = "git's configuration makes this remote a mirror.";
+  return keep_if(evidence::Branches(context.inspector, match.invocation).pushes_as_mirror(), match);
+}
+
 std::optional<Match> refine_no_verify(const RuleContext& context, const Invocation& invocation,
                                       const Match& candidate) {
   Match match = candidate;

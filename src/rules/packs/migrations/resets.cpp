@@ -9,27 +9,6 @@
 namespace argvet {
 namespace {
 
-/// The value that the line gives a variable of the invocation at `index`; Rake also takes it as an argument.
-std::string_view setting(const RuleContext& context, int index, std::string_view name) {
-  std::string_view value;
-  const auto read_operands = [&](const Invocation& invocation) {
-    for (const Word& word : invocation.args.operands) {
-      if (word.text.starts_with(concat({name, "="}))) value = word.text.substr(name.size() + 1);
-    }
-  };
-  const Invocation& invocation = context.trace.at(index);
-  context.budget.spend(cost::search(static_cast<std::size_t>(index)), invocation.span);
-  for (int earlier = 0; earlier < index; ++earlier) {
-    const Invocation& each = context.trace.at(earlier);
-    if (each.name == "export" && each.machine == invocation.machine && !each.dormant) read_operands(each);
-  }
-  for (const Assignment& assignment : invocation.environment) {
-    if (assignment.name == name) value = assignment.value.text;
-  }
-  read_operands(invocation);
-  return value;
-}
-
 /// Without `.env.testing`, Laravel's testing environment falls back on the database of `.env`.
 bool has_laravel_test_settings(const RuleContext& context, const Invocation& artisan) {
   return context.workspace != nullptr && artisan.machine == Machine::local && artisan.directory.fixed() &&
@@ -41,7 +20,10 @@ bool has_laravel_test_settings(const RuleContext& context, const Invocation& art
 std::optional<Match> refine_framework_reset(const RuleContext& context, const Invocation& invocation,
                                             const Match& candidate) {
   Match match = candidate;
-  const auto set = [&](std::string_view name) { return setting(context, match.invocation, name); };
+  const auto set = [&](std::string_view name) {
+    const Word* value = invocation.variable(name);
+    return value != nullptr ? value->text : std::string_view{};
+  };
   const Word* option = invocation.args.value("-e|--env|--environment");
   // A URL overrides what the environment would choose.
   if (const std::string_view address = set("DATABASE_URL"); !address.empty()) {

@@ -1,0 +1,95 @@
+#include "evidence/production.hpp"
+
+#include <vector>
+
+namespace argvet::evidence {
+namespace {
+
+/// The runs of letters, also parted where a capital follows a small letter.
+std::vector<std::string_view> letter_runs(std::string_view text) {
+  const auto is_capital = [](char c) { return c != to_lower(c); };
+  std::vector<std::string_view> runs;
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
+    end = start + 1;
+    if (!is_letter(text[start])) continue;
+    while (end < text.size() && is_letter(text[end]) && !(is_capital(text[end]) && !is_capital(text[end - 1]))) ++end;
+    runs.push_back(text.substr(start, end - start));
+  }
+  return runs;
+}
+
+/// Without a login before `@` or a `password=` setting.
+std::string_view without_login(std::string_view address) {
+  const std::size_t at = address.rfind('@');
+  if (at != npos && address.find(':') < at) address.remove_prefix(at + 1);
+  return address.substr(0, lower_case(address).find("password="));
+}
+
+const Word* chosen_earlier(Inspector& inspector, int index, std::string_view name) {
+  const Invocation& user = inspector.trace.at(index);
+  inspector.budget.spend(cost::search(static_cast<std::size_t>(index)), user.span);
+  while (--index >= 0) {
+    const Invocation& each = inspector.trace.at(index);
+    if (each.form != nullptr && each.form->chooses == name && !each.dormant && each.machine == user.machine &&
+        !each.args.operands.empty())
+      return &each.args.operands.back();
+  }
+  return nullptr;
+}
+
+const Word* selected_target(Inspector& inspector, int index, const Selector& selector) {
+  const Invocation& invocation = inspector.trace.at(index);
+  const Arguments& args = invocation.args;
+  switch (selector.source) {
+    case Selector::Source::flags:
+      return args.has(selector.flags) ? args.value(selector.flags)
+                                      : Arguments{.options = args.globals}.value(selector.flags);
+    case Selector::Source::operands:
+      return selector.first < args.operands.size() ? &args.operands[selector.first] : nullptr;
+    case Selector::Source::last_operand: return args.operands.empty() ? nullptr : &args.operands.back();
+    case Selector::Source::chosen: return chosen_earlier(inspector, index, selector.flags);
+    case Selector::Source::variables:
+      for (const std::string_view name : Split(selector.flags, '|')) {
+        if (const Word* value = invocation.variable(name)) return value;
+      }
+      return nullptr;
+    default: return nullptr;
+  }
+}
+
+}  // namespace
+
+std::string_view production_word(std::string_view text) {
+  const std::vector<std::string_view> runs = letter_runs(without_login(text));
+  const auto is = [&](std::size_t at, std::string_view choices) {
+    return at < runs.size() && is_one_of(lower_case(runs[at]), choices);
+  };
+  for (std::size_t at = 0; at < runs.size(); ++at) {
+    if (is(at, "prod|production|prd|proddb") && !(at > 0 && is(at - 1, "non|pre|not|no")) &&
+        !is(at + 1, "copy|clone|dump|snapshot|like|test"))
+      return runs[at];
+  }
+  return {};
+}
+
+const Word* production_target(Inspector& inspector, int index) {
+  for (; index >= 0; index = inspector.trace.at(index).launcher) {
+    const Program* program = inspector.trace.at(index).program;
+    for (const Selectors choices : program != nullptr ? program->targets : std::span<const Selectors>{}) {
+      const Word* target = nullptr;
+      for (auto each = choices.begin(); each != choices.end() && target == nullptr; ++each)
+        target = selected_target(inspector, index, *each);
+      if (target == nullptr) continue;
+      inspector.budget.spend_on_text(target->text.size(), target->span);
+      if (!production_word(target->text).empty()) return target;
+    }
+  }
+  return nullptr;
+}
+
+std::string production_note(const Word& target) {
+  const std::string_view name = without_login(target.text);
+  return concat({"It acts on `", shortened(name.substr(0, name.find('?')), 80), "`, which is named for production."});
+}
+
+}  // namespace argvet::evidence

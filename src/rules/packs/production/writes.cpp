@@ -1,0 +1,23 @@
+#include <algorithm>
+
+#include "rules/checks.hpp"
+
+namespace argvet {
+
+/// Leaves out dry runs, and copies from a bucket to this machine.
+std::optional<Match> refine_real_write(const RuleContext& /*context*/, const Invocation& invocation,
+                                       const Match& match) {
+  const Arguments& args = invocation.args;
+  const auto tries_only = [](const Option& option) {
+    return is_one_of(option.name, "--dry-run|--dryrun|--dryRun|--dry_run") &&
+           (option.value == nullptr || !option.value->is("none|false"));
+  };
+  const bool downloads = args.operand_is(0, "s3|storage") && args.operand_is(1, "cp|sync|rsync") &&
+                         args.operands.size() > 3 && contains(args.operands[2].text, "://") &&
+                         !contains(args.operands[3].text, "://");
+  return keep_if(
+      !downloads && std::ranges::none_of(args.options, tries_only) && std::ranges::none_of(args.globals, tries_only),
+      match);
+}
+
+}  // namespace argvet
