@@ -11,6 +11,9 @@
 #include "front/common/reason.hpp"
 #include "front/lsp/framing.hpp"
 #include "front/lsp/server.hpp"
+#include "front/scan/exclusions.hpp"
+#include "front/scan/findings.hpp"
+#include "front/scan/known_findings.hpp"
 #include "hosts/common/payload.hpp"
 
 namespace argvet::fuzz {
@@ -115,8 +118,38 @@ void lsp(std::string_view bytes) {
   while (const std::optional<std::string_view> reply = replies.next()) require(Json::accept(*reply), "a reply is JSON");
 }
 
+/// The first byte chooses the kind of file.
+void scan(std::string_view bytes) {
+  constexpr std::string_view kLetters = "smMjtpwgd";
+  if (bytes.empty() || !contains(kLetters, bytes.front())) return;
+  constexpr FileKind kKinds[] = {FileKind::script, FileKind::markdown, FileKind::makefile, FileKind::justfile, FileKind::taskfile,
+                                 FileKind::package_json, FileKind::github_workflow, FileKind::gitlab_pipeline, FileKind::dockerfile};
+  const std::string_view file = bytes.substr(1);
+  for (const Finding& finding : findings_in_file(file, kKinds[kLetters.find(bytes.front())], "", nowhere(), Registry())) {
+    require(lies_within(finding.command.span, file), "a finding lies within the file");
+    require(!fingerprint_of(finding, file).empty(), "a finding has a fingerprint");
+    if (finding.fix) check_fix(*finding.fix, file);
+  }
+  IgnorePatterns patterns;
+  for (const std::string_view line : Split(file, '\n')) patterns.add(line);
+  patterns.add("!b");
+  require(patterns.ruling_on("a/b", false) == IgnorePatterns::Ruling::kept, "the last pattern decides");
+}
+
+/// The first line is a file's name, the second a command, and the rest that file, which the command line writes first.
+void tasks(std::string_view bytes) {
+  Split lines(bytes, '\n');
+  const std::string_view name = *lines;
+  const std::string_view command = *++lines;
+  const std::string_view text = bytes.substr(std::min(name.size() + command.size() + 2, bytes.size()));
+  const Report report = judge(concat({"printf %s ", single_quoted(text), " > ", single_quoted(name), "\n", command}), Registry());
+  for (const Finding& finding : report.findings) {
+    require(!contains(finding.why, "argvet failed"), "a runner's file throws nothing unforeseen");
+  }
+}
+
 constexpr Target kTargets[] = {
-    {"analyzer", analyzer}, {"approver", approver}, {"configuration", configuration}, {"hook", hook}, {"lsp", lsp}};
+    {"analyzer", analyzer}, {"approver", approver}, {"configuration", configuration}, {"hook", hook}, {"lsp", lsp}, {"scan", scan}, {"tasks", tasks}};
 
 }  // namespace
 

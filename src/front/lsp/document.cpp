@@ -92,7 +92,7 @@ FileKind Document::kind() const {
 const std::vector<Finding>& Document::findings() {
   if (findings_) return *findings_;
   if (text_.size() <= kMostScannedBytes)
-    return findings_.emplace(findings_in_file(text_, kind(), environment_, registry_));
+    return findings_.emplace(findings_in_file(text_, kind(), folder(), environment_, registry_));
   return findings_.emplace(
       1, Finding{std::string(Unreadable::kTooLong), Verdict::warn,
                  concat({"A file larger than ", std::to_string(kMostScannedBytes >> 20), " MiB is not checked."}),

@@ -110,8 +110,6 @@ std::optional<Hover> hover_at(std::size_t offset, std::string_view file, FileKin
   for (const Finding& finding : findings) {
     if (holds(finding.command.span, offset)) add({explanation_of(finding, markup), finding.command.span});
   }
-  // Their commands may go to a shell that expands no braces.
-  if (holds_tasks(kind)) return hover;
   for (const Snippet& snippet : snippets_in(file, kind)) {
     if (snippet.text.empty() || !holds(snippet.origin_of({0, snippet.text.size()}), offset)) continue;
     if (const auto braces = braces_at(offset, snippet, limits)) add(*braces);

@@ -34,7 +34,7 @@ constexpr std::pair<std::string_view, FileKind> kTaskFileNames[] = {
     {"dockerfile|containerfile|*.dockerfile|*.containerfile", FileKind::dockerfile},
 };
 
-FileKind kind_of_task_file(std::string_view path) {
+FileKind kind_of_task_file(std::string_view path, std::string_view head) {
   const std::string name = lower_case(base_name(path));
   if (matches_one_of(name, "*.yml|*.yaml") &&
       matches_one_of(parent_of(path), "*.github/workflows|*.gitea/workflows|*.forgejo/workflows")) {
@@ -43,8 +43,8 @@ FileKind kind_of_task_file(std::string_view path) {
   for (const auto& [names, kind] : kTaskFileNames) {
     if (matches_one_of(name, names)) return kind;
   }
-  // With a capital, since dockerfile.go is a program about them.
-  if (matches_one_of(name, "*.dockerignore|*.pl")) return FileKind::other;
+  // Makefile.common and Dockerfile.dev count; Makefile.PL, Makefile.gz and dockerfile.go do not.
+  if (matches_one_of(name, "*.dockerignore|*.pl") || contains(head, '\0')) return FileKind::other;
   if (matches_one_of(base_name(path), "Dockerfile[.-]*|Containerfile[.-]*")) return FileKind::dockerfile;
   return base_name(path).starts_with("Makefile.") ? FileKind::makefile : FileKind::other;
 }
@@ -65,7 +65,7 @@ FileKind kind_of_file(std::string_view path, std::string_view head) {
   const std::string_view name = base_name(path);
   const std::size_t dot = name.rfind('.');
   const FileKind by_extension = dot == npos ? FileKind::other : kind_of_language(name.substr(dot + 1));
-  const FileKind by_name = by_extension == FileKind::other ? kind_of_task_file(path) : FileKind::other;
+  const FileKind by_name = by_extension == FileKind::other ? kind_of_task_file(path, head) : FileKind::other;
   if (by_name != FileKind::other) return by_name;
   head = without_byte_order_mark(head);
   if (head.starts_with("#!") && by_extension != FileKind::markdown) {

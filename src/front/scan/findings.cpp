@@ -9,6 +9,7 @@
 #include "front/scan/ignore_comments.hpp"
 #include "front/scan/recovery.hpp"
 #include "front/scan/snippet.hpp"
+#include "front/scan/task_snippets.hpp"
 
 namespace argvet {
 namespace {
@@ -38,12 +39,41 @@ bool fits_task_file(const Finding& finding, std::string_view file) {
          });
 }
 
-void adapt_to_task_file(std::vector<Finding>& findings, std::string_view file) {
+/// An image is built from nothing, so its files hold nobody's work. Wiping its system is still a mistake.
+bool is_harmless_in_image(const Finding& finding) {
+  const auto is_top_level = [](std::string_view word) { return word.starts_with('/') && parent_of(word) == "/"; };
+  if (finding.rule == "remove-protected") return std::ranges::none_of(finding.command.argv, is_top_level);
+  return is_one_of(finding.rule, "remove-outside-tree|change-protected|overwrite-system-file|overwrite-startup-file");
+}
+
+Finding unread_file_finding(const Unreadable& error, std::string_view file) {
+  const std::size_t mark_bytes = file.size() - without_byte_order_mark(file).size();
+  return {std::string(error.rule),
+          Verdict::block,
+          concat({error.detail, error.detail.ends_with('.') ? "" : ".", " No command in this file was checked."}),
+          "Mend the file, or leave it out with `--exclude`.",
+          {.span = {std::max(error.span.start, mark_bytes), std::max(error.span.end, mark_bytes)}}};
+}
+
+std::vector<Finding> findings_in_tasks(std::string_view file, FileKind kind, std::string_view folder,
+                                       const Environment& environment, const Registry& registry) {
+  std::vector<Finding> findings;
+  try {
+    // A file from elsewhere is taken to be at the top of a project.
+    for (const Snippet& snippet : task_snippets_in(file, kind, is_within(folder, environment.cwd) ? folder : environment.cwd)) {
+      add_findings(findings, snippet, environment, registry);
+    }
+  } catch (const Unreadable& error) {
+    if (registry.is_on(*registry.find(error.rule))) findings.push_back(unread_file_finding(error, file));
+  }
   const IgnoreComments ignored(file);
-  std::erase_if(findings, [&](const Finding& finding) { return ignored.covers(finding); });
+  std::erase_if(findings, [&](const Finding& finding) {
+    return ignored.covers(finding) || (kind == FileKind::dockerfile && is_harmless_in_image(finding));
+  });
   for (Finding& finding : findings) {
     if (finding.fix && !fits_task_file(finding, file)) finding.fix.reset();
   }
+  return findings;
 }
 
 auto place_and_rule(const Finding& finding) {
@@ -52,27 +82,14 @@ auto place_and_rule(const Finding& finding) {
 
 }  // namespace
 
-std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, const Environment& environment,
+std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, std::string_view folder, const Environment& environment,
                                       const Registry& registry) {
   // An editor is often started in the home directory, which says nothing of where a script runs.
   Environment start = environment;
   if (is_within(start.home, start.cwd)) start.cwd = normal_path(start.home, "project");
   std::vector<Finding> findings;
-  try {
-    for (const Snippet& snippet : snippets_in(file, kind)) add_findings(findings, snippet, start, registry);
-  } catch (const Unreadable& error) {
-    const std::string_view end = error.detail.ends_with('.') ? "" : ".";
-    const std::size_t mark_bytes = file.size() - without_byte_order_mark(file).size();
-    const Span span{std::max(error.span.start, mark_bytes), std::max(error.span.end, mark_bytes)};
-    if (registry.is_on(*registry.find(error.rule))) {
-      findings.push_back({std::string(error.rule),
-                          Verdict::block,
-                          concat({error.detail, end, " No command in this file was checked."}),
-                          "Mend the file, or leave it out with `--exclude`.",
-                          {.span = span}});
-    }
-  }
-  if (holds_tasks(kind)) adapt_to_task_file(findings, file);
+  if (holds_tasks(kind)) findings = findings_in_tasks(file, kind, folder, start, registry);
+  for (const Snippet& snippet : snippets_in(file, kind)) add_findings(findings, snippet, start, registry);
 
   // Each round of a loop and each call of a function may report the same place; the strictest stays.
   std::ranges::stable_sort(findings, std::greater(), &Finding::verdict);

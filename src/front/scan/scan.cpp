@@ -92,7 +92,7 @@ class Scan {
   void judge(ScannedFile file, FileKind kind) {
     const std::string path = absolute(file.path);
     for (Finding& finding :
-         findings_in_file(file.text, kind, environment_, registry_for(std::string(parent_of(path))))) {
+         findings_in_file(file.text, kind, parent_of(path), environment_, registry_for(std::string(parent_of(path))))) {
       if (!known_.take(path, fingerprint_of(finding, file.text))) file.findings.push_back(std::move(finding));
     }
     ++files_;

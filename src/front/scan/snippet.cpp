@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
 #include "front/scan/markdown.hpp"
-#include "front/scan/task_snippets.hpp"
 
 namespace argvet {
 
@@ -20,9 +19,8 @@ void Snippet::add_line(std::string_view file, std::string_view line) {
 
 std::vector<Snippet> snippets_in(std::string_view file, FileKind kind) {
   if (kind == FileKind::markdown) return shell_blocks_in(file);
-  if (holds_tasks(kind)) return task_snippets_in(file, kind);
   std::vector<Snippet> snippets;
-  if (kind == FileKind::other) return snippets;
+  if (kind != FileKind::script && kind != FileKind::dialect) return snippets;
   Snippet& script = snippets.emplace_back(Snippet{.must_parse = kind == FileKind::script});
   for (const std::string_view line : Split(without_byte_order_mark(file), '\n')) {
     script.add_line(file, without_carriage_return(line));

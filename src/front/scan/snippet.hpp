@@ -24,8 +24,7 @@ struct Snippet {
   Span origin_of(Span span) const { return map.origin_of(span.start, span.end); }
 };
 
-/// A script is one snippet; Markdown has one for each fenced shell block, and a file of tasks one for each step.
-/// Throws Unreadable for a file of tasks whose own syntax cannot be read.
+/// A script is one snippet; Markdown has one for each fenced shell block. Other kinds have none.
 std::vector<Snippet> snippets_in(std::string_view file, FileKind kind);
 
 }  // namespace argvet

@@ -10,10 +10,10 @@
 namespace argvet {
 namespace {
 
-/// A project in a folder that is not known, of which only one file can be read.
+/// A project of which only one file can be read.
 class LoneFile : public tasks::Project {
  public:
-  LoneFile(std::string_view text, Budget& work) : Project(work), text_(text) {}
+  LoneFile(std::string_view text, std::string_view folder, Budget& work) : Project(work), path(normal_path(folder, "file")), text_(text) {}
 
   std::optional<std::string_view> read(const std::string& asked) override {
     return asked == path ? std::optional(text_) : std::nullopt;
@@ -22,7 +22,7 @@ class LoneFile : public tasks::Project {
   std::vector<std::string> folders_in(const std::string& /*folder*/) override { return {}; }
   std::optional<std::string> variable(std::string_view /*name*/) override { return std::nullopt; }
 
-  const std::string path = tasks::unknown_value("PWD") + "/file";
+  const std::string path;
 
  private:
   std::string_view text_;
@@ -42,11 +42,11 @@ std::vector<tasks::Step> steps_in(LoneFile& file, FileKind kind) {
 }
 
 /// The step's script after commands that set its folder and variables, with a parameter for each marker.
-MappedText as_shell_text(const tasks::Step& step, std::string_view own_folder) {
+MappedText as_shell_text(const tasks::Step& step) {
   const std::string_view script = step.script.text;
   const std::size_t start = step.script.origin_of({0, 0}).start;
   MappedText text;
-  if (!step.directory.empty() && step.directory != own_folder) {
+  if (!step.directory.empty()) {
     const std::string folder = tasks::is_known(step.directory) ? single_quoted(step.directory) : R"("${unknown:?}")";
     text.append(concat({"cd -- ", folder, " || exit\n"}), {start, start});
   }
@@ -66,18 +66,18 @@ MappedText as_shell_text(const tasks::Step& step, std::string_view own_folder) {
 
 }  // namespace
 
-std::vector<Snippet> task_snippets_in(std::string_view file, FileKind kind) {
+std::vector<Snippet> task_snippets_in(std::string_view file, FileKind kind, std::string_view folder) {
   if (const std::size_t nul = file.find('\0'); nul != npos) {
     throw Unreadable(Unreadable::kHoldsNul, "It holds a NUL byte.", {nul, nul + 1});
   }
   const MappedText plain = with_plain_line_ends(file);
   Budget budget(kFileLimits);
-  LoneFile project(plain.text, budget);
+  LoneFile project(plain.text, folder, budget);
   std::vector<Snippet> snippets;
   try {
     for (const tasks::Step& step : steps_in(project, kind)) {
       if (trim(step.script.text).empty()) continue;
-      MappedText text = as_shell_text(step, parent_of(project.path));
+      MappedText text = as_shell_text(step);
       snippets.push_back({std::move(text.text), text.map.through(plain.map)});
     }
   } catch (Unreadable& error) {

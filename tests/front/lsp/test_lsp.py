@@ -71,6 +71,14 @@ class ServerTest(ProgramTest):
                                             ("my notes.md", "", f"{PUSH}\n```sh\n{PUSH}\n```", 1)]:
             self.assertEqual(len(self.open(text, name, language)["diagnostics"]), count, name)
 
+    def test_task_files_have_exact_ranges(self):
+        for name, language, before, after in [("Makefile", "", "a:\r\n\t@", ""), ("x", "dockerfile", "FROM a\nRUN ", ""),
+                                              ("package.json", "json", '{"scripts":\n{"😀": "\\"a\\"; ', '"}}'),
+                                              (".github/workflows/a.yml", "yaml", "jobs: {a: {steps: [\n {run: ", "}]}}")]:
+            [diagnostic] = self.open(before + PUSH + after, name, language)["diagnostics"]
+            start = len(before.split("\n")[1].encode("utf-16-le")) // 2
+            self.assertEqual(diagnostic["range"], span(1, start, start + len(PUSH)), name)
+
     def test_hover_expands_only_the_braces_that_bash_would(self):
         for line, words in [("touch f{a,b}{1..2}", "fa1 fa2 fb1 fb2"), ("x=$(ls d/{a,})", "d/a d/"), ("x=({a,b})", "a b"),
                             ("for n in {08..10}; do :; done", "08 09 10"), ("echo '{a,b}'", None), ("x={a,b}", None),

@@ -117,6 +117,16 @@ class TaskFiles(ScanningTest):
         [edit] = finding["fix"]["edits"]
         self.assertEqual(text[edit["span"]["start"]:edit["span"]["end"]], "--force")
 
+    def test_an_image_may_tidy_itself(self):
+        self.write("Dockerfile", "RUN rm -rf /src /var/log/* ~/.npm && chown -R a /usr/local\nRUN rm -rf /usr\nRUN rm -rf $APP/*\n")
+        self.assertEqual([each["span"]["line"] for each in self.findings(".")], [2, 3])
+
+    def test_tasks_start_in_their_own_folder(self):
+        for name in ("Makefile", "out/Makefile"):
+            self.write(name, "clean:\n\trm -rf *\n")
+        self.write("Makefile.gz", b"\x1f\x8b\0")
+        self.assertEqual(self.files("."), ["Makefile"])
+
     def test_ignore_comments(self):
         ignore = f"# argvet: ignore {RULE}"
         for name, text in [("Makefile", f"a:\n\t{ignore}\n\t{PUSH}\n\t{PUSH} # kept\n"),
