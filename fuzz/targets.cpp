@@ -122,10 +122,12 @@ void lsp(std::string_view bytes) {
 void scan(std::string_view bytes) {
   constexpr std::string_view kLetters = "smMjtpwgd";
   if (bytes.empty() || !contains(kLetters, bytes.front())) return;
-  constexpr FileKind kKinds[] = {FileKind::script, FileKind::markdown, FileKind::makefile, FileKind::justfile, FileKind::taskfile,
-                                 FileKind::package_json, FileKind::github_workflow, FileKind::gitlab_pipeline, FileKind::dockerfile};
+  constexpr FileKind kKinds[] = {FileKind::script,          FileKind::markdown,        FileKind::makefile,
+                                 FileKind::justfile,        FileKind::taskfile,        FileKind::package_json,
+                                 FileKind::github_workflow, FileKind::gitlab_pipeline, FileKind::dockerfile};
   const std::string_view file = bytes.substr(1);
-  for (const Finding& finding : findings_in_file(file, kKinds[kLetters.find(bytes.front())], "", nowhere(), Registry())) {
+  for (const Finding& finding :
+       findings_in_file(file, kKinds[kLetters.find(bytes.front())], "", nowhere(), Registry())) {
     require(lies_within(finding.command.span, file), "a finding lies within the file");
     require(!fingerprint_of(finding, file).empty(), "a finding has a fingerprint");
     if (finding.fix) check_fix(*finding.fix, file);
@@ -142,14 +144,16 @@ void tasks(std::string_view bytes) {
   const std::string_view name = *lines;
   const std::string_view command = *++lines;
   const std::string_view text = bytes.substr(std::min(name.size() + command.size() + 2, bytes.size()));
-  const Report report = judge(concat({"printf %s ", single_quoted(text), " > ", single_quoted(name), "\n", command}), Registry());
+  const Report report =
+      judge(concat({"printf %s ", single_quoted(text), " > ", single_quoted(name), "\n", command}), Registry());
   for (const Finding& finding : report.findings) {
     require(!contains(finding.why, "argvet failed"), "a runner's file throws nothing unforeseen");
   }
 }
 
-constexpr Target kTargets[] = {
-    {"analyzer", analyzer}, {"approver", approver}, {"configuration", configuration}, {"hook", hook}, {"lsp", lsp}, {"scan", scan}, {"tasks", tasks}};
+constexpr Target kTargets[] = {{"analyzer", analyzer}, {"approver", approver}, {"configuration", configuration},
+                               {"hook", hook},         {"lsp", lsp},           {"scan", scan},
+                               {"tasks", tasks}};
 
 }  // namespace
 

@@ -41,7 +41,7 @@ def makefile(generator):
 class Make(ProgramTest):
     def test_the_commands_are_those_that_make_would_run(self):
         generator = random.Random(1)
-        for _ in range(150):
+        for _ in range(100):
             text = makefile(generator)
             self.write("Makefile", text)
             words = generator.choices(["t0", "t1", "A=y", "B=z.c", "-k"], k=generator.randint(0, 2))

@@ -60,7 +60,8 @@ std::vector<Finding> findings_in_tasks(std::string_view file, FileKind kind, std
   std::vector<Finding> findings;
   try {
     // A file from elsewhere is taken to be at the top of a project.
-    for (const Snippet& snippet : task_snippets_in(file, kind, is_within(folder, environment.cwd) ? folder : environment.cwd)) {
+    for (const Snippet& snippet :
+         task_snippets_in(file, kind, is_within(folder, environment.cwd) ? folder : environment.cwd)) {
       add_findings(findings, snippet, environment, registry);
     }
   } catch (const Unreadable& error) {
@@ -82,8 +83,8 @@ auto place_and_rule(const Finding& finding) {
 
 }  // namespace
 
-std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, std::string_view folder, const Environment& environment,
-                                      const Registry& registry) {
+std::vector<Finding> findings_in_file(std::string_view file, FileKind kind, std::string_view folder,
+                                      const Environment& environment, const Registry& registry) {
   // An editor is often started in the home directory, which says nothing of where a script runs.
   Environment start = environment;
   if (is_within(start.home, start.cwd)) start.cwd = normal_path(start.home, "project");

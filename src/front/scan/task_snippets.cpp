@@ -13,7 +13,8 @@ namespace {
 /// A project of which only one file can be read.
 class LoneFile : public tasks::Project {
  public:
-  LoneFile(std::string_view text, std::string_view folder, Budget& work) : Project(work), path(normal_path(folder, "file")), text_(text) {}
+  LoneFile(std::string_view text, std::string_view folder, Budget& work)
+      : Project(work), path(normal_path(folder, "file")), text_(text) {}
 
   std::optional<std::string_view> read(const std::string& asked) override {
     return asked == path ? std::optional(text_) : std::nullopt;

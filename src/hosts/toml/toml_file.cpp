@@ -1,9 +1,7 @@
 #include "hosts/toml/toml_file.hpp"
 
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
 #include "base/text.hpp"
+#include "base/toml.hpp"
 #include "hosts/common/settings.hpp"
 
 namespace argvet {

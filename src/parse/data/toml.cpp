@@ -1,10 +1,8 @@
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "base/text.hpp"
+#include "base/toml.hpp"
 #include "parse/data/data.hpp"
 
 namespace argvet {

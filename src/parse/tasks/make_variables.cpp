@@ -57,6 +57,7 @@ void Expander::assign(const Assignment& assignment, Scope& scope) {
   Variable variable{text, origin, operation != ':'};
   if (operation == '+' && old) variable.is_recursive = old->is_recursive;
   if (!variable.is_recursive) variable.value = expand(text, scope);
+  if (operation == '+' && old && variable.value.empty()) return;
   if (operation == '!' || (is_uncertain && (!old || old->value != variable.value))) variable.value = unknown_value();
   if (operation == '+' && old && !old->value.empty()) variable.value = concat({old->value, " ", variable.value});
   scope.variables.insert_or_assign(name, std::move(variable));

@@ -49,8 +49,7 @@ struct MakefileReading {
 
 /// Adds a file and those that it includes. Returns whether the file is there.
 ///
-/// tree-sitter-make does not do for this: it fails on many real makefiles, and a line's meaning depends on the values
-/// of the variables above it.
+/// A grammar does not do for this, since a line's meaning depends on the values of the variables above it.
 bool read_makefile(const std::string& path, const MakefileReading& reading);
 
 /// Nothing if the line is no assignment.

@@ -74,7 +74,8 @@ std::vector<Step> steps_in_gitlab_pipeline(const std::string& path, Project& pro
 std::vector<Step> steps_in_package_json(const std::string& path, Project& project) {
   const DataNode manifest = read_json(project.read(path).value_or(""), project.budget);
   std::vector<Step> steps;
-  for (const DataNode& script : manifest["scripts"].items) steps.push_back({script.scalar, path, std::string(parent_of(path))});
+  for (const DataNode& script : manifest["scripts"].items)
+    steps.push_back({script.scalar, path, std::string(parent_of(path))});
   return steps;
 }
 

@@ -118,7 +118,7 @@ class TaskFiles(ScanningTest):
         self.assertEqual(text[edit["span"]["start"]:edit["span"]["end"]], "--force")
 
     def test_an_image_may_tidy_itself(self):
-        self.write("Dockerfile", "RUN rm -rf /src /var/log/* ~/.npm && chown -R a /usr/local\nRUN rm -rf /usr\nRUN rm -rf $APP/*\n")
+        self.write("Dockerfile", "RUN rm -rf /src ~/.npm; rm -rf /var/log/* && chown -R a /usr/local\nRUN rm -rf /usr\nRUN rm -rf $APP/*\n")
         self.assertEqual([each["span"]["line"] for each in self.findings(".")], [2, 3])
 
     def test_tasks_start_in_their_own_folder(self):
