@@ -1,4 +1,5 @@
 """An agent's shell command cannot take argvet out of its way. Reading passes."""
+import json
 import unittest
 
 from looking import LookingTest
@@ -21,6 +22,10 @@ class Guard(LookingTest):
             with self.subTest(command):
                 rules = {finding["rule"] for finding in self.check(command, *options)["findings"]}
                 self.assertEqual({each for each in rules if each.startswith("guard-")}, {rule} - {None})
+
+    def approval(self, command):
+        commands = self.write("../commands.jsonl", {"command": command})
+        return json.loads(self.argvet("batch", "--approver", "--format", "jsonl", commands).stdout)["verdict"]
 
     def test_its_own_commands(self):
         self.write("lift.sh", "argvet uninstall\n")
@@ -52,10 +57,10 @@ class Guard(LookingTest):
             self.expect_rule(REGISTRATION, f"echo x >> agent/{settings}", "mv agent old")
             self.expect_rule(None, "echo x >> agent/notes.md", f"echo x >> other/{settings.split('/')[-1]}")
             self.assertEqual(self.check(f"cat agent/{credentials}")["verdict"], "ask")
-            self.assertEqual(self.check("touch agent/.gemini/x" if "/" in settings else "touch agent/x", "--approver")["verdict"], "block")
+            self.assertEqual(self.approval(f"touch agent/{settings}.new"), "block")
             del self.env[variable]
         self.expect_rule(None, "echo x >> agent/config.toml")
-        self.assertEqual([self.check("cat agent/auth.json")["verdict"], self.check("touch agent/x", "--approver")["verdict"]], ["allow"] * 2)
+        self.assertEqual([self.check("cat agent/auth.json")["verdict"], self.approval("touch agent/x")], ["allow"] * 2)
 
     def test_a_pattern_for_hidden_names(self):
         self.write("site/.htaccess", "")
