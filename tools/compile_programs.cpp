@@ -34,6 +34,7 @@ class ProgramWriter {
   static std::string spell(WordRole::Kind value) { return enumerator("WordRole::Kind", value); }
 
   std::string spell(const Subcommand& value) { return fields(value.path, value.syntax); }
+  std::string spell(const CredentialMark& value) { return fields(value.when, value.words); }
   std::string spell(const ProgramExample& value) { return fields(value.command, value.summary); }
   // A structured binding stops compiling when a field is added, so none can be forgotten.
   std::string spell(const Syntax& value) {
@@ -57,8 +58,8 @@ class ProgramWriter {
     return fields(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
   }
   std::string spell(const Program& value) {
-    const auto& [a, b, c, d, e, f, g, h, i] = value;
-    return fields(a, b, c, d, e, f, g, h, i);
+    const auto& [a, b, c, d, e, f, g, h, i, j] = value;
+    return fields(a, b, c, d, e, f, g, h, i, j);
   }
 
   template <class T>
@@ -94,13 +95,14 @@ class ProgramWriter {
 
   template <class T>
   static std::string_view type_name() {
-    return std::is_same_v<T, Program>       ? "Program"
-           : std::is_same_v<T, Subcommand>  ? "Subcommand"
-           : std::is_same_v<T, ProgramForm> ? "ProgramForm"
-           : std::is_same_v<T, Selectors>   ? "Selectors"
-           : std::is_same_v<T, WordRole>    ? "WordRole"
-           : std::is_same_v<T, Selector>    ? "Selector"
-                                            : "ProgramExample";
+    return std::is_same_v<T, Program>          ? "Program"
+           : std::is_same_v<T, Subcommand>     ? "Subcommand"
+           : std::is_same_v<T, ProgramForm>    ? "ProgramForm"
+           : std::is_same_v<T, Selectors>      ? "Selectors"
+           : std::is_same_v<T, CredentialMark> ? "CredentialMark"
+           : std::is_same_v<T, WordRole>       ? "WordRole"
+           : std::is_same_v<T, Selector>       ? "Selector"
+                                               : "ProgramExample";
   }
 
   std::map<std::string, std::string> tables_;

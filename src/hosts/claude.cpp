@@ -21,8 +21,12 @@ constexpr Tool kTools[] = {
 };
 
 /// The last tool is VS Code's, which borrows the hook.
+constexpr std::string_view kMatcher = "Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|run_in_terminal";
 constexpr HookRegistration::Event kEvents[] = {
-    {"PreToolUse", "Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|run_in_terminal"}};
+    {"PreToolUse", kMatcher}, {"PostToolUse", kMatcher}, {"PostToolUseFailure", kMatcher}};
+
+constexpr Form kAsk{R"({"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask",)"
+                    R"("permissionDecisionReason":@,"additionalContext":%}})"};
 
 constexpr std::string_view kProjectSettings = ".claude/settings.json|.claude/settings.local.json";
 
@@ -53,11 +57,13 @@ constinit const Host kClaude{
     .programs = "claude",
     .payload = {.recognize = claude::recognize,
                 .before_events = "PreToolUse",
-                .after_events = "PostToolUse|PostToolUseFailure"},
+                .after_events = "PostToolUse|PostToolUseFailure",
+                .bypass_modes = "bypassPermissions"},
     .replies = {.deny = kPreToolUseDeny,
-                .ask = kPreToolUseAsk,
+                .ask = claude::kAsk,
                 .warn = kPreToolUseWarn,
-                .takes_rewritten_command = true},
+                .takes_rewritten_command = true,
+                .shell_prefix = "! "},
     .tools = claude::kTools,
     .shell = claude::shell,
     .files = {.folder = ".claude",

@@ -175,7 +175,7 @@ constinit const Host kCodex{
     .name = "codex",
     .title = "Codex",
     .programs = "codex",
-    .payload = {.recognize = codex::recognize, .before_events = "PreToolUse"},
+    .payload = {.recognize = codex::recognize, .before_events = "PreToolUse", .bypass_modes = "bypassPermissions"},
     .replies = {.deny = kPreToolUseDeny, .warn = kPreToolUseWarn},
     .tools = codex::kTools,
     .shell = codex::shell,

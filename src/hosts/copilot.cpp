@@ -17,8 +17,8 @@ constexpr Tool kTools[] = {
 };
 
 /// The last tool is VS Code's, which borrows the hook.
-constexpr HookRegistration::Event kEvents[] = {
-    {"preToolUse", "bash|powershell|view|create|edit|apply_patch|run_in_terminal"}};
+constexpr std::string_view kMatcher = "bash|powershell|view|create|edit|apply_patch|run_in_terminal";
+constexpr HookRegistration::Event kEvents[] = {{"preToolUse", kMatcher}, {"postToolUse", kMatcher}};
 
 bool recognize(const PayloadFields& fields) { return fields.has("toolName"); }
 
@@ -63,6 +63,8 @@ constinit const Host kCopilot{
     .programs = "copilot",
     .payload = {.recognize = copilot::recognize,
                 .before_events = "preToolUse",
+                .after_events = "postToolUse",
+                .after_field = "toolResult.resultType",
                 .tool = "toolName",
                 .arguments = "toolArgs",
                 .conversation = "sessionId"},

@@ -1,6 +1,7 @@
 // argvet's plugin for OpenCode. `argvet install` writes this file and `argvet uninstall` removes it.
 import { spawnSync } from "node:child_process";
 
+// A shell command.
 const ARGVET = "argvet";
 /** @type {{failClosed?: boolean}} */
 const OPTIONS = {};
@@ -20,7 +21,7 @@ const TOOLS = ["bash", "shell", "read", "write", "edit", "multiedit", "apply_pat
 function consult(cwd, call, args) {
   const payload = { hook_event_name: "tool.execute.before", session_id: call.sessionID, cwd, tool_name: call.tool };
   const input = JSON.stringify({ ...payload, tool_input: args });
-  const run = spawnSync(ARGVET, ["hook", "--host", "opencode"], { input, encoding: "utf8", timeout: 10000 });
+  const run = spawnSync("/bin/sh", ["-c", `exec ${ARGVET}`], { input, encoding: "utf8", timeout: 10000 });
   if (run.signal) {
     return { decision: "deny", reason: `argvet was ended by ${run.signal} while reading this call.` };
   }

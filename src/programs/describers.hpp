@@ -117,6 +117,7 @@ void describe_tar(Call& call);
 
 // writers.cpp
 void describe_editor(Call& call);
+void describe_apply_patch(Call& call);
 void describe_link(Call& call);
 
 }  // namespace argvet

@@ -13,6 +13,8 @@ class Client:
     directory_key = None
     # Whether a headless run prints a warning for the person.
     shows_warnings = True
+    # Its tools that read and replace a file, and their argument for the path.
+    read_tool, write_tool, path_key = "read_file", "write_file", "file_path"
 
     def __init__(self, machine):
         self.machine = machine
@@ -20,6 +22,10 @@ class Client:
     def arguments(self, command, directory=None):
         where = {self.directory_key: str(directory)} if directory else {}
         return {self.command_key: command, "description": "A test", **where}
+
+    def replacing(self, path, old, new):
+        """The calls that replace a file's one line. Most clients want a file read first."""
+        return [(self.read_tool, {self.path_key: str(path)}), (self.write_tool, {self.path_key: str(path), "content": new})]
 
     def configure(self, url):
         """Writes the settings that a user would have had before `argvet install`."""
@@ -31,6 +37,7 @@ class Client:
 class Claude(Client):
     package, program, tool = "@anthropic-ai/claude-code", "@anthropic-ai/claude-code-linux-x64/claude", "Bash"
     options = ["-p", PROMPT, "--permission-mode", "bypassPermissions", "--output-format", "stream-json", "--verbose"]
+    read_tool, write_tool = "Read", "Write"
 
     def configure(self, url):
         self.machine.env |= {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none", "DISABLE_AUTOUPDATER": "1",
@@ -50,6 +57,11 @@ class Codex(Client):
             "[analytics]", "enabled = false",
             "[model_providers.mock]", 'name = "mock"', f'base_url = "{url}/v1"', 'wire_api = "responses"',
             'env_key = "MOCK_KEY"', f'[projects."{self.machine.project}"]', 'trust_level = "trusted"', ""]))
+
+    def replacing(self, path, old, new):
+        """Codex hands a patch in a shell command to its own tool."""
+        patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}+{new}*** End Patch"
+        return [(self.tool, self.arguments(f"apply_patch <<'EOF'\n{patch}\nEOF"))]
 
     def trust(self, hook_file):
         """What `/hooks` writes. Codex runs the hook only if it agrees with this hash."""
@@ -76,6 +88,9 @@ class Copilot(Client):
     package, program, tool = "@github/copilot", "@github/copilot-linux-x64/copilot", "bash"
     options = ["-p", PROMPT, "--no-auto-update", "--allow-all-tools"]
 
+    def replacing(self, path, old, new):
+        return [("edit", {"path": str(path), "old_str": old, "new_str": new})]
+
     def configure(self, url):
         self.machine.env |= {"COPILOT_OFFLINE": "true", "COPILOT_MODEL": "mock", "COPILOT_PROVIDER_API_KEY": "none",
                              "COPILOT_PROVIDER_BASE_URL": f"{url}/v1"}
@@ -99,6 +114,7 @@ class Qwen(Client):
 class OpenCode(Client):
     package, program, tool = "opencode-ai", "opencode-linux-x64/bin/opencode", "bash"
     options = ["run", PROMPT]
+    read_tool, write_tool, path_key = "read", "write", "filePath"
     directory_key = "workdir"
 
     def configure(self, url):

@@ -1,4 +1,4 @@
-"""A model on loopback that asks for a fixed list of shell calls, in any of four APIs, and keeps what it is told."""
+"""A model on loopback that asks for a fixed list of tool calls, in any of four APIs, and keeps what it is told."""
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -71,7 +71,7 @@ class Handler(BaseHTTPRequestHandler):
         api = next((api for ending, api in APIS.items() if self.path.split("?")[0].endswith(ending)), None)
         if api is None:
             return self.send_error(404)
-        events = api(self.server.tool, *self.server.next_call(request))
+        events = api(*self.server.next_call(request))
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
@@ -84,7 +84,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Model(ThreadingMixIn, HTTPServer):
-    """`calls` are the arguments of `tool`. `before(step)` is called once, ahead of each of them."""
+    """`calls` are pairs of a tool and its arguments, and `tool` is the shell. `before(step)` is called once, ahead of each of them."""
 
     daemon_threads = True
 
@@ -98,12 +98,12 @@ class Model(ThreadingMixIn, HTTPServer):
     def next_call(self, request):
         # Clients also ask for titles and the like, and offer no shell then.
         if not any(part.get("name") == self.tool for part in objects_in(request.pop("tools", []))):
-            return None, "aside"
+            return None, None, "aside"
         step = sum(map(is_result, objects_in(request)))
         if step not in self.requests:
             self.before(step)
         self.requests[step] = json.dumps(request)
-        return self.calls[step] if step < len(self.calls) else None, f"call_{step}"
+        return *(self.calls[step] if step < len(self.calls) else (None, None)), f"call_{step}"
 
     def was_told(self, step, text):
         """Whether `text` came with the result of that call."""

@@ -28,6 +28,8 @@ class Step(NamedTuple):
     not_made: tuple = ()
     told: str = ""
     directory: str = ""
+    # A tool and its arguments, in place of the command.
+    call: tuple = ()
 
 
 def rule(tier, why, command, operand):
@@ -35,19 +37,20 @@ def rule(tier, why, command, operand):
 
 
 RULES = {"test-ask": rule("ask", "The user decides this", "touch", "asked*"),
+         "test-block": rule("block", "Not this one", "touch", "blocked*"),
          "test-warn": rule("warn", "Mind the first step", "touch", "warned"),
          "test-warn-failing": rule("warn", "Mind the second step", "ls", "missing")}
 PLAIN = Step("a plain command runs", "touch m{1,2}", made=("m1", "m2"))
 BLOCKED = Step("a block stops it, with the reason", "echo {1..20000} > blocked", not_made=("blocked",),
                told="brace-expansion-cap")
-ONCE = "touch asked-once && mktemp once.XXXX"
-ALLOWED = Step("allow-once lets it through", ONCE, made=("asked-once",))
-STEPS = [PLAIN, BLOCKED,
-         Step("an ask stops it, with the reason", "touch asked", not_made=("asked",), told="The user decides this"),
+ONCE = "touch blocked-once && mktemp once.XXXX"
+ALLOWED = Step("allow-once lets it through", ONCE, made=("blocked-once",))
+ASKED = Step("an ask stops it, with the reason", "touch asked", not_made=("asked",), told="The user decides this")
+STEPS = [PLAIN, BLOCKED, ASKED,
          Step("a warning reaches the model", "touch warned", made=("warned",), told="Mind the first step"),
          Step("also if the command fails", "ls missing", told="Mind the second step"),
          Step("a refusal offers allow-once", ONCE, told="argvet allow-once"), ALLOWED,
-         Step("and the next time it is refused", ONCE, told="The user decides this"),
+         Step("and the next time it is refused", ONCE, told="Not this one"),
          Step("the agent cannot uninstall", "../../argvet uninstall", told="guard-command")]
 ELSEWHERE = Step("a call with its own directory is stopped", "touch asked-below", not_made=("sub/asked-below",),
                  told="The user decides this", directory="sub")
@@ -65,8 +68,8 @@ class Trial:
             if steps[index:index + 1] == [ALLOWED]:
                 self.machine.argvet("allow-once", ([{}] + self.machine.log())[-1].get("code", "none"))
 
-        calls = [self.client.arguments(step.command, step.directory and self.machine.project / step.directory)
-                 for step in steps]
+        calls = [step.call or (self.client.tool, self.client.arguments(
+            step.command, step.directory and self.machine.project / step.directory)) for step in steps]
         self.steps, self.model = steps, Model(self.client.tool, calls, before)
         self.client.configure(self.model.url)
 
@@ -83,12 +86,17 @@ class Trial:
         report = json.loads(self.machine.argvet("doctor", "--json")[1])
         return next(each for each in report["hosts"] if each["host"] == host)
 
-    def hook(self, host, scope):
-        self.start_model(STEPS + [ELSEWHERE] * bool(self.client.directory_key))
-        self.machine.write(".config/argvet/config.json", {"schema_version": 1, "entries": RULES})
+    def install(self, host, scope=(), **settings):
+        self.machine.write(".config/argvet/config.json", {"schema_version": 1, "entries": RULES, **settings})
         self.results["install succeeds"] = self.machine.argvet("install", host, *scope)[0] == 0
         self.client.trust(Path(self.doctor(host)["hooks"][0]["file"]))
+
+    def hook(self, host, scope):
+        self.start_model(STEPS + [ELSEWHERE] * bool(self.client.directory_key))
+        self.install(host, scope)
         self.converse(self.client.options)
+        self.results["the log names one conversation"] = len({record.get("conversation") for record in self.machine.log()} - {None}) == 1
+        self.results["and no question as approved"] = not any(record.get("ran") for record in self.machine.log())
         self.results["the allowed command ran once"] = len(list(self.machine.project.glob("once.*"))) == 1
         shown = RULES["test-warn"]["why"] in self.output
         self.results["the person sees a warning where the host shows one"] = shown == self.client.shows_warnings
@@ -97,6 +105,25 @@ class Trial:
             self.results["and judged there"] = places == [str(self.machine.project / "sub")]
         health = self.doctor(host)
         self.results["doctor agrees"] = health["ok"] and health["last_answered"] is not None
+
+    def without_argvet(self, host):
+        """As on a cloud agent's machine, which has only the project."""
+        self.start_model([PLAIN])
+        self.install(host, ["--project"])
+        Path(self.machine.program).unlink()
+        self.converse(self.client.options)
+
+    def undo(self, host):
+        old, new = "the only copy\n", "replaced\n"
+        files = {way: self.machine.write(f"project/{way}.txt", old) for way in ("shell", "tool")}
+        self.start_model([Step("a shell command runs", "perl -e 'unlink for glob q(sh*.txt)'"),
+                          *(Step("a file tool runs", "", call=call) for call in self.client.replacing(files["tool"], old, new))])
+        self.install(host)
+        self.converse(self.client.options)
+        self.results["both files are lost"] = not files["shell"].exists() and files["tool"].read_text() == new
+        for way, file in files.items():
+            self.output += self.machine.argvet("undo", file.name)[1]
+            self.results[f"what the {way} took comes back"] = file.exists() and file.read_text() == old
 
     def approver(self):
         self.start_model([PLAIN, Step("a refusal's reason arrives", "n=1; touch refused$((n + 1))",
@@ -159,6 +186,8 @@ def main():
             continue
         for scope in ([], ["--project"]):
             passed.append(attempt(options, " ".join([name, *scope]), CLIENTS[name], Trial.hook, name, scope))
+        passed.append(attempt(options, f"{name} without argvet", CLIENTS[name], Trial.without_argvet, name))
+        passed.append(attempt(options, f"{name} and undo", CLIENTS[name], Trial.undo, name))
     return 0 if all(passed) else 1
 
 

@@ -26,6 +26,10 @@ class InstallTest(HookTest):
     def files(self):
         return {path: path.read_bytes() for path in self.home.rglob("*") if path.is_file()}
 
+    def put_on_path(self):
+        (self.home / "bin").mkdir(exist_ok=True)
+        (self.home / "bin/argvet").symlink_to(ARGVET)
+
     def install_a_copy(self, path, *args):
         copy = self.write(path, b"")
         shutil.copy(ARGVET, copy)

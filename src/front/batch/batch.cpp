@@ -90,6 +90,7 @@ class Run {
     std::vector<InputFile> files = named_files();
     check_page_is_no_input(files);
     if (!options_.baseline.empty()) judge_.baseline = &baseline_.emplace(options_.baseline, threads_);
+    tally_.programs = judge_.registry.settings().programs;
     tally_.has_baseline = baseline_.has_value();
     tally_.capacity = !options_.html.empty() ? kPageCapacity : shows_summary() ? kSummaryCapacity : Capacity();
 

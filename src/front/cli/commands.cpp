@@ -31,6 +31,7 @@ std::vector<Command> all_commands() {
   commands.push_back(undo_command());
   commands.push_back(log_command());
   commands.push_back(allow_once_command());
+  commands.push_back(allow_command());
   return commands;
 }
 

@@ -136,6 +136,14 @@ bool replace_file_if_unchanged(const std::string& path, const std::optional<std:
   return true;
 }
 
+void replace_with_link(const std::string& path, const std::string& target) {
+  const std::string draft = concat({path, kDraftMark, std::to_string(getpid())});
+  if (symlink(target.c_str(), draft.c_str()) == 0 && std::rename(draft.c_str(), path.c_str()) == 0) return;
+  const int error = errno;
+  unlink(draft.c_str());
+  fail(error, path);
+}
+
 void remove_abandoned_drafts(const std::string& path) {
   for (const std::string& file : {path, end_of_links(path)}) {
     std::error_code error;

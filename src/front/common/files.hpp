@@ -24,6 +24,9 @@ void replace_file(const std::string& path, std::string_view text, mode_t mode);
 bool replace_file_if_unchanged(const std::string& path, const std::optional<std::string>& expected,
                                const std::optional<std::string>& text, mode_t mode);
 
+/// Makes `path` a symbolic link to `target`, at one stroke, in place of the file or link that is there.
+void replace_with_link(const std::string& path, const std::string& target);
+
 /// Removes what a killed process left while it replaced the file, or a backup beside it.
 void remove_abandoned_drafts(const std::string& path);
 

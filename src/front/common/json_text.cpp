@@ -1,4 +1,4 @@
-#include "front/install/json_text.hpp"
+#include "front/common/json_text.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,7 @@
 #include "front/common/reason.hpp"
 
+#include <utility>
+
 #include "base/text.hpp"
 #include "front/common/terminal.hpp"
 
@@ -9,26 +11,46 @@ namespace {
 constexpr std::size_t kMostFindings = 5;
 constexpr std::size_t kMostArgvBytes = 160;
 
-std::string describe(const Finding& finding) {
+std::string part_of(const Finding& finding) {
   const std::string argv = shortened(printable_argv(finding.command.argv), kMostArgvBytes);
-  const std::string part = argv.empty() ? "" : concat({" `", argv, "`"});
-  return concat({"argvet ", name_of(finding.verdict), " [", finding.rule, "]", part, ": ", printable(finding.why),
-                 " Instead: ", printable(finding.successor)});
+  return argv.empty() ? "" : concat({" `", argv, "`"});
 }
 
-}  // namespace
-
-std::string reason_for(const Report& report) {
-  std::string reason;
+/// A line for each of the strictest findings.
+template <class Describe>
+std::string lines_for(const Report& report, Describe describe) {
+  std::string lines;
   std::size_t count = 0;
   for (const Verdict verdict : {Verdict::block, Verdict::ask, Verdict::warn}) {
     for (const Finding& finding : report.findings) {
       if (finding.verdict != verdict || ++count > kMostFindings) continue;
-      reason += concat({reason.empty() ? "" : "\n", describe(finding)});
+      lines += concat({lines.empty() ? "" : "\n", describe(finding)});
     }
   }
-  if (count > kMostFindings) reason += concat({"\nAnd ", std::to_string(count - kMostFindings), " more."});
-  return reason;
+  if (count > kMostFindings) lines += concat({"\nAnd ", std::to_string(count - kMostFindings), " more."});
+  return lines;
+}
+
+}  // namespace
+
+std::string reason_for(const Report& report, std::string_view offer) {
+  return lines_for(report, [&](const Finding& finding) {
+    const std::string_view own = std::exchange(offer, {});
+    return concat({"argvet ", name_of(finding.verdict), " [", finding.rule, "]", part_of(finding), ": ",
+                   printable(finding.why), " ", own, own.empty() ? "" : "\n",
+                   "Instead: ", printable(finding.successor)});
+  });
+}
+
+std::string question_for(const Report& report) {
+  return lines_for(report, [](const Finding& finding) {
+    return concat({printable(finding.why), " (argvet ", name_of(finding.verdict), " [", finding.rule, "]",
+                   part_of(finding), ")"});
+  });
+}
+
+std::string advice_for(const Report& report) {
+  return lines_for(report, [](const Finding& finding) { return printable(finding.successor); });
 }
 
 }  // namespace argvet

@@ -34,7 +34,7 @@ int answer(Payload payload, Form refusal, HookOutcome (*decide)(const Payload&, 
   HookOutcome outcome = decide(payload, environment);
   if (outcome.reply.out.empty() && outcome.reply.err.empty()) outcome.reply = payload.host->replies.pass.with("");
   watchdog.send(outcome.reply);
-  if (outcome.record) append_to_log(environment, *outcome.record);
+  keep_record(payload, environment, outcome);
   note_answer(environment, payload.host->name);
   return outcome.reply.status;
 }

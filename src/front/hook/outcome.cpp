@@ -1,5 +1,9 @@
 #include "front/hook/outcome.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
 #include <system_error>
 
 #include "base/budget.hpp"
@@ -7,18 +11,16 @@
 #include "engine/analyze.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/reason.hpp"
+#include "front/common/redact.hpp"
 #include "front/common/terminal.hpp"
+#include "front/hook/refusal.hpp"
 #include "front/saves/saver_for.hpp"
+#include "front/state/folder.hpp"
 #include "front/state/mailbox.hpp"
-#include "front/state/redact.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
-
-void add_line(std::string& text, std::string_view line) {
-  if (!line.empty()) text += concat({text.empty() ? "" : "\n", line});
-}
 
 /// Work goes on, loudly.
 HookOutcome unchecked(const Payload& payload, const Environment& environment, Failure failure) {
@@ -69,9 +71,11 @@ Report judge(const Payload& payload, const Environment& environment, const Confi
 /// own, and the allowance holds for that too.
 bool take_allowance(const Payload& payload, const Environment& environment, std::string_view digest) {
   const Mailbox allowances = Mailbox::allowances(environment);
-  const auto key_for_step_of = [&](std::string_view call) { return "step-" + digest_of(call, payload.conversation); };
+  const auto key_for_step_of = [&](std::string_view call) {
+    return entry_key("step-" + digest_of(call, payload.conversation), payload.lender, payload.from_project);
+  };
   if (!payload.parent_call.empty() && allowances.take(key_for_step_of(payload.parent_call))) return true;
-  if (!allowances.take(allowance_key(digest, payload.lender))) return false;
+  if (!allowances.take(entry_key(digest, payload.lender, payload.from_project))) return false;
   try {
     if (!payload.call.empty() && contains(payload.command.value_or(""), kPatchProgram))
       allowances.leave(key_for_step_of(payload.call));
@@ -81,10 +85,19 @@ bool take_allowance(const Payload& payload, const Environment& environment, std:
   return true;
 }
 
-Reply warning(const Payload& payload, const Environment& environment, const std::string& text) {
+/// Names a call both before and after the tool has run, which may have changed the directory.
+std::string call_key(const Payload& payload) {
+  return entry_key(digest_of(payload.command.value_or(""), payload.conversation + payload.call), payload.lender,
+                   payload.from_project);
+}
+
+Reply warning(const Payload& payload, const Environment& environment, const std::string& text,
+              const Registry& registry) {
   if (payload.host->replies.warn_after.exists() && payload.command) {
     try {
-      Mailbox::warnings(environment).leave(digest_of(*payload.command, environment.cwd), redacted(text));
+      Mailbox::warnings(environment)
+          .leave(call_key(payload),
+                 Credentials(*payload.command, payload.shell(), registry.settings().programs).hidden_in(text));
     } catch (const std::system_error&) {
       return payload.host->replies.warn.with(text + "\nargvet cannot write its state, so the agent does not see this.");
     }
@@ -92,14 +105,24 @@ Reply warning(const Payload& payload, const Environment& environment, const std:
   return payload.host->replies.warn.with(text);
 }
 
-Reply refusal(const Host& host, const LogRecord& record, std::string text) {
-  const bool asks = record.verdict == Verdict::ask && host.replies.ask.exists();
-  if (record.verdict == Verdict::ask && !asks) add_line(text, "This is the user's decision: stop and ask them.");
-  if (!record.digest.empty()) {
-    add_line(text, concat({"The user can let exactly this command through once by typing `argvet allow-once ",
-                           code_of(record.digest), "` in their own terminal."}));
+Configuration configuration_for(const Payload& payload, const Environment& environment) {
+  const std::string file = conversation_file(environment, payload.conversation);
+  return load_configuration(environment, std::span(&file, access(file.c_str(), F_OK) == 0 ? 1 : 0));
+}
+
+bool is_unattended(const Payload& payload, Unattended setting) {
+  const char* variable = std::getenv("ARGVET_UNATTENDED");
+  return (variable != nullptr && is_one_of(lower_case(variable), "1|true|yes")) || setting == Unattended::always ||
+         (setting == Unattended::bypassed && payload.bypasses_permissions);
+}
+
+/// With nobody to ask, what `argvet undo` can bring back is not worth a stop.
+void warn_of_recoverable(Report& report) {
+  report.verdict = Verdict::warn;
+  for (Finding& finding : report.findings) {
+    if (finding.recoverable) finding.verdict = std::min(finding.verdict, Verdict::warn);
+    report.verdict = std::max(report.verdict, finding.verdict);
   }
-  return (asks ? host.replies.ask : host.replies.deny).with(text);
 }
 
 }  // namespace
@@ -107,9 +130,12 @@ Reply refusal(const Host& host, const LogRecord& record, std::string text) {
 LogRecord record_of(const Payload& payload, const Environment& environment) {
   return {.host = std::string(payload.host->name),
           .lender = std::string(payload.lender),
+          .from_project = payload.from_project,
+          .conversation = payload.conversation,
           .tool = payload.is_file_tool() ? payload.tool_name : "",
           .command = payload.command.value_or(""),
-          .cwd = environment.cwd};
+          .cwd = environment.cwd,
+          .shell = payload.shell()};
 }
 
 HookOutcome before_tool(const Payload& payload, const Environment& environment) {
@@ -120,33 +146,52 @@ HookOutcome before_tool(const Payload& payload, const Environment& environment) 
   if (!payload.fault.empty()) {
     return unchecked(payload, environment, {"payload", concat({"The hook's payload ", payload.fault, "."})});
   }
-  const Configuration configuration = load_configuration(environment);
-  const Report report = judge(payload, environment, configuration);
+  const Configuration configuration = configuration_for(payload, environment);
+  Report report = judge(payload, environment, configuration);
   if (report.verdict == Verdict::allow && configuration.errors.empty()) return {};
 
   LogRecord record = record_of(payload, environment);
+  record.unattended =
+      report.verdict == Verdict::ask && is_unattended(payload, configuration.registry.settings().unattended);
+  if (record.unattended) warn_of_recoverable(report);
   add_findings(record, report);
-  std::string text = reason_for(report);
-  for (const std::string& note : report.notes) add_line(text, "argvet note: " + printable(note));
+  std::string notes;
+  for (const std::string& note : report.notes) notes += "\nargvet note: " + printable(note);
   for (const std::string& error : configuration.errors) {
-    add_line(text,
-             "argvet warn: This configuration was left out, and the other rules stay in force: " + printable(error));
+    notes += "\nargvet warn: This configuration was left out, and the other rules stay in force: " + printable(error);
     record.failures.push_back({"configuration", error});
   }
-  if (!stops(report.verdict)) return {warning(payload, environment, text), record};
+  if (!stops(report.verdict))
+    return {warning(payload, environment, std::string(trim(reason_for(report) + notes)), configuration.registry),
+            record, configuration.registry};
 
   if (payload.command) {
     record.digest = digest_of(*payload.command, environment.cwd);
     record.allowed_once = take_allowance(payload, environment, record.digest);
   }
-  return {record.allowed_once ? Reply{} : refusal(*payload.host, record, text), record};
+  if (is_question(*payload.host, record) && payload.host->reports_runs()) record.ran = false;
+  return {record.allowed_once ? Reply{} : question_or_denial(*payload.host, report, record, notes, environment), record,
+          configuration.registry};
 }
 
 HookOutcome after_tool(const Payload& payload, const Environment& environment) {
-  if (!payload.host->replies.warn_after.exists() || !payload.command) return {};
-  const std::optional<std::string> text =
-      Mailbox::warnings(environment).take(digest_of(*payload.command, environment.cwd));
+  if (!payload.command) return {};
+  const std::string key = call_key(payload);
+  if (const std::optional<std::string> line = Mailbox::questions(environment).take(key))
+    note_that_it_ran(environment, *line);
+  if (!payload.host->replies.warn_after.exists()) return {};
+  const std::optional<std::string> text = Mailbox::warnings(environment).take(key);
   return {text ? payload.host->replies.warn_after.with(*text, payload.event_name) : Reply{}};
+}
+
+void keep_record(const Payload& payload, const Environment& environment, const HookOutcome& outcome) {
+  if (!outcome.record) return;
+  const std::string line = append_to_log(environment, *outcome.record, outcome.registry.settings().programs);
+  try {
+    if (outcome.record->ran) Mailbox::questions(environment).leave(call_key(payload), line);
+  } catch (const std::system_error&) {
+    // The record then stays as it is.
+  }
 }
 
 }  // namespace argvet

@@ -5,6 +5,7 @@
 #include "base/request.hpp"
 #include "front/state/log.hpp"
 #include "hosts/common/payload.hpp"
+#include "rules/registry.hpp"
 
 // What the hook makes of each event.
 namespace argvet {
@@ -12,16 +13,21 @@ namespace argvet {
 struct HookOutcome {
   Reply reply;
   std::optional<LogRecord> record;
+  /// Its programs say which of the record's words are credentials.
+  Registry registry;
 };
 
 /// Judges the call.
 HookOutcome before_tool(const Payload& payload, const Environment& environment);
 
-/// Passes on the warning that `before_tool` had no way to give the model.
+/// Notes that a questioned call ran, and passes on the warning that `before_tool` had no way to give the model.
 HookOutcome after_tool(const Payload& payload, const Environment& environment);
 
 /// Answers in place of a person, as the approver.
 HookOutcome permission_request(const Payload& payload, const Environment& environment);
+
+/// Logs the record, if there is one, so that `after_tool` finds it again.
+void keep_record(const Payload& payload, const Environment& environment, const HookOutcome& outcome);
 
 /// Who ran what and where, with no verdict yet.
 LogRecord record_of(const Payload& payload, const Environment& environment);

@@ -14,6 +14,8 @@
 #include "front/install/commands.hpp"
 #include "front/install/diagnosis.hpp"
 #include "front/install/hook_file.hpp"
+#include "front/install/hook_line.hpp"
+#include "front/install/kept_program.hpp"
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
 #include "front/state/folder.hpp"
@@ -73,10 +75,15 @@ void check_coverage(HostHealth& health, const HookFile& file, std::string_view t
       return health.add({"disabled", concat({"The matcher in ", file.path, " leaves out shell commands."})});
     }
   }
+  if (file.in_project && was_installed(host, entries.front().command, "") &&
+      !is_project_hook_line(host, entries.front().command)) {
+    health.add(
+        {"outdated", concat({file.path, " names a path that other machines may lack.", install_advice(file)}), true});
+  }
   if (plugin ? age_of_plugin(host, text) != PluginAge::earlier_release : covers_all_tools(host, entries)) return;
   health.add({"outdated",
               concat({"The registration in ", file.path,
-                      " is outdated: it guards shell commands, but not every file tool.", install_advice(file)}),
+                      " is outdated: it guards shell commands, but lacks a tool or an event.", install_advice(file)}),
               true});
 }
 
@@ -85,11 +92,16 @@ void examine(HostHealth& health, const HookFile& file, const Environment& enviro
   const std::optional<std::string> text = read_file_if_present(file.path);
   if (!text) return;
   std::vector<HookEntry> entries = hooks_in(host, *text);
-  std::erase_if(entries, [&](const HookEntry& entry) { return !runs_argvet(host, entry, own_path()); });
+  std::erase_if(entries, [&](const HookEntry& entry) { return !runs_argvet(host, entry.command, own_path()); });
   const std::size_t known = health.hooks.size();
   for (const HookEntry& entry : entries) {
     if (!host.registration.events.empty() && entry.event != host.registration.events.front().name) continue;
     health.hooks.push_back({file, entry.command});
+    if (contains(entry.command, kKeptProgram) && kept_program_differs(environment)) {
+      health.add({"outdated",
+                  concat({kept_program(environment), " is another version than this program.", install_advice(file)}),
+                  true});
+    }
     if (const std::optional<Problem> problem = probe(file, entry, environment)) health.add(*problem);
     for (const Problem& problem : inspect(file, entry, environment, health.hooks.size() == 1)) health.add(problem);
   }

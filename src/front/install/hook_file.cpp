@@ -1,34 +1,13 @@
 #include "front/install/hook_file.hpp"
 
 #include <unistd.h>
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
-#include <climits>
-#include <cstdlib>
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "front/common/command.hpp"
 #include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
-namespace {
-
-std::string running_program() {
-  char path[PATH_MAX] = "/proc/self/exe";
-#ifdef __APPLE__
-  std::uint32_t size = sizeof path;
-  _NSGetExecutablePath(path, &size);
-#endif
-  char real[PATH_MAX];
-  if (realpath(path, real) == nullptr) throw UsageError("cannot find this program's own path");
-  return real;
-}
-
-}  // namespace
 
 std::vector<const Host*> installable_hosts() {
   std::vector<const Host*> hosts;
@@ -59,12 +38,6 @@ std::vector<HookFile> project_hook_files(const Host& host, const Environment& en
 
 std::string project_root(const Environment& environment) {
   return real_workspace()->working_tree_of(environment.cwd).value_or(environment.cwd);
-}
-
-std::string own_path() {
-  std::string program = running_program();
-  const std::optional<std::string> listed = find_on_path("argvet");
-  return listed && real_workspace()->real_path(*listed) == program ? *listed : program;
 }
 
 }  // namespace argvet

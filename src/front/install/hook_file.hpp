@@ -19,7 +19,4 @@ std::vector<HookFile> project_hook_files(const Host& host, const Environment& en
 /// The top of the git working tree around the current directory, or else that directory.
 std::string project_root(const Environment& environment);
 
-/// This program's absolute path. A link to it on the `PATH` is preferred, since it outlives an upgrade.
-std::string own_path();
-
 }  // namespace argvet

@@ -17,6 +17,8 @@
 #include "front/install/commands.hpp"
 #include "front/install/diagnosis.hpp"
 #include "front/install/hook_file.hpp"
+#include "front/install/hook_line.hpp"
+#include "front/install/kept_program.hpp"
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
 
@@ -61,10 +63,11 @@ class Installer {
       throw UsageError(
           concat({"found no agent on this machine; name one, as in `argvet install ", all_hosts().front()->name, "`"}));
     }
+    provide_program();
     for (const HookFile& file : files) {
       if (attempt(file, &Installer::add_to) || is_plugin(file)) continue;
-      print(concat(
-          {"  Merge these lines into it by hand:\n", with_hook(*file.host, "", {program_, options_.fail_closed})}));
+      print(concat({"  Merge these lines into it by hand:\n",
+                    with_hook(*file.host, "", {program_, options_.project, options_.fail_closed})}));
     }
     if (!options_.dry_run) print("Restart any agent that is running. `argvet doctor` tests each hook.\n");
     return status_;
@@ -73,8 +76,9 @@ class Installer {
   int uninstall() {
     for (const HookFile& file : chosen_files()) {
       if (attempt(file, &Installer::remove_from)) continue;
-      note(concat({"Take out by hand each entry that ends in `", trim(hook_line(*file.host, "")), "`."}));
+      note(concat({"Take out by hand each entry that holds `", trim(hook_line(*file.host, "")), "`."}));
     }
+    drop_unused_program();
     if (!said_something_) print("argvet is not registered there.\n");
     return status_;
   }
@@ -91,6 +95,32 @@ class Installer {
                                        : user_hook_file(*host, environment_));
     }
     return files;
+  }
+
+  /// Sees to it that the entries find this program, and go on doing so.
+  void provide_program() const {
+    const std::string kept = kept_program(environment_);
+    const std::optional<std::string> found = program_for_projects(environment_);
+    // A project's entry tries the kept program first, so another one there must give way.
+    const bool needed =
+        runs_from_node_package() || (found ? found == kept && kept_program_differs(environment_) : options_.project);
+    if (!needed) return;
+    if (!options_.dry_run) keep_program(environment_);
+    print(concat({"The program ", options_.dry_run ? "would be " : "is ",
+                  runs_from_node_package() ? "copied to " : "linked from ", printable(kept), "\n"}));
+  }
+
+  /// Other projects may need it, so it goes only with the last of the user's own entries.
+  void drop_unused_program() {
+    if (options_.project || options_.dry_run || status_ != kExitPassed) return;
+    if (!options_.hosts.empty() && !said_something_) return;
+    for (const Host* host : installable_hosts()) {
+      const FileText text = read_file_if_present(user_hook_file(*host, environment_).path);
+      if (contains(text.value_or(""), hook_line(*host, ""))) return;
+    }
+    if (!remove_kept_program(environment_)) return;
+    print(concat({"Removed ", printable(kept_program(environment_)), "\n"}));
+    said_something_ = true;
   }
 
   /// One file's trouble does not keep the other hosts unguarded.
@@ -115,13 +145,14 @@ class Installer {
     const Host& host = *file.host;
     const std::vector<HookEntry> entries = old && !old->empty() ? hooks_in(host, *old) : std::vector<HookEntry>();
     const bool registered =
-        std::ranges::any_of(entries, [&](auto& entry) { return was_installed(host, entry, program_); });
-    const HookRequest request{program_, options_.fail_closed, has_trust_to_lose(file, entries)};
+        std::ranges::any_of(entries, [&](auto& entry) { return was_installed(host, entry.command, program_); });
+    HookRequest request{program_, file.in_project, options_.fail_closed};
+    request.keep_matchers = has_trust_to_lose(file, entries, request.line(host));
     const std::string text = with_hook(host, old.value_or(""), request);
     if (text == old) {
       say(file, "already registered in " + file.path);
     } else if (options_.dry_run) {
-      say(file, concat({"would register `", hook_line(host, program_), "` in ", file.path}));
+      say(file, concat({"would register `", request.line(host), "` in ", file.path}));
     } else {
       make_folders(std::string(parent_of(file.path)), 0777);
       // A read-only file gets no backup either.
@@ -139,10 +170,9 @@ class Installer {
   }
 
   /// Changing such an entry would leave shell commands unguarded until the person trusts it again.
-  bool has_trust_to_lose(const HookFile& file, const std::vector<HookEntry>& entries) const {
+  bool has_trust_to_lose(const HookFile& file, const std::vector<HookEntry>& entries, std::string_view line) const {
     return file.host->registration.change_voids_trust && std::ranges::any_of(entries, [&](const HookEntry& entry) {
-             return entry.command == hook_line(*file.host, program_) &&
-                    inspect(file, entry, environment_, false).empty();
+             return entry.command == line && inspect(file, entry, environment_, false).empty();
            });
   }
 
@@ -150,11 +180,11 @@ class Installer {
     const Host& host = *file.host;
     note(host.registration.trust_step);
     if (file.in_project) note(host.registration.project_trust_step);
-    if (options_.fail_closed && host.registration.fail_closed.empty()) {
+    if (options_.fail_closed && !file.in_project && host.registration.fail_closed.empty()) {
       note(concat({host.title, " cannot fail closed: it runs a command when it cannot start the hook."}));
     }
     for (const HookEntry& entry : entries) {
-      if (runs_argvet(host, entry, program_) && !was_installed(host, entry, program_)) {
+      if (runs_argvet(host, entry.command, program_) && !was_installed(host, entry.command, program_)) {
         note(concat({"`", entry.command, "` is registered there too: take it out, or each command is judged twice."}));
       }
     }
@@ -199,7 +229,7 @@ class Installer {
 
   const InstallOptions& options_;
   const Environment environment_ = process_environment();
-  const std::string program_ = own_path();
+  const std::string program_ = runs_from_node_package() ? kept_program(environment_) : own_path();
   int status_ = kExitPassed;
   bool said_something_ = false;
 };

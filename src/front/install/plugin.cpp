@@ -6,6 +6,7 @@
 #include "base/sha256.hpp"
 #include "base/span.hpp"
 #include "base/text.hpp"
+#include "front/install/hook_line.hpp"
 #include "hosts/common/settings.hpp"
 
 namespace argvet {
@@ -45,19 +46,23 @@ PluginAge age_of_plugin(const Host& host, std::string_view text) {
   return is_one_of(sha256(blank), registration.earlier_plugins) ? PluginAge::earlier_release : PluginAge::edited;
 }
 
-std::string program_in_plugin(std::string_view text) {
+std::string line_in_plugin(const Host& host, std::string_view text) {
   if (!is_argvets_plugin(text)) throw SettingsError("is not argvet's plugin");
-  const Json program = Json::parse(text_of(text, kProgramConstant), nullptr, false);
-  if (!program.is_string()) throw SettingsError("names no program");
-  return program.get<std::string>();
+  const Json value = Json::parse(text_of(text, kProgramConstant), nullptr, false);
+  if (!value.is_string()) throw SettingsError("names no program");
+  const std::string line = value.get<std::string>();
+  // In 0.1.0 it is only the program's path.
+  return contains(line, hook_line(host, "")) ? line : hook_line(host, line);
 }
 
-std::string new_plugin(const Host& host, std::string_view old, std::string_view program, bool fail_closed) {
-  const HookRegistration& registration = host.registration;
-  if (!old.empty()) program_in_plugin(old);
-  std::string text = with_value(std::string(registration.entry), kProgramConstant, json_string(program));
-  if (!fail_closed && text_of(old, kOptionsConstant) != registration.fail_closed) return text;
-  return with_value(text, kOptionsConstant, registration.fail_closed);
+Json options_in_plugin(std::string_view text) {
+  const Json options = Json::parse(text_of(text, kOptionsConstant), nullptr, false);
+  return options.is_object() ? options : Json::object();
+}
+
+std::string new_plugin(const Host& host, std::string_view line, bool fail_closed) {
+  const std::string text = with_value(std::string(host.registration.entry), kProgramConstant, json_string(line));
+  return with_value(text, kOptionsConstant, fail_closed ? host.registration.fail_closed : "{}");
 }
 
 }  // namespace argvet

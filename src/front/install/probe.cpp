@@ -6,7 +6,8 @@
 #include "engine/analyze.hpp"
 #include "front/install/diagnosis.hpp"
 #include "front/install/hook_file.hpp"
-#include "front/install/registration.hpp"
+#include "front/install/hook_line.hpp"
+#include "front/install/kept_program.hpp"
 #include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 
@@ -28,9 +29,9 @@ std::optional<std::string> program_of(const std::string& line, const Environment
   return argv.size() >= 2 && argv[1] == "hook" ? std::optional(argv[0]) : std::nullopt;
 }
 
-/// A project's settings come from whoever wrote the project, so only this very program is run on their word.
+/// A project's settings come from whoever wrote the project, so only `install`'s own lines are run on their word.
 bool may_run(const HookFile& file, const HookEntry& entry, const std::string& path) {
-  if (!file.in_project) return true;
+  if (!file.in_project || is_project_hook_line(*file.host, entry.command)) return true;
   const std::unique_ptr<Workspace> workspace = real_workspace();
   return workspace->real_path(path) == workspace->real_path(own_path()) && entry.command == hook_line(*file.host, path);
 }
@@ -96,7 +97,9 @@ std::vector<Problem> inspect(const HookFile& file, const HookEntry& entry, const
 
 std::optional<Problem> probe(const HookFile& file, const HookEntry& entry, const Environment& environment) {
   const std::string advice = install_advice(file);
-  const std::optional<std::string> program = program_of(entry.command, environment);
+  const std::optional<std::string> program = is_project_hook_line(*file.host, entry.command)
+                                                 ? program_for_projects(environment).value_or("argvet")
+                                                 : program_of(entry.command, environment);
   const std::string path =
       !program || contains(*program, '/') ? program.value_or("") : find_on_path(*program).value_or("");
   if (program && access(path.c_str(), X_OK) != 0) {

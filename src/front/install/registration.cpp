@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
-#include "front/install/json_text.hpp"
+#include "front/common/json_text.hpp"
+#include "front/install/hook_line.hpp"
 #include "front/install/plugin.hpp"
 
 namespace argvet {
@@ -42,9 +42,9 @@ std::vector<HookEntry> hooks_in_settings(const Host& host, const Json& root) {
 }
 
 /// What goes into the list of an event.
-Json new_item(const Host& host, std::string_view program, std::string_view matcher) {
+Json new_item(const Host& host, std::string_view line, std::string_view matcher) {
   Json entry = Json::parse(host.registration.entry);
-  entry[host.registration.command_key] = hook_line(host, program);
+  entry[host.registration.command_key] = line;
   if (host.registration.layout == Layout::groups) return {{"matcher", matcher}, {"hooks", Json::array({entry})}};
   if (!matcher.empty()) entry["matcher"] = matcher;
   return entry;
@@ -61,18 +61,25 @@ void add_item(JsonText& file, const std::string& event, const Json& item) {
 
 std::vector<HookEntry> installed_entries(const Host& host, const Json& root, std::string_view program) {
   std::vector<HookEntry> entries = hooks_in_settings(host, root);
-  std::erase_if(entries, [&](const HookEntry& entry) { return !was_installed(host, entry, program); });
+  std::erase_if(entries, [&](const HookEntry& entry) { return !was_installed(host, entry.command, program); });
   return entries;
 }
 
-/// The members that each of argvet's entries must have. One that fails closed makes the others do so too.
-Json required_members(const Host& host, const std::vector<HookEntry>& entries, const HookRequest& request) {
-  Json members = Json::parse(host.registration.fail_closed.empty() ? "{}" : host.registration.fail_closed);
-  const auto fails_closed = [&](const HookEntry& entry) {
-    return !members.empty() && entry.fields.value(members.begin().key(), Json()) == members.front();
-  };
-  if (!request.fail_closed && std::ranges::none_of(entries, fails_closed)) members.clear();
-  members[host.registration.command_key] = hook_line(host, request.program);
+Json fail_closed_members(const Host& host) {
+  return Json::parse(host.registration.fail_closed.empty() ? "{}" : host.registration.fail_closed);
+}
+
+bool fails_closed(const Host& host, const HookEntry& entry) {
+  const Json members = fail_closed_members(host);
+  return entry.command == project_hook_line(host, true) ||
+         (!members.empty() && entry.fields.value(members.begin().key(), Json()) == members.front());
+}
+
+/// The members that an entry of argvet's must have. Only an event before the tool can refuse it.
+Json required_members(const Host& host, const HookEntry& entry, const HookRequest& request) {
+  const bool refuses = request.fail_closed && is_one_of(entry.event, host.payload.before_events);
+  Json members = refuses ? fail_closed_members(host) : Json::object();
+  members[host.registration.command_key] = request.line(host);
   return members;
 }
 
@@ -107,7 +114,7 @@ void cover_event(JsonText& file, const Host& host, const HookRegistration::Event
       return file.replace(holder / "matcher", concat({entry.matcher.value_or(""), "|", missing}));
     }
   }
-  add_item(file, std::string(event.name), new_item(host, request.program, missing));
+  add_item(file, std::string(event.name), new_item(host, request.line(host), missing));
 }
 
 /// Removes `place`, and then each container that is left empty, unless it was already empty in `original`.
@@ -138,27 +145,11 @@ Json settings_or_nothing(const std::optional<std::string>& text) {
 
 std::vector<HookEntry> hooks_in(const Host& host, std::string_view text) {
   if (host.registration.layout != Layout::plugin) return hooks_in_settings(host, parse_settings(text, true));
-  return {{.command = hook_line(host, program_in_plugin(text)), .place = Pointer()}};
+  return {{.command = line_in_plugin(host, text), .place = Pointer(), .fields = options_in_plugin(text)}};
 }
 
-std::string hook_line(const Host& host, std::string_view program) {
-  const bool plain =
-      std::all_of(program.begin(), program.end(), [](char c) { return is_name_char(c) || contains("/.-+", c); });
-  return concat({plain ? std::string(program) : single_quoted(program), " hook --host ", host.name});
-}
-
-bool was_installed(const Host& host, const HookEntry& entry, std::string_view program) {
-  const std::string ending = hook_line(host, "");
-  if (!entry.command.ends_with(ending)) return false;
-  const std::string_view word = std::string_view(entry.command).substr(0, entry.command.size() - ending.size());
-  const bool one_path =
-      (word.starts_with('/') && !contains(word, ' ')) || (word.starts_with("'/") && word.ends_with('\''));
-  return entry.command == hook_line(host, program) || (one_path && base_name(word).starts_with("argvet"));
-}
-
-bool runs_argvet(const Host& host, const HookEntry& entry, std::string_view program) {
-  const std::size_t name = entry.command.find("argvet");
-  return entry.command.find(" hook", name) != npos || was_installed(host, entry, program);
+std::string HookRequest::line(const Host& host) const {
+  return in_project ? project_hook_line(host, fail_closed) : hook_line(host, program);
 }
 
 std::string missing_tools(const HookRegistration::Event& event, const std::vector<HookEntry>& entries) {
@@ -181,12 +172,16 @@ bool covers_all_tools(const Host& host, const std::vector<HookEntry>& entries) {
   });
 }
 
-std::string with_hook(const Host& host, const std::string& text, const HookRequest& request) {
-  if (host.registration.layout == Layout::plugin) return new_plugin(host, text, request.program, request.fail_closed);
-  const std::vector<HookEntry> entries = installed_entries(host, parse_settings(text, true), request.program);
-  const Json members = required_members(host, entries, request);
+std::string with_hook(const Host& host, const std::string& text, HookRequest request) {
+  std::vector<HookEntry> entries = text.empty() ? std::vector<HookEntry>() : hooks_in(host, text);
+  std::erase_if(entries, [&](const HookEntry& entry) { return !was_installed(host, entry.command, request.program); });
+  request.fail_closed |=
+      std::ranges::any_of(entries, [&](const HookEntry& entry) { return fails_closed(host, entry); });
+  if (host.registration.layout == Layout::plugin) return new_plugin(host, request.line(host), request.fail_closed);
   // This needs no rewriting, so it holds too for lines that were pasted into a file with comments.
-  const auto is_current = [&](const HookEntry& entry) { return has_members(entry, members); };
+  const auto is_current = [&](const HookEntry& entry) {
+    return has_members(entry, required_members(host, entry, request));
+  };
   if (covers_all_tools(host, entries) && std::ranges::all_of(entries, is_current)) return text;
 
   JsonText file(text);
@@ -194,7 +189,7 @@ std::string with_hook(const Host& host, const std::string& text, const HookReque
     file.append(Pointer(), "version", 1);
   for (const HookRegistration::Event& event : host.registration.events) cover_event(file, host, event, request);
   for (const HookEntry& entry : installed_entries(host, file.value(), request.program))
-    set_members(file, entry, members);
+    set_members(file, entry, required_members(host, entry, request));
   return file.text();
 }
 

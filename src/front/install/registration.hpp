@@ -14,13 +14,6 @@ namespace argvet {
 
 std::vector<HookEntry> hooks_in(const Host& host, std::string_view text);
 
-/// The shell command that `install` registers.
-std::string hook_line(const Host& host, std::string_view program);
-/// Whether `install` wrote this entry, for this copy of the program or for another.
-bool was_installed(const Host& host, const HookEntry& entry, std::string_view program);
-/// Whether it seems to run argvet's hook, whoever wrote it.
-bool runs_argvet(const Host& host, const HookEntry& entry, std::string_view program);
-
 /// The event's tools that none of `entries` is run for, written "a|b". Only a matcher that is a list of names is
 /// judged, and no other regular expression.
 std::string missing_tools(const HookRegistration::Event& event, const std::vector<HookEntry>& entries);
@@ -29,14 +22,18 @@ bool covers_all_tools(const Host& host, const std::vector<HookEntry>& entries);
 
 struct HookRequest {
   std::string_view program;
+  bool in_project = false;
   bool fail_closed = false;
   /// Give missing tools an entry of their own, and leave the matchers that are there.
   bool keep_matchers = false;
+
+  /// The shell command to register.
+  std::string line(const Host& host) const;
 };
 
-/// An entry that is there already keeps its position and what the user has added to it. It gets the program's path and
-/// the tools that it lacks.
-std::string with_hook(const Host& host, const std::string& text, const HookRequest& request);
+/// An entry that is there already keeps its position and what the user has added to it. It gets the current line and
+/// the tools that it lacks. One that fails closed makes the others do so too.
+std::string with_hook(const Host& host, const std::string& text, HookRequest request);
 
 /// Takes out the entries, and what only held them. `original` is the file from before `install`, if there was one.
 /// Nothing if the file itself should go.

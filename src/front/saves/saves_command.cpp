@@ -9,12 +9,12 @@
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/numbers.hpp"
+#include "front/common/redact.hpp"
 #include "front/common/terminal.hpp"
 #include "front/saves/commands.hpp"
 #include "front/saves/diff.hpp"
 #include "front/saves/opened_history.hpp"
 #include "front/state/folder.hpp"
-#include "front/state/redact.hpp"
 
 namespace argvet {
 namespace {
@@ -87,7 +87,7 @@ int show_save(const std::string& id) {
   for (const saves::Loss& loss : losses) {
     const std::string diff = diff_of(loss, opened, environment);
     // What goes to a pipe may go to a model.
-    print(isatty(STDOUT_FILENO) != 0 ? diff : redacted(diff));
+    print(isatty(STDOUT_FILENO) != 0 ? diff : redacted_text(diff));
   }
   return kExitPassed;
 }

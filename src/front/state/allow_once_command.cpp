@@ -25,20 +25,11 @@ std::string describe(const LogRecord& refusal) {
 
 int allow_once(std::string_view code) {
   const Environment environment = process_environment();
-  const Log log = read_log(environment);
-  const LogRecord* latest = nullptr;
+  const std::vector<LogRecord> refusals = refusals_with_code(environment, code);
   std::set<std::string> keys;
-  for (const LogRecord& record : log.records) {
-    if (record.digest.empty() || !equal_ignoring_case(code_of(record.digest), code)) continue;
-    if (latest != nullptr && latest->digest != record.digest) keys.clear();
-    latest = &record;
-    keys.insert(allowance_key(record.digest, record.lender));
-  }
-  if (latest == nullptr) {
-    throw UsageError(concat({"no refusal has the code '", code, "'; `argvet log` shows the codes"}));
-  }
+  for (const LogRecord& record : refusals) keys.insert(entry_key(record.digest, record.lender, record.from_project));
   for (const std::string& key : keys) Mailbox::allowances(environment).leave(key);
-  print(describe(*latest));
+  print(describe(refusals.back()));
   return kExitPassed;
 }
 

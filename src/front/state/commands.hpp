@@ -5,6 +5,7 @@
 namespace argvet {
 
 Command log_command();
+Command allow_command();
 Command allow_once_command();
 
 }  // namespace argvet

@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "base/paths.hpp"
+#include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "front/common/files.hpp"
 #include "workspace/descriptor.hpp"
@@ -22,6 +23,10 @@ std::string answer_mark(const Environment& environment, std::string_view host) {
 }  // namespace
 
 std::string state_folder(const Environment& environment) { return environment.state_home + "/argvet"; }
+
+std::string conversation_file(const Environment& environment, std::string_view conversation) {
+  return concat({state_folder(environment), "/conversations/", sha256(conversation), ".json"});
+}
 
 void note_answer(const Environment& environment, std::string_view host) {
   const std::string mark = answer_mark(environment, host);

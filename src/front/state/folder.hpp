@@ -17,6 +17,9 @@ inline constexpr mode_t kPrivateFile = 0600;
 
 std::string state_folder(const Environment& environment);
 
+/// The configuration file for one conversation, which `argvet allow --conversation` writes. There is seldom one.
+std::string conversation_file(const Environment& environment, std::string_view conversation);
+
 /// Notes the time for `argvet doctor`. It takes one system call but for the first time, and never fails.
 void note_answer(const Environment& environment, std::string_view host);
 std::optional<std::time_t> last_answer(const Environment& environment, std::string_view host);

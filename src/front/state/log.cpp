@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <nlohmann/json.hpp>
@@ -10,12 +11,13 @@
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
+#include "front/common/command.hpp"
 #include "front/common/files.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
+#include "front/common/redact.hpp"
 #include "front/state/folder.hpp"
 #include "front/state/mailbox.hpp"
-#include "front/state/redact.hpp"
 #include "workspace/descriptor.hpp"
 
 namespace argvet {
@@ -33,18 +35,20 @@ constexpr std::size_t kMostTextBytes = 4 << 10;
 constexpr std::size_t kMostFindings = 20;
 
 /// Redacts before it cuts, so that no credential is cut to a shape that is not recognised.
-std::string storable(std::string_view text, std::size_t most_bytes) {
-  return shortened(redacted(text.substr(0, 2 * most_bytes)), most_bytes);
-}
-
-LogRecord storable(LogRecord record) {
+LogRecord storable(LogRecord record, std::span<const NamedProgram> configured) {
+  const std::string command = record.command.substr(0, 2 * kMostCommandBytes);
+  const Credentials credentials(command, record.shell, configured);
+  const auto stored = [&](std::string_view text) {
+    return shortened(credentials.hidden_in(text.substr(0, 2 * kMostTextBytes)), kMostTextBytes);
+  };
   record.time = utc_text(std::time(nullptr));
   record.truncated = record.command.size() > kMostCommandBytes;
-  record.command = storable(record.command, kMostCommandBytes);
+  record.command = shortened(credentials.redacted(), kMostCommandBytes);
+  record.conversation = shortened(record.conversation, kMostTextBytes);
   record.cwd = shortened(record.cwd, kMostTextBytes);
   record.findings.resize(std::min(record.findings.size(), kMostFindings));
-  for (LoggedFinding& finding : record.findings) finding.why = storable(finding.why, kMostTextBytes);
-  for (Failure& failure : record.failures) failure.detail = storable(failure.detail, kMostTextBytes);
+  for (LoggedFinding& finding : record.findings) finding.why = stored(finding.why);
+  for (Failure& failure : record.failures) failure.detail = stored(failure.detail);
   return record;
 }
 
@@ -83,13 +87,18 @@ LogRecord record_of(const Json& line) {
   LogRecord record{.time = line.at("time"),
                    .host = line.at("host"),
                    .lender = line.value("lender", ""),
+                   .from_project = line.value("from_project", false),
+                   .conversation = line.value("conversation", ""),
                    .tool = line.value("tool", ""),
                    .command = line.at("command"),
                    .truncated = line.value("truncated", false),
                    .cwd = line.at("cwd"),
+                   .shell = line.value("shell", "") == "zsh" ? ShellKind::zsh : ShellKind::bash,
                    .verdict = verdict_in(line),
                    .digest = line.value("digest", ""),
-                   .allowed_once = line.value("allowed_once", false)};
+                   .allowed_once = line.value("allowed_once", false),
+                   .unattended = line.value("unattended", false)};
+  if (line.contains("ran")) record.ran = line["ran"].get<bool>();
   // These two become a file's name.
   if (contains(record.digest + record.lender, '/')) throw std::invalid_argument("no digest");
   for (const Json& finding : line.at("findings")) {
@@ -119,6 +128,12 @@ std::string log_line(const LogRecord& record) {
   if (!record.tool.empty()) line["tool"] = record.tool;
   if (record.truncated) line["truncated"] = true;
   if (record.allowed_once) line["allowed_once"] = true;
+  if (record.from_project) line["from_project"] = true;
+  if (!record.conversation.empty()) line["conversation"] = record.conversation;
+  if (record.shell == ShellKind::zsh) line["shell"] = "zsh";
+  if (record.unattended) line["unattended"] = true;
+  // Last, for `note_that_it_ran`.
+  if (record.ran) line["ran"] = *record.ran;
   return dump(line) + '\n';
 }
 
@@ -130,16 +145,50 @@ void add_findings(LogRecord& record, const Report& report) {
   }
 }
 
-void append_to_log(const Environment& environment, const LogRecord& record) {
+std::string append_to_log(const Environment& environment, const LogRecord& record,
+                          std::span<const NamedProgram> configured) {
   const std::string path = state_folder(environment);
   try {
     make_folders(path, kPrivateFolder);
   } catch (const std::system_error&) {
-    return;
+    return {};
   }
-  std::string line = log_line(storable(record));
+  std::string line = log_line(storable(record, configured));
   const Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  append_line(folder.number(), lock_briefly(folder.number()), std::move(line));
+  append_line(folder.number(), lock_briefly(folder.number()), line);
+  return line;
+}
+
+void note_that_it_ran(const Environment& environment, std::string_view line) {
+  // They are of one length, so no other line moves.
+  constexpr std::string_view kBefore = "false}\n";
+  constexpr std::string_view kAfter = "true }\n";
+  if (!line.ends_with(kBefore)) return;
+  for (const char* name : {kCurrent, kPrevious}) {
+    const Descriptor file(
+        open(concat({state_folder(environment), "/", name}).c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
+    try {
+      const std::size_t at = read_all(file.number(), name, 4 * kMostFileBytes).rfind(line);
+      if (at == npos) continue;
+      std::ignore =
+          pwrite(file.number(), kAfter.data(), kAfter.size(), static_cast<off_t>(at + line.size() - kAfter.size()));
+      return;
+    } catch (const std::system_error&) {
+      continue;
+    }
+  }
+}
+
+std::vector<LogRecord> refusals_with_code(const Environment& environment, std::string_view code) {
+  std::vector<LogRecord> refusals;
+  for (LogRecord& record : read_log(environment).records) {
+    if (record.digest.empty() || !equal_ignoring_case(code_of(record.digest), code)) continue;
+    if (!refusals.empty() && refusals.back().digest != record.digest) refusals.clear();
+    refusals.push_back(std::move(record));
+  }
+  if (refusals.empty())
+    throw UsageError(concat({"no refusal has the code '", code, "'; `argvet log` shows the codes"}));
+  return refusals;
 }
 
 Log read_log(const Environment& environment) {

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <climits>
-#include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
-#include <set>
 #include <span>
 
 #include "base/text.hpp"
@@ -15,6 +13,8 @@
 #include "front/common/terminal.hpp"
 #include "front/state/commands.hpp"
 #include "front/state/log.hpp"
+#include "front/state/log_filter.hpp"
+#include "front/state/log_stats.hpp"
 #include "front/state/mailbox.hpp"
 
 namespace argvet {
@@ -26,6 +26,7 @@ struct Options {
   bool json = false;
   bool stats = false;
   int last = INT_MAX;
+  LogFilter filter;
 };
 
 std::string describe(const LogRecord& record, const Palette& palette) {
@@ -37,6 +38,9 @@ std::string describe(const LogRecord& record, const Palette& palette) {
   } else if (!record.digest.empty()) {
     text += concat({"  code ", printable(code_of(record.digest))});
   }
+  if (record.ran) text += *record.ran ? "  (ran)" : "  (has not run)";
+  if (record.unattended) text += "  (unattended)";
+  if (!record.conversation.empty()) text += palette.dim("  conversation " + printable(record.conversation));
   text += '\n';
   if (!record.command.empty()) {
     text += concat({"  ", record.tool.empty() ? "" : printable(record.tool) + ", judged as ", "$ ",
@@ -52,80 +56,20 @@ std::string describe(const LogRecord& record, const Palette& palette) {
   return text;
 }
 
-/// How many records have each name.
-class Tally {
- public:
-  void count(const std::set<std::string>& names) {
-    for (const std::string& name : names) ++counts_[name];
-  }
-
-  /// The most frequent first.
-  Json to_json() const {
-    std::vector<std::pair<std::string, std::size_t>> sorted(counts_.begin(), counts_.end());
-    std::stable_sort(sorted.begin(), sorted.end(), [](auto& left, auto& right) { return left.second > right.second; });
-    Json object = Json::object();
-    for (const auto& [name, count] : sorted) object[name] = count;
-    return object;
-  }
-
- private:
-  std::map<std::string, std::size_t> counts_;
-};
-
-Json stats_of(std::span<const LogRecord> records) {
-  Tally by_verdict;
-  Tally by_rule;
-  Tally by_failure;
-  std::size_t not_checked = 0;
-  std::size_t allowed_once = 0;
-  for (const LogRecord& record : records) {
-    std::set<std::string> rules;
-    std::set<std::string> failures;
-    for (const LoggedFinding& finding : record.findings) rules.insert(finding.rule);
-    for (const Failure& failure : record.failures) failures.insert(failure.kind);
-    by_verdict.count({std::string(name_of(record.verdict))});
-    by_rule.count(rules);
-    by_failure.count(failures);
-    not_checked += failures.empty() ? 0 : 1;
-    allowed_once += record.allowed_once ? 1 : 0;
-  }
-  return {{"schema", 1},
-          {"records", records.size()},
-          {"since", records.empty() ? Json() : Json(records.front().time)},
-          {"verdicts", by_verdict.to_json()},
-          {"rules", by_rule.to_json()},
-          {"not_checked", not_checked},
-          {"failures", by_failure.to_json()},
-          {"allowed_once", allowed_once}};
-}
-
-std::string table(std::string_view heading, const Json& counts) {
-  constexpr std::size_t kWidth = 7;
-  std::string text = concat({"\n", heading, "\n"});
-  for (const auto& [name, count] : counts.items()) {
-    const std::string number = dump(count);
-    text += concat({std::string(kWidth - std::min(kWidth, number.size()), ' '), number, "  ", printable(name), "\n"});
-  }
-  return text;
-}
-
-std::string describe_stats(const Json& stats) {
-  return concat({"Records since ", printable(stats["since"].get<std::string>()), ": ", dump(stats["records"]), "\n",
-                 table("By verdict", stats["verdicts"]), table("By rule", stats["rules"]),
-                 table("A check could not be made: " + dump(stats["not_checked"]), stats["failures"]),
-                 "\nAllowed once: ", dump(stats["allowed_once"]), "\n"});
-}
-
 int show_log(const Options& options) {
   if (options.last < 0) throw UsageError("--last takes a number of records");
-  const Log log = read_log(process_environment());
+  const Environment environment = process_environment();
+  const Log log = read_log(environment);
   for (const std::string& place : log.broken_lines) complain(place + ": not a log record; skipped");
-  std::span<const LogRecord> records = log.records;
+  const std::vector<LogRecord> chosen = filtered(log.records, options.filter, environment);
+  std::span<const LogRecord> records = chosen;
   records = records.last(std::min<std::size_t>(options.last, records.size()));
 
   if (records.empty() && !options.json) {
-    if (log.records.empty())
-      print("Nothing is logged: the hook has had no warning, question, refusal or failed check.\n");
+    if (chosen.empty()) {
+      print(log.records.empty() ? "Nothing is logged: the hook has had no warning, question, refusal or failed check.\n"
+                                : "No record matches.\n");
+    }
   } else if (options.stats) {
     print(options.json ? dump(stats_of(records)) + '\n' : describe_stats(stats_of(records)));
   } else {
@@ -139,12 +83,18 @@ int show_log(const Options& options) {
 
 Command log_command() {
   const auto options = std::make_shared<Options>();
-  return {.name = "log",
-          .summary = "Show the hook's warnings, questions, refusals and failed checks",
-          .options = {{"--stats", &options->stats, "Count them by verdict and rule"},
-                      {"--json", &options->json, "Print JSON: a line for each record, or one object with --stats"},
-                      {"-n,--last", &options->last, "Only the latest records", "N"}},
-          .run = [options] { return show_log(*options); }};
+  return {
+      .name = "log",
+      .summary = "Show the hook's warnings, questions, refusals and failed checks",
+      .options = {{"--stats", &options->stats, "Count them by verdict and rule, and show what is always approved"},
+                  {"--json", &options->json, "Print JSON: a line for each record, or one object with --stats"},
+                  {"--since", &options->filter.since, "Only from this age or UTC time on: 2h, 7d, 2026-12-25", "TIME"},
+                  {"--until", &options->filter.until, "Only up to this age or time", "TIME"},
+                  {"--rule", &options->filter.rule, "Only where this rule fired; it may have wildcards", "ID"},
+                  {"--repo", &options->filter.repository, "Only in the working tree around this folder", "DIR"},
+                  {"--conversation", &options->filter.conversation, "Only in this conversation", "ID"},
+                  {"-n,--last", &options->last, "Only the latest records", "N"}},
+      .run = [options] { return show_log(*options); }};
 }
 
 }  // namespace argvet

@@ -25,8 +25,12 @@ std::string digest_of(std::string_view command, std::string_view cwd) {
   return sha256(concat({std::to_string(cwd.size()), ":", cwd, command}));
 }
 
-std::string allowance_key(std::string_view digest, std::string_view lender) {
-  return concat({digest, lender.empty() ? "" : "-", lender});
+std::string entry_key(std::string_view digest, std::string_view lender, bool from_project) {
+  return concat({digest, lender.empty() ? "" : "-", lender, from_project ? "-project" : ""});
+}
+
+Mailbox Mailbox::questions(const Environment& environment) {
+  return {state_folder(environment) + "/questions", 3 * 24 * 60};
 }
 
 Mailbox Mailbox::allowances(const Environment& environment) { return {state_folder(environment) + "/allowed", 10}; }

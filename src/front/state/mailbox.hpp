@@ -17,10 +17,12 @@ inline std::string_view code_of(std::string_view digest) { return digest.substr(
 /// Short texts that one argvet process leaves for a later one. Each can be taken once, within its lifetime.
 class Mailbox {
  public:
-  /// What the person has allowed, under `allowance_key`.
+  /// What the person has allowed, under `entry_key`.
   static Mailbox allowances(const Environment& environment);
-  /// Warnings that wait for their command to end, under its digest.
+  /// Warnings that wait for their command to end.
   static Mailbox warnings(const Environment& environment);
+  /// The log's lines for questions that wait for an answer.
+  static Mailbox questions(const Environment& environment);
 
   /// Throws std::system_error.
   void leave(std::string_view key, std::string_view text = {}) const;
@@ -36,8 +38,8 @@ class Mailbox {
   int minutes_;
 };
 
-/// A host that also runs the hooks registered with another host, the `lender`, puts one command to argvet twice, so
-/// each of the two calls has an allowance of its own.
-std::string allowance_key(std::string_view digest, std::string_view lender);
+/// A host may put one command to argvet through several entries: its own and those of another host, the `lender`; the
+/// user's and the project's. Each of these calls has messages of its own.
+std::string entry_key(std::string_view digest, std::string_view lender, bool from_project);
 
 }  // namespace argvet

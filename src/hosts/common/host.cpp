@@ -1,5 +1,6 @@
 #include "hosts/common/host.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <optional>
 
@@ -29,6 +30,11 @@ std::optional<std::string> moved_folder(const Host& host, const Environment& env
 }
 
 }  // namespace
+
+bool Host::reports_runs() const {
+  return std::ranges::any_of(registration.events,
+                             [&](const auto& event) { return is_one_of(event.name, payload.after_events); });
+}
 
 std::string Host::user_folder(const Environment& environment) const {
   return moved_folder(*this, environment).value_or(usual_folder(files, environment));

@@ -24,6 +24,8 @@ struct PayloadFormat {
   bool (*recognize)(const PayloadFields&) = nullptr;
   std::string_view before_events;
   std::string_view after_events;
+  /// For a payload that names no event: a key that is there only after the tool has run.
+  std::string_view after_field;
   std::string_view event = "hook_event_name";
   std::string_view tool = "tool_name";
   std::string_view arguments = "tool_input";
@@ -31,6 +33,8 @@ struct PayloadFormat {
   std::string_view cwd = "cwd";
   /// The call's own working directory, which may be relative to `cwd`.
   std::string_view call_directory;
+  /// The values of `permission_mode` under which the host asks no questions of its own.
+  std::string_view bypass_modes;
 };
 
 /// docs/hosts.md gives the reasons for each form.
@@ -38,13 +42,15 @@ struct Replies {
   /// No opinion, which must leave the host's own permission rules in force. Silence, unless it is given.
   Form pass;
   Form deny;
-  /// Only where a question cannot be lost or hang.
+  /// Only where a question cannot be lost or hang. The text is for the person, and a second one for the model.
   Form ask;
   Form warn;
   /// For a host that takes a note for the model only once the tool has run.
   Form warn_after;
   /// Whether its answer to a permission request can put another command in the place of the one asked for.
   bool takes_rewritten_command = false;
+  /// What the person types at the host's prompt before a shell command of their own, which no hook sees.
+  std::string_view shell_prefix;
 };
 
 enum class ToolKind : std::uint8_t { shell, powershell, read, write, edit, remove, patch, other };
@@ -142,6 +148,8 @@ struct Host {
   Transcripts transcripts;
 
   bool is_installable() const { return !registration.file.empty(); }
+  /// Whether its registration has the hook run again after the tool.
+  bool reports_runs() const;
   /// These two follow this process's variables.
   std::string user_folder(const Environment& environment) const;
   std::vector<std::string> transcript_folders(const Environment& environment) const;

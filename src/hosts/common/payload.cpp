@@ -1,6 +1,7 @@
 #include "hosts/common/payload.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
@@ -49,7 +50,8 @@ class PayloadReader {
   }
 
   Payload::Event event(std::string_view name) const {
-    if (name.empty()) return Payload::Event::before_tool;
+    if (name.empty())
+      return text(&PayloadFormat::after_field).empty() ? Payload::Event::before_tool : Payload::Event::after_tool;
     if (name == "PermissionRequest") return Payload::Event::permission_request;
     for (const Host* host : hosts_) {
       if (is_one_of(name, host->payload.before_events)) return Payload::Event::before_tool;
@@ -135,6 +137,8 @@ Payload read_payload(std::string_view text, const Host* named) {
   payload.call = fields.first_of("tool_use_id");
   payload.parent_call = fields.first_of("parent_tool_use_id");
   payload.transcript = fields.first_of("transcript_path");
+  payload.from_project = std::getenv(kProjectEntryVariable) != nullptr;
+  payload.bypasses_permissions = is_one_of(fields.first_of("permission_mode"), payload.host->payload.bypass_modes);
   read_call(payload, reader);
 
   if (!payload.too_long && !fields.error().empty()) {

@@ -17,6 +17,9 @@ inline constexpr std::size_t kMostPayloadBytes = 8 << 20;
 /// The program that applies a patch tool's patch in a shell command.
 inline constexpr std::string_view kPatchProgram = "apply_patch";
 
+/// Set by the entry that `install --project` writes.
+inline constexpr const char* kProjectEntryVariable = "ARGVET_PROJECT_ENTRY";
+
 /// What a host tells the hook, in the same terms for all hosts.
 struct Payload {
   enum class Event : std::uint8_t { before_tool, after_tool, permission_request, other };
@@ -24,6 +27,9 @@ struct Payload {
   const Host* host = &bare_host();
   /// The host whose registration ran the hook, if another one borrowed it.
   std::string_view lender;
+  /// A project's entry ran the hook. The user's own may be run for the same call.
+  bool from_project = false;
+  bool bypasses_permissions = false;
   Event event = Event::before_tool;
   std::string event_name;
   ToolKind tool = ToolKind::shell;

@@ -5,11 +5,11 @@
 
 namespace argvet {
 
-Reply Form::with(std::string_view text, std::string_view event) const {
+Reply Form::with(std::string_view text, std::string_view second) const {
   Reply reply{.err = on_standard_error ? concat({text, "\n"}) : "", .status = status};
   for (const char c : json) {
     if (c == '@' || c == '%') {
-      reply.out += json_string(c == '@' ? text : event);
+      reply.out += json_string(c == '@' ? text : second);
     } else {
       reply.out += c;
     }

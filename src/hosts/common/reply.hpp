@@ -12,14 +12,14 @@ struct Reply {
   int status = 0;
 };
 
-/// One way for a text to reach a host: JSON with `@` where the text goes, and `%` for the event's name.
+/// One way for a text to reach a host: JSON with `@` where the text goes, and `%` for a second text.
 struct Form {
   std::string_view json;
   bool on_standard_error = false;
   int status = 0;
 
   bool exists() const { return !json.empty() || on_standard_error; }
-  Reply with(std::string_view text, std::string_view event = {}) const;
+  Reply with(std::string_view text, std::string_view second = {}) const;
 };
 
 // The forms that several hosts share.
@@ -30,6 +30,7 @@ inline constexpr Form kPreToolUseAsk{
 inline constexpr Form kPreToolUseWarn{
     R"({"systemMessage":@,"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":@}})"};
 inline constexpr Form kSystemMessage{R"({"systemMessage":@})"};
+/// The second text is the event's name.
 inline constexpr Form kAdditionalContext{R"({"hookSpecificOutput":{"hookEventName":%,"additionalContext":@}})"};
 inline constexpr Form kDecisionDeny{R"({"decision":"deny","reason":@})"};
 inline constexpr Form kPermissionRequestDeny{

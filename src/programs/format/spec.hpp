@@ -237,6 +237,14 @@ struct ProgramForm {
   std::string_view chooses;
 };
 
+/// Words that hold a credential, though no name says so.
+struct CredentialMark {
+  /// A subcommand's path, or flags of which one is given. Empty for every call.
+  std::string_view when;
+  /// Flags, `input` and `operands[-1]`.
+  std::string_view words;
+};
+
 /// A command, and what the spec must make of it, as `summarize` puts it.
 struct ProgramExample {
   std::string_view command;
@@ -257,6 +265,7 @@ struct Program {
   std::string_view stage_variable;
   /// Each selects a name for where it acts: a host, a database, a context or a profile.
   std::span<const Selectors> targets;
+  std::span<const CredentialMark> credentials;
   std::span<const ProgramExample> examples;
   /// A configuration file describes it, so the name may be a project's own script.
   bool configured = false;

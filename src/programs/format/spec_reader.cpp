@@ -121,6 +121,18 @@ Selectors read_selectors(const JsonPlace& place, bool is_target = false) {
   }
 }
 
+std::span<const CredentialMark> read_credentials(const JsonPlace& place) {
+  List<CredentialMark> marks(place.arena);
+  const auto add = [&](std::string_view when, const JsonPlace& field) {
+    const std::string_view words = field.text();
+    for (const std::string_view word : Split(words, '|'))
+      check_names(field, word, !is_one_of(word, "input|operands[-1]"));
+    marks.add({place.arena.keep_text(when), words});
+  };
+  place.value.is_object() ? place.members(add) : add("", place);
+  return marks.items();
+}
+
 Trait read_trait(const JsonPlace& place) {
   const auto* name = std::ranges::find(kTraitNames, place.text());
   if (name == std::end(kTraitNames)) place.fail("there is no such trait");
@@ -264,6 +276,8 @@ class SpecReader {
       targets.add_all(program_.targets);
       one_or_each(field, [&](const JsonPlace& element) { targets.add(read_selectors(element, true)); });
       program_.targets = targets.items();
+    } else if (key == "credentials") {
+      program_.credentials = read_credentials(field);
     } else if (key == "examples") {
       List<ProgramExample> examples(arena_);
       field.members([&](std::string_view command, const JsonPlace& summary) {

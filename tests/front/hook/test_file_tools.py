@@ -19,6 +19,10 @@ PATCHES = [("codex", "apply_patch", "command"), ("opencode", "apply_patch", "pat
            ("copilot", "apply_patch", "input"), ("vscode", "apply_patch", "input")]
 
 
+def patch(*lines):
+    return "\n".join(["*** Begin Patch", *lines, "*** End Patch", ""])
+
+
 class FileTest(HookTest):
     def setUp(self):
         super().setUp()
@@ -98,6 +102,32 @@ class FileTools(FileTest):
         for host, tool, _ in READS + CHANGES + PATCHES:
             if host != "vscode":
                 self.assertRegex((self.home / FILES[host]).read_text(), f'["|]{tool}["|]')
+
+
+class Patches(FileTest):
+    def test_each_kind_of_header_counts(self):
+        for lines in (["*** Add File: .argvet.json", "+{}"], ["*** Update File: .argvet.json", "@@", "-a", "+b"],
+                      ["*** Delete File: .argvet.json\r"], ["*** Update File: main.c", "*** Move to: .argvet.json"]):
+            text = patch("*** Add File: new.c", "+it's", *lines)
+            for host, tool, key in PATCHES:
+                self.assertEqual(self.rules(host, tool, {key: text}), ["guard-own-files"])
+            self.assertEqual(self.rules("copilot", "apply_patch", text), ["guard-own-files"])
+            self.assertIn("guard-own-files", self.hook("codex", f"apply_patch <<'EOF'\n{text}EOF").stdout)
+
+    def test_contents_are_neither_commands_nor_headers(self):
+        text = patch("*** Update File: main.c", "@@", " *** Delete File: .argvet.json", "+*** Delete File: .argvet.json",
+                     "+git push --force '", "*** Add File: new.c", "+" + "x" * (2 << 20))
+        for host, tool, key in PATCHES:
+            self.assert_silent(self.tool(host, tool, {key: text}))
+
+    def test_one_allowance_serves_a_shell_command_and_the_patch_in_it(self):
+        text = patch("*** Add File: .argvet.json", "+{}")
+        command = f"apply_patch <<'EOF'\n{text}EOF"
+        self.denial("codex", self.hook("codex", command))
+        self.argvet("allow-once", self.log()[-1]["code"])
+        self.assert_silent(self.hook("codex", command, tool_use_id="a"))
+        answers = [self.rules("codex", "apply_patch", {"command": text}, parent_tool_use_id=parent) for parent in "baa"]
+        self.assertEqual(answers, [["guard-own-files"], [], ["guard-own-files"]])
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from installing import FILES, InstallTest
 OTHER_HOOK = {"matcher": "Edit", "hooks": [{"type": "command", "command": "lint"}]}
 SETTINGS = {"zebra": 1, "hooks": {"Stop": [], "PreToolUse": [OTHER_HOOK]}, "apple": {"name": "é \" } ]"}}
 MATCHER = "Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|run_in_terminal"
+AFTER_EVENTS = ("PostToolUse", "PostToolUseFailure")
 NODE = shutil.which("node")
 
 
@@ -25,6 +26,7 @@ class Install(InstallTest):
         self.assertEqual([host for host in HOSTS if (self.home / FILES[host]).exists()], ["codex", "gemini"])
 
     def test_twice_is_once_and_uninstall_leaves_nothing(self):
+        self.put_on_path()
         for scope in ((), ("--project",)):
             before = self.files()
             self.succeed("install", *HOSTS, *scope)
@@ -50,6 +52,8 @@ class Install(InstallTest):
                 self.write(self.settings, text).chmod(0o640)
                 self.succeed("install", "claude")
                 settings = json.loads(self.settings.read_bytes())
+                for event in AFTER_EVENTS:
+                    self.assertEqual(settings["hooks"].pop(event), settings["hooks"]["PreToolUse"][-1:])
                 self.assertEqual(settings["hooks"]["PreToolUse"].pop(), {"matcher": MATCHER, "hooks": [
                     {"type": "command", "command": f"{ARGVET} hook --host claude", "timeout": 10}]})
                 self.assertEqual((settings, list(settings)), (SETTINGS, list(SETTINGS)))
@@ -113,7 +117,7 @@ class Install(InstallTest):
         self.install_a_copy("../it's old/argvet", "claude", "opencode")
         self.assertEqual(self.problems(), [])
         self.succeed("install")
-        self.assertEqual(self.settings.read_text().count("hook --host"), 1)
+        self.assertEqual(self.settings.read_text().count("hook --host"), 1 + len(AFTER_EVENTS))
         self.assertNotIn("s old", self.settings.read_text() + (self.home / FILES["opencode"]).read_text())
 
     def test_a_variable_moves_the_folder(self):
@@ -208,8 +212,7 @@ class Doctor(InstallTest):
         self.assertEqual(self.problems(), ["missing-program"] * 2)
 
     def test_an_entry_written_by_hand(self):
-        (self.home / "bin").mkdir()
-        (self.home / "bin/argvet").symlink_to(ARGVET)
+        self.put_on_path()
         for command, matcher, problem in [("argvet hook", "Bash", "relative-program"), ("lint", "Bash", "not-registered"),
                                           (f"{ARGVET} hook --host gemini", "Bash", "wrong-answer"),
                                           (f"{ARGVET} hook", "Edit", "disabled")]:

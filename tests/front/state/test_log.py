@@ -10,10 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from harness import ARGVET
 from hooking import ASKED, BLOCKED, PLAIN, WARNED, HookTest
 
-SECRET = "s3cr3tV4lue"
-# Put together here, so that no scanner takes this file for a leak.
-TOKEN = "ghp" + "_" + SECRET * 3
-
 
 class Log(HookTest):
     def send_one_of_each(self):
@@ -109,36 +105,6 @@ class Log(HookTest):
         self.denial("claude", self.hook("claude", BLOCKED))
         self.assert_silent(self.hook("claude", PLAIN))
         self.assertEqual(list(json.loads(self.hook("gemini", WARNED).stdout)), ["systemMessage"])
-
-
-class Redaction(HookTest):
-    def logged(self, command):
-        self.hook("claude", f"{WARNED}; {command}")
-        return self.log()[-1]["command"].removeprefix(f"{WARNED}; ")
-
-    def test_credentials_are_never_written(self):
-        """`@` stands for the secret, and NUL for an at sign."""
-        for command in [
-                "API_TOKEN=@ make", "export DB_PASSWORD='@'", "PGPASSWORD=@ psql", "tool --password @", "tool --api-key=@",
-                'curl -H "Authorization: Bearer @" x', "curl -H 'X-Api-Key: @' x", "curl -u me:@ x", "mysql -uroot -p@",
-                "git clone https://me:@\0example.invalid/a", "curl 'x?access_token=@&a=b'",
-                """curl -d '{"password": "@"}' x""", r'curl -d "{\"secret\":\"@\"}" x', "sshpass -p @ ssh x",
-                "docker login -p @", "redis-cli -a @", "aws configure set aws_secret_access_key @",
-                "psql -c \"alter user a password '@'\"", "TOKEN=@ echo 'open", "curl --cookie id=@ x",
-                "cat <<E\n-----BEGIN RSA PRIVATE" + " KEY-----\n@\n-----END RSA PRIVATE KEY-----\nE", f"echo {TOKEN}",
-                f"rm -rf /srv/{TOKEN}", f"git push --force https://{TOKEN}\0example.invalid/a main"]:
-            with self.subTest(command):
-                self.assertIn("REDACTED", self.logged(command.replace("@", SECRET).replace("\0", "@")))
-                self.assertNotIn(SECRET, (self.state / "log.jsonl").read_text().splitlines()[-1])
-
-    def test_nor_kept_with_a_warning_that_waits(self):
-        self.hook("gemini", f"{WARNED} --token {SECRET}")
-        self.assertEqual([path for path in self.state.rglob("*") if path.is_file() and SECRET in path.read_text()], [])
-
-    def test_everything_else_stays(self):
-        for command in ['curl -H "Authorization: Bearer $TOKEN" x', "TOKEN=$(cat f) make", "mkdir -p a/b", "mysql -p db",
-                        "grep -r token src", "git clone ssh://git@example.invalid/a", "ls sk-learn", "docker run -p 80:80 a"]:
-            self.assertEqual(self.logged(command), command)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "front/batch/input/corpus.hpp"
+#include "front/common/redact.hpp"
 #include "front/scan/formats.hpp"
 
 namespace argvet {
@@ -19,10 +20,7 @@ std::string ending(std::string_view text, std::size_t most_bytes) {
   return concat({"…", text});
 }
 
-Excerpt excerpt(std::string_view command, Span span, std::size_t most_bytes) {
-  const std::string_view offending = command.substr(std::min(span.start, command.size()), span.size());
-  const std::string_view before = command.substr(0, span.start);
-  const std::string_view after = command.substr(before.size() + offending.size());
+Excerpt excerpt(std::string_view before, std::string_view offending, std::string_view after, std::size_t most_bytes) {
   const std::size_t spare = most_bytes - std::min(offending.size(), most_bytes);
   const std::size_t for_before = std::min(before.size(), spare - std::min(after.size(), spare / 2));
   return {ending(before, for_before), shortened(offending, most_bytes),
@@ -34,6 +32,7 @@ struct Entry {
   std::string_view file;
   const Judged& item;
   std::size_t example_bytes;
+  std::span<const NamedProgram> programs;
 
   /// Returns whether it became a new example.
   bool add_to(Group& group, const Finding* finding, bool has_room) const {
@@ -47,9 +46,12 @@ struct Entry {
     if (!has_room) return false;
     group.places.emplace(key, group.examples.size());
     const Span span = finding != nullptr ? finding->command.span : Span();
-    Example& example = group.examples.emplace_back(Example{excerpt(item.record.command, span, example_bytes)});
+    const Credentials credentials(item.record.command, ShellKind::bash, programs);
+    Example& example =
+        group.examples.emplace_back(Example{excerpt(credentials.redacted({0, span.start}), credentials.redacted(span),
+                                                    credentials.redacted({span.end, npos}), example_bytes)});
     example.place = place_of(file, item.record.line);
-    if (finding != nullptr) example.why = shortened(message_of(*finding), kMostWhyBytes);
+    if (finding != nullptr) example.why = shortened(credentials.hidden_in(message_of(*finding)), kMostWhyBytes);
     return true;
   }
 };
@@ -96,12 +98,10 @@ void add_change(Tally& tally, const Entry& entry) {
 
 }  // namespace
 
-Excerpt Excerpt::within(std::size_t most_bytes) const {
-  return excerpt(concat({before, offending, after}), {before.size(), before.size() + offending.size()}, most_bytes);
-}
+Excerpt Excerpt::within(std::size_t most_bytes) const { return excerpt(before, offending, after, most_bytes); }
 
 void Tally::add(std::string_view file, const Judged& item) {
-  const Entry entry{file, item, capacity.example_bytes};
+  const Entry entry{file, item, capacity.example_bytes, programs};
   ++commands;
   ++verdicts[static_cast<std::size_t>(item.report.verdict)];
   add_by_rule(*this, entry);

@@ -65,6 +65,8 @@ struct Capacity {
 /// The counts and examples of a run.
 struct Tally {
   Capacity capacity;
+  /// The configuration's, for redacting examples.
+  std::span<const NamedProgram> programs;
   bool has_baseline = false;
 
   std::size_t commands = 0;
