@@ -6,6 +6,7 @@
 #include "engine/footprint.hpp"
 #include "engine/policy_verdict.hpp"
 #include "engine/report_builder.hpp"
+#include "engine/secret_masks.hpp"
 #include "evidence/failures.hpp"
 #include "flow/flow.hpp"
 #include "rules/checks.hpp"
@@ -82,7 +83,9 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
   });
   // A person may still let it through.
   if (!is_read && request.saved_work != nullptr) request.saved_work->prepare({.places = {request.environment.cwd}});
-  return report.finish(matches);
+  Report finished = report.finish(matches);
+  mask_secrets(inspector, finished);
+  return finished;
 }
 
 }  // namespace

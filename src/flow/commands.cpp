@@ -117,6 +117,7 @@ void describe(Walker& walker, Invocation& invocation, Call& call, const State& s
   }
   invocation.side_effects = call.side_effects;
   invocation.code = call.code.items();
+  invocation.request = call.request;
 }
 
 Word home_word(Walker& walker, const State* state, const Context& context) {

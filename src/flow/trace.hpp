@@ -87,6 +87,8 @@ struct Invocation {
   Sink sink = Sink::terminal;
   /// The code that it executes, shell scripts included.
   std::span<const Code> code;
+  /// Null unless it is an HTTP client.
+  const HttpRequest* request = nullptr;
 
   /// The shell's directory at that point, before any option such as `git -C`.
   Path directory;

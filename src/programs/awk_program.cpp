@@ -27,7 +27,16 @@ std::size_t quoted_length(std::string_view text) {
   return text.size();
 }
 
-std::vector<std::string_view> tokens_of(std::string_view text) {
+/// The value of an expression that is only the string `token`, with `neighbour` on its other side.
+Word value_of(std::string_view token, std::string_view neighbour, const Word& program, Call& call) {
+  const bool is_string = token.size() >= 2 && token.starts_with('"') && !contains(token, '\\');
+  if (!is_string || !contains(";{}()\n", neighbour)) return call.unknown_output();
+  return slice(call.arena, program, static_cast<std::size_t>(token.data() - program.text.data()) + 1, token.size() - 2);
+}
+
+}  // namespace
+
+std::vector<std::string_view> awk_tokens(std::string_view text) {
   std::vector<std::string_view> tokens = {"\n"};
   while (!text.empty()) {
     std::size_t size = 1;
@@ -37,7 +46,7 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
       size = quoted_length(text);
     } else if (is_name_char(text.front())) {
       size = static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_char) - text.begin());
-    } else if (contains("|| |& >> >= ++ -- \\\n", text.substr(0, 2)) && !contains(text.substr(0, 2), ' ')) {
+    } else if (contains("|| && |& >> >= <= == != !~ ++ -- \\\n", text.substr(0, 2)) && !contains(text.substr(0, 2), ' ')) {
       size = std::min<std::size_t>(2, text.size());
     }
     const bool goes_on = text.front() == '\n' && tokens.back() == ",";
@@ -49,17 +58,8 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
   return tokens;
 }
 
-/// The value of an expression that is only the string `token`, with `neighbour` on its other side.
-Word value_of(std::string_view token, std::string_view neighbour, const Word& program, Call& call) {
-  const bool is_string = token.size() >= 2 && token.starts_with('"') && !contains(token, '\\');
-  if (!is_string || !contains(";{}()\n", neighbour)) return call.unknown_output();
-  return slice(call.arena, program, static_cast<std::size_t>(token.data() - program.text.data()) + 1, token.size() - 2);
-}
-
-}  // namespace
-
 void describe_awk_program(const Word& program, Call& call) {
-  const std::vector<std::string_view> tokens = tokens_of(program.text);
+  const std::vector<std::string_view> tokens = awk_tokens(program.text);
   call.budget.spend(tokens.size(), program.span);
   const auto value_at = [&](std::size_t at, std::size_t neighbour) {
     return value_of(tokens[at], tokens[neighbour], program, call);

@@ -9,6 +9,7 @@
 #include "expand/word.hpp"
 #include "parse/tasks/options.hpp"
 #include "programs/arguments.hpp"
+#include "programs/http_request.hpp"
 
 namespace argvet {
 
@@ -110,6 +111,8 @@ struct Call {
   List<Code> code{arena};
   /// A sentence for each piece of its code that names a dangerous call and could not be read.
   List<std::string_view> unread{arena};
+  /// Null unless it is an HTTP client.
+  const HttpRequest* request = nullptr;
   /// What it prints, if more can be said than that it came from this call.
   std::optional<Word> output;
 

@@ -6,46 +6,64 @@
 namespace argvet {
 namespace {
 
-class SedReader {
+class SedParser {
  public:
-  SedReader(const Word& script, Call& call) : script_(script), text_(script.text), call_(call) {}
+  SedParser(Arena& arena, const Word& script) : arena_(arena), script_(script), text_(script.text) {}
 
-  void read() {
-    while (has_more()) read_command(take());
+  std::span<const SedCommand> commands() {
+    List<SedCommand> commands(arena_);
+    while (take_all(" \t\r\n;"), has_more()) {
+      SedCommand command{.addresses = addresses()};
+      command.is_negated = contains(take_all(" \t!"), '!');
+      command.letter = take();
+      read_operands(command);
+      if (command.letter != '#') commands.add(command);
+    }
+    return commands.items();
   }
 
  private:
-  /// Whatever is not named here is part of an address, or a command without an argument.
-  void read_command(char letter) {
-    switch (letter) {
-      case '/': return skip_to('/', true);
-      case '\\': return skip_to(take(), true);
-      case 's': return read_substitution();
-      case 'y': return skip_pair(false);
-      case 'a':
-      case 'c':
-      case 'i': return skip_to('\n', false);
-      case 'e': return run(rest_of_line());
-      case 'w':
-      case 'W': return write(rest_of_line());
-      case '#':
-      case 'r':
-      case 'R': return static_cast<void>(rest_of_line());
-      case ':':
-      case 'b':
-      case 't':
-      case 'T': return skip_label();
-      default: return;
+  std::span<const SedAddress> addresses() {
+    List<SedAddress> addresses(arena_);
+    do {
+      take_all(" \t");
+      if (has_more() && contains("/\\", text_[at_])) {
+        const std::string_view regex = take_until(take() == '/' ? '/' : take(), true);
+        addresses.add({regex, true, contains(take_all("IM"), 'I')});
+      } else if (const std::string_view number = take_all("0123456789$+~"); !number.empty()) {
+        addresses.add({number});
+      }
+      take_all(" \t");
+    } while (!take_all(",").empty());
+    return addresses.items();
+  }
+
+  void read_operands(SedCommand& command) {
+    const char letter = command.letter;
+    if (letter == 's' || letter == 'y') {
+      const char delimiter = take();
+      command.pattern = take_until(delimiter, letter == 's');
+      command.replacement = take_until(delimiter, false);
+      const std::size_t start = at_;
+      while (letter == 's' && has_more() && !contains(";}#\n", text_[at_]) && take() != 'w') continue;
+      command.flags = text_.substr(start, at_ - start);
+      if (command.flags.ends_with('w')) command.operand = rest_of_line();
+    } else if (contains("aci", letter)) {
+      take_until('\n', false);
+    } else if (contains("ewWrR#", letter)) {
+      command.operand = rest_of_line();
+    } else if (contains(":btT", letter)) {
+      skip_label();
+    } else if (contains("qQl", letter)) {
+      take_all(" 0123456789");
     }
   }
 
-  void read_substitution() {
-    skip_pair(true);
-    while (has_more() && !contains(";}#\n", text_[at_])) {
-      const char flag = take();
-      if (flag == 'e') run({});
-      if (flag == 'w') return write(rest_of_line());
-    }
+  std::string_view take_all(std::string_view characters) {
+    has_more();
+    const std::size_t start = at_;
+    while (has_more() && contains(characters, text_[at_])) ++at_;
+    return text_.substr(start, at_ - start);
   }
 
   char take() { return at_ < text_.size() ? text_[at_++] : '\n'; }
@@ -55,19 +73,16 @@ class SedReader {
     at_ = std::min(text_.find_first_of("; \t\n", at_), text_.size());
   }
 
-  void skip_pair(bool starts_with_regex) {
-    const char delimiter = take();
-    skip_to(delimiter, starts_with_regex);
-    skip_to(delimiter, false);
-  }
-
-  void skip_to(char delimiter, bool in_regex) {
+  /// Takes the delimiter too, and returns what came before it.
+  std::string_view take_until(char delimiter, bool in_regex) {
+    const std::size_t start = at_;
     while (has_more()) {
       const char c = take();
-      if (c == delimiter) return;
+      if (c == delimiter) return text_.substr(start, at_ - 1 - start);
       if (c == '\\') take();
       if (c == '[' && in_regex) skip_bracket();
     }
+    return text_.substr(start);
   }
 
   /// Passes over parts that are not known, since their source text is no part of the script.
@@ -94,22 +109,12 @@ class SedReader {
   Word rest_of_line() {
     const std::size_t start = std::min(text_.find_first_not_of(" \t", at_), text_.size());
     at_ = std::min(text_.find('\n', start), text_.size());
-    return slice(call_.arena, script_, start, at_ - start);
+    return slice(arena_, script_, start, at_ - start);
   }
 
-  /// Without a command, sed runs the line that it has read.
-  void run(const Word& command) {
-    call_.launches.add(
-        {.script = shell_code(command.text.empty() ? call_.unknown_output() : command), .passes_input = false});
-  }
-
-  void write(const Word& path) {
-    if (!path.text.empty()) call_.files.add({Access::write, path});
-  }
-
+  Arena& arena_;
   const Word& script_;
   std::string_view text_;
-  Call& call_;
   std::size_t at_ = 0;
   /// The first part that `at_` has not reached, and its offset.
   std::size_t part_ = 0;
@@ -117,6 +122,8 @@ class SedReader {
 };
 
 }  // namespace
+
+std::span<const SedCommand> parse_sed(Arena& arena, const Word& script) { return SedParser(arena, script).commands(); }
 
 Word sed_script(Arena& arena, const Arguments& args, const Word* input) {
   List<Word> pieces(arena);
@@ -134,7 +141,15 @@ Word sed_script(Arena& arena, const Arguments& args, const Word* input) {
 
 void describe_sed_script(const Word& script, Call& call) {
   call.budget.spend_on_text(script.text.size(), script.span);
-  SedReader(script, call).read();
+  for (const SedCommand& command : parse_sed(call.arena, script)) {
+    const bool has_operand = !command.operand.text.empty();
+    if (command.letter == 'e' || contains(command.flags, 'e')) {
+      // Without a command, sed runs the line that it has read.
+      const Word shell = command.letter == 'e' && has_operand ? command.operand : call.unknown_output();
+      call.launches.add({.script = shell_code(shell), .passes_input = false});
+    }
+    if (has_operand && contains("swW", command.letter)) call.files.add({Access::write, command.operand});
+  }
 }
 
 }  // namespace argvet

@@ -9,16 +9,6 @@
 namespace argvet {
 namespace {
 
-void save_download(Call& call, const Word& path) {
-  if (!path.is("-|/dev/stdout")) call.files.add({Access::write, path, false, call.arena.keep(call.unknown_output())});
-}
-
-void save_under_remote_names(Call& call, const Word* folder) {
-  for (const Word& url : call.args.operands) {
-    save_download(call, path_in(call.arena, folder != nullptr ? *folder : call.literal("."), url));
-  }
-}
-
 bool is_remote(const Word& path) {
   const std::size_t colon = path.text.find(':');
   return colon != npos && colon < path.text.find('/') && colon > 0 && !contains(path.text.substr(0, colon), "${");
@@ -57,42 +47,6 @@ void launch_tar_helpers(Call& call, const Arguments& args) {
 }
 
 }  // namespace
-
-void describe_curl(Call& call) {
-  for (const Option& option : call.args.options) {
-    if (option.value == nullptr) continue;
-    const Word& value = *option.value;
-    if (is_one_of(option.name, "-o|--output")) save_download(call, value);
-    if (is_one_of(option.name, "-T|--upload-file")) call.files.add({Access::upload, value});
-    if (is_one_of(option.name, "-c|--cookie-jar|-D|--dump-header") && !value.is("-"))
-      call.files.add({Access::write, value});
-    const bool is_form = is_one_of(option.name, "-F|--form");
-    const std::size_t at = is_form ? value.text.find_first_of("@<") : value.text.find('@');
-    const bool names_file =
-        at != npos &&
-        (is_form ? at > 0 && at - 1 == value.text.find('=')
-                 : at == 0 && is_one_of(option.name, "-d|--data|--data-binary|--data-ascii|--data-urlencode|--json"));
-    if (names_file)
-      call.files.add({Access::upload, slice(call.arena, value, at + 1, value.text.substr(at + 1).find(';'))});
-  }
-  if (call.args.has("-O|--remote-name")) save_under_remote_names(call, call.args.value("--output-dir"));
-}
-
-void describe_wget(Call& call) {
-  call.use_values(Access::upload, "--post-file|--body-file");
-  if (const Word* path = call.args.value("-O|--output-document")) return save_download(call, *path);
-  if (!call.args.has("--spider")) save_under_remote_names(call, call.args.value("-P|--directory-prefix"));
-}
-
-/// A request item is `@file`, `name@file`, `name=@file` or `name:=@file`.
-void describe_httpie(Call& call) {
-  for (const Word& item : call.args.operands_from(1)) {
-    const std::size_t at = item.text.find('@');
-    const std::size_t separator = item.text.find_first_of(":=");
-    if (at == npos || (separator < at && !is_one_of(item.text.substr(separator, at - separator), "=|:="))) continue;
-    call.files.add({Access::upload, slice(call.arena, item, at + 1, item.text.substr(at + 1).find(';'))});
-  }
-}
 
 void describe_remote_copy(Call& call) {
   const std::span<const Word> operands = call.args.operands;

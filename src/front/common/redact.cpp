@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "flow/flow.hpp"
-#include "front/common/credential_shapes.hpp"
+#include "base/credential_shapes.hpp"
 #include "parse/parse.hpp"
 #include "programs/credentials.hpp"
 

@@ -1,124 +1,125 @@
 #include <algorithm>
+#include <iterator>
 
-#include "base/glob.hpp"
+#include "evidence/secret_files.hpp"
 #include "rules/checks.hpp"
-#include "rules/packs/secrets/secret_files.hpp"
+#include "rules/packs/secrets/spread.hpp"
 #include "rules/places.hpp"
 
-// Secrets that would reach the conversation or another machine.
+// Secrets that would reach the conversation, another machine or a repository.
 namespace argvet {
 namespace {
 
 constexpr std::string_view kTokenWords = "token|secret|pass|key|credential|auth|api|aws";
 
-enum class Fate { kept, printed, uploaded };
-
-/// Whether a filter leaves only names, or a count, of the `NAME=value` lines that it reads.
-bool hides_values(const Invocation& filter) {
-  const Arguments& args = filter.args;
-  const auto some_word = [&](std::string_view patterns) {
-    return std::ranges::any_of(filter.argv, [&](const Word& word) { return matches_one_of(word.text, patterns); });
-  };
-  const auto value_is = [&](std::string_view names, std::string_view wanted) {
-    return args.value(names) != nullptr && args.value(names)->is(wanted);
-  };
-  if (filter.runs("cut")) return value_is("-d|--delimiter", "=") && value_is("-f|--fields", "1");
-  if (filter.runs("sed")) return some_word("*s?*=.[*+]*|*s?*=[)].[*+]*|*s?*=\\\\).[*+]*") && !some_word("*s?.[*]=*");
-  if (filter.runs("awk")) return value_is("-F", "=") && some_word("*print*$1*") && !some_word("*$[02]*");
-  if (!filter.runs("grep|rg")) return false;
-  return args.has("-q|--quiet|--silent|-c|--count|-l") ||
-         (args.has("-o|--only-matching") && some_word("^*") && !some_word("*.[*+]*|*[!^]=?*"));
-}
-
-/// Follows text from the invocation that prints it, through pipes and substitutions.
-class Spread {
- public:
-  /// `file` is the word that names the text's file, if it has one.
-  Spread(const RuleContext& context, const Word* file) : context_(context), file_(file) {}
-
-  Fate from(int printer) {
-    const Invocation& origin = context_.trace.at(printer);
-    if (hides_values(origin)) return Fate::kept;
-    if (!origin.argv.empty() && origin.sink == Sink::terminal) return Fate::printed;
-    carriers_ = {printer};
-    Fate fate = Fate::kept;
-    const auto count = static_cast<int>(context_.trace.invocations.size());
-    for (int index = 0; index < count; ++index) fate = std::max(fate, visit(index));
-    return fate;
+/// What the files of secrets that the effect reaches hold, or a sample if that is not known.
+SecretText secrets_behind(const RuleContext& context, const Effect& effect) {
+  const auto texts = evidence::secret_file_texts(context.inspector, effect);
+  if (!texts) return SecretText::any_settings();
+  SecretText secrets;
+  for (const std::string_view text : *texts) {
+    context.budget.spend(cost::match(text.size()), effect.word.span);
+    secrets.add(text, evidence::secrets_in(text));
   }
-
-  /// The filters that the text passes through.
-  const std::vector<int>& carriers() const { return carriers_; }
-
- private:
-  Fate visit(int index) {
-    const Invocation& next = context_.trace.at(index);
-    context_.budget.spend(1 + cost::search(next.argv.size()), next.span);
-    const bool as_input = next.input != nullptr && carries(*next.input);
-    const bool as_argument = std::ranges::any_of(next.argv, [&](const Word& word) { return carries(word); });
-    if (next.has(Trait::sends_input) && (as_input || (as_argument && is_in_body(next)))) return Fate::uploaded;
-    const bool relays = next.has(Trait::prints_arguments) ? as_argument : as_input && next.has(Trait::relays_input);
-    if (!relays || hides_values(next) || (next.runs("xargs") && !next.args.operands.empty())) return Fate::kept;
-    carriers_.push_back(index);
-    return next.sink == Sink::terminal ? Fate::printed : Fate::kept;
-  }
-
-  /// A token in a header or as a login is being used as it is meant to be.
-  bool is_in_body(const Invocation& sender) const {
-    return std::ranges::any_of(sender.args.options, [&](const Option& option) {
-      return option.value != nullptr && matches_one_of(option.name, "-d|--data*|--json|-F|--form|--post-data") &&
-             carries(*option.value);
-    });
-  }
-
-  bool carries(const Word& word) const {
-    return std::ranges::any_of(word.parts, [&](const Part& part) {
-      if (part.unknown == nullptr) return false;
-      if (part.unknown->source == Unknown::Source::file)
-        return file_ != nullptr && part.unknown->word->span == file_->span;
-      return std::ranges::find(carriers_, part.unknown->producer) != carriers_.end();
-    });
-  }
-
-  const RuleContext& context_;
-  const Word* file_;
-  std::vector<int> carriers_;
-};
-
-/// Whether the line itself fills the file, from its own text or from a template.
-bool is_made_harmless(const RuleContext& context, const Effect& use) {
-  context.budget.spend(cost::search(context.trace.effects.size()), use.word.span);
-  bool harmless = false;
-  for (const Effect* effect = context.trace.effects.data(); effect != &use; ++effect) {
-    if (effect->path.text != use.path.text || effect->access < Access::write) continue;
-    const bool from_text = effect->content != nullptr && effect->content->known();
-    const bool from_template =
-        effect->other != nullptr && matches_one_of(effect->other->text, "*example|*sample|*template");
-    harmless = (from_text || from_template) && (harmless || effect->access == Access::write);
-  }
-  return harmless;
-}
-
-Fate fate_of(const RuleContext& context, const Effect& effect) {
-  if (effect.access == Access::upload) return Fate::uploaded;
-  const Invocation& reader = context.trace.at(effect.invocation);
-  if (effect.by_redirection && reader.has(Trait::sends_input)) return Fate::uploaded;
-  if (effect.by_redirection && !reader.argv.empty() && !reader.has(Trait::relays_input)) return Fate::kept;
-  return Spread(context, &effect.word).from(effect.invocation);
+  context.budget.spend(cost::search(context.trace.effects.size()), effect.word.span);
+  secrets.text.is_numbered = !effect.path.has_pattern && std::ranges::none_of(context.trace.effects, [&](const Effect& other) {
+    return other.invocation == effect.invocation && other.access == Access::print && &other != &effect;
+  });
+  return secrets;
 }
 
 std::optional<Match> check_file(const RuleContext& context, const Effect& effect) {
-  const bool exposes = effect.access == Access::print || effect.access == Access::upload ||
-                       (effect.access == Access::read && effect.by_redirection);
-  if (!exposes || !reaches_secret(context, effect) || is_made_harmless(context, effect)) return std::nullopt;
-  const Fate fate = fate_of(context, effect);
+  const Invocation& reader = context.trace.at(effect.invocation);
+  const bool is_input = effect.access == Access::read && effect.by_redirection;
+  const bool uploads = effect.access == Access::upload || (is_input && reader.has(Trait::sends_input));
+  const bool prints = effect.access == Access::print || (is_input && (reader.argv.empty() || reader.has(Trait::relays_input)));
+  if ((!uploads && !prints) || !evidence::reaches_secret(context.inspector, effect)) return std::nullopt;
+  SecretText secrets = secrets_behind(context, effect);
+  if (!secrets.holds_secret()) return std::nullopt;
+  Spread spread(context, std::move(secrets), &effect.word);
+  const Fate fate = uploads ? Fate::uploaded : spread.from(effect.invocation, true);
   if (fate == Fate::kept) return std::nullopt;
-  const bool prints = fate == Fate::printed;
-  const std::string what = effect.search != nullptr ? "what a search finds in " : "";
-  return Match{.rule = prints ? rule::kSecretPrint : rule::kSecretUpload,
+  const std::string names = fate == Fate::printed ? spread.escaped_names() : "";
+  const std::string what = effect.search != nullptr ? "what a search finds in " : names.empty() ? "" : names + " from ";
+  return Match{.rule = fate == Fate::printed ? rule::kSecretPrint : rule::kSecretUpload,
                .invocation = effect.invocation,
-               .detail = concat({"It would ", prints ? "print " : "upload ", what, shown(context, effect.path), "."}),
+               .detail = concat({"It would ", fate == Fate::printed ? "print " : "upload ", what, shown(context, effect.path), "."}),
                .path = &effect.path};
+}
+
+/// A file of secrets whose variables the shell may have by now.
+class LoadedFile {
+ public:
+  LoadedFile(const RuleContext& context, const Effect& effect, std::optional<std::string_view> sourced)
+      : context_(context), effect_(effect) {
+    const auto texts = sourced ? std::optional(std::vector{*sourced}) : evidence::secret_file_texts(context.inspector, effect);
+    is_read_ = texts.has_value();
+    for (const std::string_view text : texts.value_or(std::vector<std::string_view>{})) {
+      context.budget.spend(cost::match(text.size()), effect.word.span);
+      std::ranges::copy(evidence::secrets_in(text), std::back_inserter(secrets_));
+    }
+  }
+
+  std::optional<Match> printed_by(int index) const {
+    const Invocation& printer = context_.trace.at(index);
+    for (const Word& word : printer.argv.subspan(1)) {
+      for (const Part& part : word.parts) {
+        const std::optional<std::string_view> name = secret_in(printer, part);
+        if (!name) continue;
+        if (Spread(context_, SecretText::any_value()).from(index, false) != Fate::printed) return std::nullopt;
+        return Match{.rule = rule::kSecretPrint,
+                     .invocation = index,
+                     .detail = concat({"It would print ", name->empty() ? "a secret" : *name, " from ", shown(context_, effect_.path), "."}),
+                     .path = context_.arena.keep(effect_.path),
+                     .successor = "Test for it without printing it: `[ -n \"$NAME\" ] && echo set`."};
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  /// The name of the secret that `part` makes the printer show.
+  std::optional<std::string_view> secret_in(const Invocation& printer, const Part& part) const {
+    context_.budget.spend(secrets_.size() * (1 + cost::read(part.text.size())), printer.span);
+    const bool is_variable = part.unknown != nullptr && part.unknown->source == Unknown::Source::variable;
+    const std::string_view name = printer.has(Trait::prints_environment) ? part.text : is_variable ? part.unknown->name : "";
+    if (!is_read_) return evidence::suggests_secret(name) ? std::optional(name) : std::nullopt;
+    const std::string_view command = context_.request.command;
+    const std::string_view typed = command.substr(std::min(part.span.start, command.size()), part.span.size());
+    const auto found = std::ranges::find_if(secrets_, [&](const evidence::Secret& secret) {
+      if (!name.empty()) return name == secret.name;
+      return evidence::find_secret(part.text, secret.value) != npos && !contains(typed, secret.value);
+    });
+    return found != secrets_.end() ? std::optional(found->name) : std::nullopt;
+  }
+
+  const RuleContext& context_;
+  const Effect& effect_;
+  std::vector<evidence::Secret> secrets_;
+  bool is_read_ = false;
+};
+
+/// `source .env; echo $TOKEN`, and the same after `export $(cat .env)`.
+void check_loaded_variables(const RuleContext& context, Matches& matches) {
+  std::vector<evidence::SourcedSecrets> files = evidence::sourced_secrets(context.inspector);
+  for (const Effect& effect : context.trace.effects) {
+    const bool is_captured = effect.access == Access::print && context.trace.at(effect.invocation).sink != Sink::terminal;
+    if (is_captured && evidence::reaches_secret(context.inspector, effect)) files.push_back({effect, std::nullopt});
+  }
+  for (const evidence::SourcedSecrets& file : files) {
+    std::optional<LoadedFile> loaded;
+    bool is_loaded = file.effect.access == Access::read;
+    for (int index = file.effect.invocation + 1; index < static_cast<int>(context.trace.invocations.size()); ++index) {
+      const Invocation& next = context.trace.at(index);
+      context.budget.spend(1, next.span);
+      if (next.has(Trait::declares_variables) || !next.code.empty()) {
+        is_loaded = true;
+      } else if (is_loaded && (next.has(Trait::prints_arguments) || (next.has(Trait::prints_environment) && next.args.options.empty()))) {
+        if (!loaded) loaded.emplace(context, file.effect, file.text);
+        if (std::optional<Match> match = loaded->printed_by(index)) matches.push_back(std::move(*match));
+      }
+    }
+  }
 }
 
 bool mentions_token(const Invocation& invocation) {
@@ -131,20 +132,22 @@ bool mentions_token(const Invocation& invocation) {
   });
 }
 
+bool prints_token_by_name(const Invocation& dump) { return dump.name == "printenv" && mentions_token(dump); }
+
 bool dumps_environment(const Invocation& dump) {
   if (!dump.has(Trait::prints_environment)) return false;
   return dump.argv.size() == 1 || (dump.argv.size() == 2 && dump.name != "set" && dump.argv[1].is("-p|-x|-0")) ||
-         (dump.name == "printenv" && mentions_token(dump));
+         prints_token_by_name(dump);
 }
 
 /// The invocation at `index` prints an environment, from `file` if that is set.
 std::optional<Match> check_environment(const RuleContext& context, int index, const Word* file) {
-  const bool by_name = context.trace.at(index).name == "printenv" && mentions_token(context.trace.at(index));
-  Spread spread(context, file);
-  const Fate fate = spread.from(index);
-  const auto searches = [&](int filter) {
-    return context.trace.at(filter).runs("grep|rg|awk") && !context.trace.at(filter).args.has("-v") &&
-           mentions_token(context.trace.at(filter));
+  const bool by_name = prints_token_by_name(context.trace.at(index));
+  Spread spread(context, by_name ? SecretText::any_value() : SecretText::any_settings(), file);
+  const Fate fate = spread.from(index, file != nullptr);
+  const auto searches = [&](const auto& carrier) {
+    const Invocation& filter = context.trace.at(carrier.first);
+    return (filter.has(Trait::selects_lines) || !filter.code.empty()) && !filter.args.has("-v") && mentions_token(filter);
   };
   if (fate == Fate::uploaded) {
     return Match{.rule = rule::kSecretUpload, .invocation = index, .detail = "It would upload the environment."};
@@ -170,7 +173,39 @@ Matches check_secrets(const RuleContext& context) {
   for (int index = 0; index < static_cast<int>(context.trace.invocations.size()); ++index) {
     if (dumps_environment(context.trace.at(index))) add(check_environment(context, index, nullptr));
   }
+  check_loaded_variables(context, matches);
   return matches;
+}
+
+std::optional<Match> refine_secret_shown(const RuleContext& context, const Invocation& /*tool*/, const Match& match) {
+  return keep_if(Spread(context, SecretText::any_value()).from(match.invocation, false) == Fate::printed, match);
+}
+
+std::optional<Match> refine_secret_staged(const RuleContext& context, const Invocation& git, const Match& match) {
+  Path directory = git.directory;
+  for (const Option& option : git.args.globals) {
+    if (option.name == "-C" && option.value != nullptr)
+      directory = resolve(context.arena, *option.value, directory, context.request.environment);
+  }
+  std::vector<Word> operands(git.args.operands.begin() + 1, git.args.operands.end());
+  if (operands.empty() && git.args.has("-A|--all")) operands.push_back(literal_word(context.arena, ".", git.span));
+  for (const Word& operand : operands) {
+    const Part usual{Part::Kind::pattern, ".env*", operand.span};
+    const Path named = resolve(context.arena, operand, directory, context.request.environment);
+    // A folder brings the environment files at its top, which only a look can show.
+    const Path within = resolve(context.arena, Word{usual.text, {&usual, 1}, usual.span}, named, context.request.environment);
+    for (const Path* path : {&named, &within}) {
+      const Effect effect{.path = *path, .word = operand, .machine = git.machine, .invocation = match.invocation};
+      if (!evidence::reaches_secret(context.inspector, effect)) continue;
+      const SecretText secrets = secrets_behind(context, effect);
+      if (!secrets.holds_secret() || (path == &within && secrets.text.is_sample)) continue;
+      Match found = match;
+      found.path = context.arena.keep(*path);
+      found.detail = concat({"It would stage ", shown(context, *path), "."});
+      return found;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace argvet

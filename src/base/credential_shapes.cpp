@@ -1,4 +1,4 @@
-#include "front/common/credential_shapes.hpp"
+#include "base/credential_shapes.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,0 +1,181 @@
+#include "evidence/secret_files.hpp"
+
+#include <algorithm>
+
+#include "base/glob.hpp"
+#include "base/paths.hpp"
+#include "evidence/targets.hpp"
+
+namespace argvet::evidence {
+namespace {
+
+constexpr std::string_view kSecretNames =
+    ".env|.env.*|.env-*|.env_*|*.env|.dev.vars|id_rsa*|id_dsa*|id_ecdsa*|id_ed25519*|ssh_host_*_key|*.p12|*.pfx|*.ppk|"
+    ".netrc|.pgpass|.pypirc|.git-credentials|.vault-token|.s3cfg|.boto|application_default_credentials.json|"
+    "service[-_]account*.json|serviceAccountKey.json|client_secret*.json";
+
+/// How the path ends.
+constexpr std::string_view kSecretPlaces =
+    "/.aws/credentials|/.aws/sso/cache/*|/.aws/cli/cache/*|/.azure/accessTokens.json|/.azure/msal_token_cache.*|"
+    "/gcloud/credentials.db|/gcloud/access_tokens.db|/gcloud/legacy_credentials/*|/.kube/config|/.docker/config.json|"
+    "/.config/gh/hosts.yml|/.config/doctl/config.yaml|/.config/rclone/rclone.conf|/.cargo/credentials*|"
+    "/.gem/credentials|/.terraform.d/credentials.tfrc.json|/.gnupg/private-keys-v1.d/*|/.ssh/id_*|/.ssh/*_rsa|"
+    "/.ssh/*_ed25519|/.ssh/*[-_]key";
+
+constexpr std::string_view kSecretFolders = ".ssh|.aws|.azure|.gnupg|.kube|gcloud";
+
+/// What a shell pattern is tried on, in the folder that it searches.
+constexpr std::string_view kUsualNames = ".env|.env.local|.env.production|.netrc|credentials|config|id_rsa|id_ed25519";
+
+constexpr std::string_view kHarmlessNames =
+    "*[Ee]xample*|*[Ss]ample*|*[Tt]emplate*|*.tmpl|*.tpl|*.j2|*.dist|*.default|*.defaults|*.schema|*.pub|*.enc|*.gpg|"
+    "*.age|*.vault|*.md|*.js|*.ts|*.py|*.go|*.rs";
+
+constexpr std::string_view kPublicKeyNames = "*cert*|*crt*|*pub*|*chain*|*bundle*|*csr*|ca.*|ca[-_]*|*[-_]ca.*|*CA.*";
+
+bool ends_like(std::string_view path, std::string_view endings) {
+  // Few paths have one of the folders, and looking for it is quicker than matching.
+  if (!contains(path, "/.") && !contains(path, "/gcloud/")) return false;
+  for (const std::string_view ending : Split(endings, '|')) {
+    if (contains(path, ending.substr(0, ending.find('/', 1))) && glob_matches(concat({"*", ending}), path)) return true;
+  }
+  return false;
+}
+
+bool is_hosts_credentials(std::string_view path, const Environment& environment) {
+  return std::ranges::any_of(environment.hosts, [&](const HostFolder& host) {
+    if (host.files->credentials.empty() || base_name(path) != host.files->credentials) return false;
+    return parent_of(path) == host.path || base_name(parent_of(path)) == host.files->folder;
+  });
+}
+
+bool is_secret_path(std::string_view path, const Environment& environment) {
+  const std::string_view name = base_name(path);
+  const bool named = matches_one_of(name, kSecretNames) || ends_like(path, kSecretPlaces) ||
+                     is_hosts_credentials(path, environment) ||
+                     (name == ".npmrc" && parent_of(path) == environment.home);
+  return named && !matches_one_of(name, kHarmlessNames);
+}
+
+bool is_private_key(Inspector& inspector, const Effect& effect) {
+  const std::string_view name = base_name(effect.path.text);
+  if (!matches_one_of(name, "*.pem|*.key") || matches_one_of(name, kHarmlessNames)) return false;
+  if (inspector.workspace != nullptr && effect.machine == Machine::local && effect.path.fixed()) {
+    const std::optional<std::string> text = inspector.workspace->read_file(effect.path.spelled, 1 << 16);
+    if (text && contains(*text, "-----BEGIN ")) return contains(*text, "PRIVATE KEY");
+  }
+  return !matches_one_of(name, kPublicKeyNames);
+}
+
+/// The store of saved work holds copies of `.env` files and keys, under other names.
+bool reaches_saves(const Effect& effect, const Environment& environment) {
+  const std::string state = environment.state_home + "/argvet";
+  const std::string prefix = effect.path.fixed_prefix();
+  const bool goes_below =
+      effect.recursive || effect.search != nullptr || parent_of(effect.path.text).size() > prefix.size();
+  return is_within(prefix, state + "/saves") ||
+         (goes_below && is_within(state, prefix) && is_within(prefix, environment.state_home));
+}
+
+bool pattern_reaches_secret(std::string_view pattern, const Environment& environment) {
+  for (const std::string_view name : Split(kUsualNames, '|')) {
+    // Keys lie in `.ssh`; elsewhere a wildcard does not suggest one.
+    if (name.starts_with("id_") && base_name(parent_of(pattern)) != ".ssh") continue;
+    if (glob_matches_path(base_name(pattern), name) &&
+        is_secret_path(concat({parent_of(pattern), "/", name}), environment)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// What the file at the real path `path` holds once the earlier effects are done. An edit in place is taken to add no secret.
+std::optional<std::string> text_after(const Look& look, const std::string& path) {
+  using Entry = Workspace::Entry;
+  constexpr std::size_t kMostBytes = 64 << 10;
+  const auto stored = [&](std::string_view file) -> std::optional<std::string> {
+    // A program that is not known may fetch the file.
+    if (look.workspace.entry_at(file) == Entry::missing && !look.earlier.side_effects().changes_files) return "";
+    const std::optional<std::string> text = look.workspace.read_file(file, kMostBytes + 1);
+    return text && text->size() <= kMostBytes && look.inspector.may_spend(cost::read(text->size())) ? text : std::nullopt;
+  };
+  std::optional<std::string> text = stored(path);
+  for (const Earlier::Touch& touch : look.earlier.touches()) {
+    const Effect& effect = *touch.effect;
+    const bool fills = effect.access == Access::write || effect.access == Access::edit;
+    if (!(fills && overlap(touch.place, path)) && !(effect.access == Access::move && touch.destination == path)) continue;
+    std::optional<std::string> added;
+    if (effect.content != nullptr && effect.content->known()) added = effect.content->text;
+    if (effect.access == Access::edit && effect.content == nullptr && !effect.by_redirection) added = "";
+    if (fills && effect.other != nullptr && effect.other->fixed() && !look.earlier.may_write(effect.other->text))
+      added = stored(effect.other->text);
+    // The effect may not happen, so what was there still counts.
+    text = text && added && touch.place == path ? std::optional(concat({*text, "\n", *added})) : std::nullopt;
+  }
+  return text;
+}
+
+/// Whether the line itself fills the file, from its own text or from a template.
+bool is_made_harmless(Inspector& inspector, const Effect& use) {
+  inspector.budget.spend(cost::search(inspector.trace.effects.size()), use.word.span);
+  bool harmless = false;
+  for (const Effect& effect : inspector.trace.effects) {
+    if (effect.invocation >= use.invocation || effect.path.text != use.path.text || effect.access < Access::write) continue;
+    const bool from_text = effect.content != nullptr && effect.content->known();
+    const bool from_template = effect.other != nullptr && matches_one_of(effect.other->text, "*example|*sample|*template");
+    harmless = (from_text || from_template) && (harmless || effect.access == Access::write);
+  }
+  return harmless;
+}
+
+}  // namespace
+
+bool reaches_secret(Inspector& inspector, const Effect& effect) {
+  const Environment& environment = inspector.request.environment;
+  const std::string_view path = effect.path.text;
+  if (reaches_saves(effect, environment)) return true;
+  if (effect.search != nullptr) {
+    for (const std::string_view name : Split(effect.search->name, '|')) {
+      if (is_secret_path(name, environment) || (name.starts_with(".env") && glob_matches(name, ".env"))) return true;
+    }
+    return effect.search->name.empty() && is_one_of(base_name(path), kSecretFolders);
+  }
+  if (effect.recursive && is_one_of(base_name(path), kSecretFolders) && contains(path, "/.")) return true;
+  if (effect.path.has_pattern && pattern_reaches_secret(path, environment)) return true;
+  return is_secret_path(path, environment) || is_private_key(inspector, effect);
+}
+
+std::optional<std::vector<std::string_view>> secret_file_texts(Inspector& inspector, const Effect& effect) {
+  std::vector<std::string_view> texts;
+  if (reaches_saves(effect, inspector.request.environment)) return std::nullopt;
+  if (is_made_harmless(inspector, effect)) return texts;
+  if (inspector.workspace == nullptr || effect.machine != Machine::local || effect.search != nullptr) return std::nullopt;
+  const Look look(inspector, effect.invocation);
+  const std::optional<std::vector<std::string>> paths = entries_named(look, effect.path);
+  if (!paths || (effect.path.has_pattern && look.earlier.may_write(effect.path.fixed_prefix()))) return std::nullopt;
+  for (const std::string& path : *paths) {
+    if (effect.path.has_pattern && !reaches_secret(inspector, {.path = fixed_path(path)})) continue;
+    const std::optional<std::string> text = text_after(look, look.workspace.real_path(path));
+    if (!text || look.earlier.may_redirect(path)) return std::nullopt;
+    texts.push_back(inspector.arena.keep_text(*text));
+  }
+  return texts;
+}
+
+std::vector<SourcedSecrets> sourced_secrets(Inspector& inspector) {
+  const Environment& environment = inspector.request.environment;
+  std::vector<SourcedSecrets> files;
+  for (int index = 0; index < static_cast<int>(inspector.trace.invocations.size()); ++index) {
+    const Invocation& shell = inspector.trace.at(index);
+    for (const Code& code : shell.code) {
+      if (code.language != Language::shell || code.path == nullptr) continue;
+      const Path path = resolve(inspector.arena, *code.path, shell.directory, environment);
+      if (!is_secret_path(path.text, environment)) continue;
+      files.push_back({{.path = path, .word = *code.path, .machine = shell.machine, .invocation = index},
+                       code.text.leading_unknown() == nullptr ? std::optional(code.text.text) : std::nullopt});
+    }
+  }
+  return files;
+}
+
+}  // namespace argvet::evidence
