@@ -108,10 +108,13 @@ void describe_mise(Call& call);
 void describe_turbo(Call& call);
 void describe_lerna_run(Call& call);
 
-// transfers.cpp
+// http_clients.cpp
 void describe_curl(Call& call);
 void describe_wget(Call& call);
 void describe_httpie(Call& call);
+void describe_forge_api(Call& call);
+
+// transfers.cpp
 void describe_remote_copy(Call& call);
 void describe_tar(Call& call);
 

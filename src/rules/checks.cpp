@@ -22,6 +22,7 @@ constexpr Check kChecks[] = {
     check_programs,
     check_targets,
     check_git_settings,
+    check_http,
     check_secrets,
     check_guard,
 };

@@ -20,6 +20,7 @@ Matches check_evaluation(const RuleContext& context);
 Matches check_programs(const RuleContext& context);
 Matches check_targets(const RuleContext& context);
 Matches check_git_settings(const RuleContext& context);
+Matches check_http(const RuleContext& context);
 Matches check_secrets(const RuleContext& context);
 Matches check_guard(const RuleContext& context);
 

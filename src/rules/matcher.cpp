@@ -165,6 +165,14 @@ std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, in
 
 }  // namespace
 
+bool matches_a_pattern(const RuleContext& context, int invocation) {
+  return any(context.registry.for_program(context.trace.at(invocation).name), [&](const IndexEntry& entry) {
+    if (entry.rule->tier < Verdict::ask || entry.rule->scope != Scope::anywhere) return false;
+    const std::optional<Match> match = match_rule(context, *entry.rule, invocation, false);
+    return match && match->at_most >= Verdict::ask && context.wants(match->rule);
+  });
+}
+
 Matches match_patterns(const RuleContext& context) {
   bool after_cd = false;
   int index = 0;

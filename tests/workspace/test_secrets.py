@@ -5,9 +5,15 @@ from looking import LookingTest
 
 
 class Secrets(LookingTest):
+    def setUp(self):
+        super().setUp()
+        for name in (".env", "prod.env", "../api/.env.local", "../.ssh/id_rsa", "../.aws/credentials", "../.npmrc",
+                     "../.docker/config.json", "../.kube/config"):
+            self.write(name, "TOKEN=made-up\n")
+
     def test_printing(self):
         self.expect("ask", "cat .env*", "cat ~/.ssh/*", "tail -n 5 ../api/.env.local", "sed -n 1,5p prod.env",
-                    "awk '{print}' .env", "grep -r key ~/.aws", "sudo cat /root/.ssh/id_rsa", "cat < .env",
+                    "awk '{print}' .env", "grep -r key ~/.aws", "sudo cat ~/.ssh/id_rsa", "cat < .env",
                     "cat .env 2>/dev/null || echo none", "cat .env | grep -v '^#' | head", "cat .env | xargs",
                     "x=$(cat .env); echo \"$x\"", "echo \"$(<.env)\"", "find . -name .env -exec cat {} +", "cat ~/.npmrc",
                     "ssh host cat /srv/app/.env", "jq . ~/.docker/config.json", "diff .env .env.example",

@@ -26,16 +26,6 @@ void run_script(Process& process, const Site& site, const Value& script) {
     process.launch(site, {.script = shell_code(script.word)});
 }
 
-void run_argv(Process& process, const Site& site, std::span<const Value> values) {
-  if (values.empty() || !values.front().is_text()) return;
-  process.call.budget.spend(values.size(), process.call.span);
-  List<Word> argv(process.call.arena);
-  const Span span = process.span_of(site.range);
-  // The words are not shell text, so a finding points at the call.
-  for (const Value& value : values) argv.add(process.word_of(value)).span = span;
-  process.launch(site, {.argv = argv.items()});
-}
-
 /// The arguments, with the items of each list in its place.
 std::vector<Value> flattened(std::span<const Value> values) {
   std::vector<Value> flat;
@@ -54,7 +44,7 @@ void remove_paths(Process& process, const Site& site, std::span<const Value> pat
   for (const Value& path : flattened(paths)) {
     if (path.is_text() && !is_computed(path.word)) argv.push_back(path);
   }
-  if (argv.size() > fixed) run_argv(process, site, argv);
+  if (argv.size() > fixed) process.launch_argv(site, argv);
 }
 
 Value shell(Process& process, const Site& site) {
@@ -66,13 +56,13 @@ Value shell(Process& process, const Site& site) {
 Value subprocess(Process& process, const Site& site) {
   const std::vector<Value> argv = flattened(std::array{site.argument(0, "args")});
   if (argv.empty()) return {};
-  site.is_set("shell") ? run_script(process, site, argv.front()) : run_argv(process, site, argv);
+  site.is_set("shell") ? run_script(process, site, argv.front()) : process.launch_argv(site, argv);
   return {};
 }
 
 /// The arguments are the words.
 Value words(Process& process, const Site& site) {
-  run_argv(process, site, flattened(site.arguments));
+  process.launch_argv(site, flattened(site.arguments));
   return {};
 }
 
@@ -80,7 +70,7 @@ Value words(Process& process, const Site& site) {
 Value exec_file(Process& process, const Site& site) {
   std::vector<Value> argv = flattened(site.arguments);
   if (argv.size() > 1) argv.erase(argv.begin() + 1);
-  run_argv(process, site, argv);
+  process.launch_argv(site, argv);
   return {};
 }
 
@@ -94,14 +84,14 @@ Value spawn(Process& process, const Site& site) {
   const std::vector<Value> argv = flattened(given);
   const Value* shell = site.options.find("shell");
   const bool uses_shell = shell != nullptr && (shell->is_true() || shell->is_text());
-  uses_shell ? run_script(process, site, process.joined(argv, " ")) : run_argv(process, site, argv);
+  uses_shell ? run_script(process, site, process.joined(argv, " ")) : process.launch_argv(site, argv);
   return {};
 }
 
 /// One string is a script, and several are words.
 Value system(Process& process, const Site& site) {
   const std::vector<Value> argv = flattened(site.arguments);
-  argv.size() == 1 ? run_script(process, site, argv.front()) : run_argv(process, site, argv);
+  argv.size() == 1 ? run_script(process, site, argv.front()) : process.launch_argv(site, argv);
   return {};
 }
 

@@ -9,6 +9,9 @@ constexpr std::string_view kOtherActions =
     "os.execute|io.popen|os.remove|do shell script|system(|system2(|unlink(|"
     "run(`|rm(|System.cmd|System.shell|File.rm_rf|.execute(|.deleteDir(";
 
+constexpr std::string_view kDestructiveRequests[] = {"DELETE",   ".delete",  "'delete'", "\"delete\"",
+                                                     "::Delete", "mutation", "git/refs/"};
+
 /// Where `code` next holds `name`, other than within a longer name.
 std::size_t find_name(std::string_view code, std::string_view name, std::size_t from = 0) {
   for (std::size_t at = from; (at = code.find(name, at)) != npos; at += name.size()) {
@@ -59,13 +62,17 @@ bool may_act(Language language, std::string_view code) {
   if (language == Language::other) return names_one_of(code, kOtherActions);
   if (language == Language::perl && contains(code, "qx")) return true;
   if (language == Language::ruby && contains(code, "%x")) return true;
-  return std::ranges::any_of(actions(), [&](const Function& action) {
+  const auto is_named = [&](const Function& action) {
     if (action.language != language) return false;
     for (const std::string_view owner : Split(action.owners, '|')) {
       if (may_reach(code, owner, action.members)) return true;
     }
     return action.owners.empty() && names_one_of(code, action.members);
-  });
+  };
+  if (std::ranges::any_of(actions(), is_named)) return true;
+  // Most requests only read or add.
+  const auto is_written = [&](std::string_view word) { return contains(code, word); };
+  return std::ranges::any_of(kDestructiveRequests, is_written) && std::ranges::any_of(requests(), is_named);
 }
 
 bool ends_program(std::string_view name) {
@@ -75,7 +82,7 @@ bool ends_program(std::string_view name) {
 const Function* find_function(Language language, std::string_view name) {
   const std::size_t dot = name.rfind('.');
   const std::string_view member = name.substr(dot + 1);
-  for (const std::span<const Function> table : {actions(), helpers()}) {
+  for (const std::span<const Function> table : {actions(), helpers(), requests(), request_helpers()}) {
     for (const Function& function : table) {
       if (function.language != language || function.owners.empty() != (dot == npos)) continue;
       if ((dot == npos || is_one_of(name.substr(0, dot), function.owners)) && is_one_of(member, function.members))

@@ -18,6 +18,9 @@ struct Function {
 std::span<const Function> actions();
 /// The functions that give a path or a text, or change the directory.
 std::span<const Function> helpers();
+/// The functions that make an HTTP request, and those that give its address or its body.
+std::span<const Function> requests();
+std::span<const Function> request_helpers();
 
 /// False if `code` lacks the names that any action would take to reach, so that it need not be parsed.
 bool may_act(Language language, std::string_view code);

@@ -56,7 +56,7 @@ Value call_text_method(Process& process, const Value& text, const Site& site) {
   };
 
   if (text.from_arguments && is_one_of(method, "lower|toLowerCase|downcase")) return {.from_arguments = true};
-  if (is_one_of(method, "as_posix|toString|to_s|freeze")) return text;
+  if (is_one_of(method, "as_posix|toString|to_s|freeze|encode")) return text;
   if (is_one_of(method, "strip|trim|chomp") && all.size() == 1) return text;
   if (method == "expanduser") return as_python("os.path.expanduser");
   if (method == "resolve" || method == "absolute") return as_python("os.path.abspath");

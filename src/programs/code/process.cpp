@@ -118,7 +118,17 @@ void Process::note_unread(std::string_view reason, std::optional<std::size_t> of
   const std::string line =
       offset ? concat({", line ", std::to_string(LineIndex(code_.text.text).position_of(*offset).line)}) : "";
   call.unread.add(call.arena.join({code_.path != nullptr ? code_.path->text : "The code", line,
-                                   ": it may run a command or remove files, but ", reason, "."}));
+                                   ": it may run a command or delete something, but ", reason, "."}));
+}
+
+void Process::launch_argv(const Site& site, std::span<const Value> values) {
+  if (values.empty() || !values.front().is_text()) return;
+  call.budget.spend(values.size(), call.span);
+  List<Word> argv(call.arena);
+  const Span span = span_of(site.range);
+  // The words are not shell text, so a finding points at the call.
+  for (const Value& value : values) argv.add(word_of(value)).span = span;
+  launch(site, {.argv = argv.items()});
 }
 
 void Process::launch(const Site& site, Launch launch) {

@@ -50,6 +50,8 @@ class Process {
 
   /// Adds a launch in the present directory and environment, as far as the options of `site` do not change them.
   void launch(const Site& site, Launch launch);
+  /// The same for a command of these words, if the first is a text.
+  void launch_argv(const Site& site, std::span<const Value> values);
 
   Call& call;
   const Language language;

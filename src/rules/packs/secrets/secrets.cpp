@@ -64,12 +64,12 @@ class LoadedFile {
     const Invocation& printer = context_.trace.at(index);
     for (const Word& word : printer.argv.subspan(1)) {
       for (const Part& part : word.parts) {
-        const std::optional<std::string_view> name = secret_in(printer, part);
-        if (!name) continue;
-        if (Spread(context_, SecretText::any_value()).from(index, false) != Fate::printed) return std::nullopt;
+        const std::optional<evidence::Secret> secret = secret_in(printer, part);
+        if (!secret) continue;
+        if (Spread(context_, SecretText::any_value(secret->value)).from(index, false) != Fate::printed) return std::nullopt;
         return Match{.rule = rule::kSecretPrint,
                      .invocation = index,
-                     .detail = concat({"It would print ", name->empty() ? "a secret" : *name, " from ", shown(context_, effect_.path), "."}),
+                     .detail = concat({"It would print ", secret->name.empty() ? "a secret" : secret->name, " from ", shown(context_, effect_.path), "."}),
                      .path = context_.arena.keep(effect_.path),
                      .successor = "Test for it without printing it: `[ -n \"$NAME\" ] && echo set`."};
       }
@@ -78,19 +78,19 @@ class LoadedFile {
   }
 
  private:
-  /// The name of the secret that `part` makes the printer show.
-  std::optional<std::string_view> secret_in(const Invocation& printer, const Part& part) const {
+  /// The secret that `part` makes the printer show.
+  std::optional<evidence::Secret> secret_in(const Invocation& printer, const Part& part) const {
     context_.budget.spend(secrets_.size() * (1 + cost::read(part.text.size())), printer.span);
     const bool is_variable = part.unknown != nullptr && part.unknown->source == Unknown::Source::variable;
     const std::string_view name = printer.has(Trait::prints_environment) ? part.text : is_variable ? part.unknown->name : "";
-    if (!is_read_) return evidence::suggests_secret(name) ? std::optional(name) : std::nullopt;
+    if (!is_read_) return evidence::suggests_secret(name) ? std::optional(evidence::Secret{name}) : std::nullopt;
     const std::string_view command = context_.request.command;
     const std::string_view typed = command.substr(std::min(part.span.start, command.size()), part.span.size());
     const auto found = std::ranges::find_if(secrets_, [&](const evidence::Secret& secret) {
       if (!name.empty()) return name == secret.name;
       return evidence::find_secret(part.text, secret.value) != npos && !contains(typed, secret.value);
     });
-    return found != secrets_.end() ? std::optional(found->name) : std::nullopt;
+    return found != secrets_.end() ? std::optional(*found) : std::nullopt;
   }
 
   const RuleContext& context_;

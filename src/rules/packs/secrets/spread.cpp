@@ -43,7 +43,12 @@ void SecretText::add(std::string_view contents, const std::vector<evidence::Secr
 
 bool SecretText::holds_secret() const { return has_marks(text); }
 SecretText SecretText::any_settings() { return sample_of({"A=", "SOME_LONGER_NAME="}); }
-SecretText SecretText::any_value() { return sample_of({""}); }
+
+SecretText SecretText::any_value(std::string_view known_value) {
+  SecretText sample = sample_of({""});
+  sample.known_value = known_value;
+  return sample;
+}
 
 Spread::Spread(const RuleContext& context, SecretText secrets, const Word* file)
     : context_(context), secrets_(std::move(secrets)), file_(file), filter_budget_({.steps = kFilterSteps}) {}
@@ -64,8 +69,14 @@ Fate Spread::visit(int index) {
   const Invocation& next = context_.trace.at(index);
   context_.budget.spend(1 + cost::search(next.argv.size()), next.span);
   const lines::Text* input = next.input != nullptr ? carried_by(*next.input) : nullptr;
+  if (input == nullptr && next.input != nullptr && !secrets_.known_value.empty() && carriers_.contains(index - 1) &&
+      contains(next.input->text, secrets_.known_value)) {
+    input = &carriers_[index - 1];
+  }
   if (next.has(Trait::sends_input) && (input != nullptr || is_in_body(next))) return Fate::uploaded;
-  if (input != nullptr && next.has(Trait::relays_input)) {
+  const auto following = static_cast<std::size_t>(index) + 1;
+  const bool launches = following < context_.trace.invocations.size() && context_.trace.at(index + 1).launcher == index;
+  if (input != nullptr && next.has(Trait::relays_input) && (!launches || !next.code.empty())) {
     const bool is_alone = std::ranges::count_if(next.input->parts, [](const Part& part) { return part.text != "\n"; }) == 1;
     return pass_on(index, filtered(next, {input->lines, input->is_sample, input->is_numbered && is_alone}));
   }

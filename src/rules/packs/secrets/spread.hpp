@@ -14,6 +14,8 @@ namespace argvet {
 struct SecretText {
   lines::Text text;
   std::vector<std::string_view> names;
+  /// Set if flow knows the secret, and so hands it on as plain text.
+  std::string_view known_value;
 
   /// Adds the lines of `contents`, within which the values of `secrets` lie.
   void add(std::string_view contents, const std::vector<evidence::Secret>& secrets);
@@ -22,7 +24,7 @@ struct SecretText {
   /// Stands for `NAME=value` lines that were not read.
   static SecretText any_settings();
   /// Stands for one secret on its own.
-  static SecretText any_value();
+  static SecretText any_value(std::string_view known_value = {});
 };
 
 enum class Fate : std::uint8_t { kept, printed, uploaded };
