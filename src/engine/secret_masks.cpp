@@ -15,7 +15,8 @@ constexpr std::string_view kMask = "REDACTED";
 /// The shell may take a value apart at blanks, quotes and its own signs, so each piece is masked. Longest first.
 std::vector<std::string_view> sourced_pieces(evidence::Inspector& inspector) {
   std::set<std::string_view> texts;
-  for (const evidence::SourcedSecrets& file : evidence::sourced_secrets(inspector)) texts.insert(file.text.value_or(""));
+  for (const evidence::SourcedSecrets& file : evidence::sourced_secrets(inspector))
+    texts.insert(file.text.value_or(""));
   std::set<std::string_view> pieces;
   for (const std::string_view text : texts) {
     for (const evidence::Secret& secret : evidence::secrets_in(text)) {

@@ -89,7 +89,8 @@ bool pattern_reaches_secret(std::string_view pattern, const Environment& environ
   return false;
 }
 
-/// What the file at the real path `path` holds once the earlier effects are done. An edit in place is taken to add no secret.
+/// What the file at the real path `path` holds once the earlier effects are done. An edit in place is taken to add no
+/// secret.
 std::optional<std::string> text_after(const Look& look, const std::string& path) {
   using Entry = Workspace::Entry;
   constexpr std::size_t kMostBytes = 64 << 10;
@@ -97,13 +98,15 @@ std::optional<std::string> text_after(const Look& look, const std::string& path)
     // A program that is not known may fetch the file.
     if (look.workspace.entry_at(file) == Entry::missing && !look.earlier.side_effects().changes_files) return "";
     const std::optional<std::string> text = look.workspace.read_file(file, kMostBytes + 1);
-    return text && text->size() <= kMostBytes && look.inspector.may_spend(cost::read(text->size())) ? text : std::nullopt;
+    return text && text->size() <= kMostBytes && look.inspector.may_spend(cost::read(text->size())) ? text
+                                                                                                    : std::nullopt;
   };
   std::optional<std::string> text = stored(path);
   for (const Earlier::Touch& touch : look.earlier.touches()) {
     const Effect& effect = *touch.effect;
     const bool fills = effect.access == Access::write || effect.access == Access::edit;
-    if (!(fills && overlap(touch.place, path)) && !(effect.access == Access::move && touch.destination == path)) continue;
+    if (!(fills && overlap(touch.place, path)) && !(effect.access == Access::move && touch.destination == path))
+      continue;
     std::optional<std::string> added;
     if (effect.content != nullptr && effect.content->known()) added = effect.content->text;
     if (effect.access == Access::edit && effect.content == nullptr && !effect.by_redirection) added = "";
@@ -120,9 +123,11 @@ bool is_made_harmless(Inspector& inspector, const Effect& use) {
   inspector.budget.spend(cost::search(inspector.trace.effects.size()), use.word.span);
   bool harmless = false;
   for (const Effect& effect : inspector.trace.effects) {
-    if (effect.invocation >= use.invocation || effect.path.text != use.path.text || effect.access < Access::write) continue;
+    if (effect.invocation >= use.invocation || effect.path.text != use.path.text || effect.access < Access::write)
+      continue;
     const bool from_text = effect.content != nullptr && effect.content->known();
-    const bool from_template = effect.other != nullptr && matches_one_of(effect.other->text, "*example|*sample|*template");
+    const bool from_template =
+        effect.other != nullptr && matches_one_of(effect.other->text, "*example|*sample|*template");
     harmless = (from_text || from_template) && (harmless || effect.access == Access::write);
   }
   return harmless;
@@ -149,7 +154,8 @@ std::optional<std::vector<std::string_view>> secret_file_texts(Inspector& inspec
   std::vector<std::string_view> texts;
   if (reaches_saves(effect, inspector.request.environment)) return std::nullopt;
   if (is_made_harmless(inspector, effect)) return texts;
-  if (inspector.workspace == nullptr || effect.machine != Machine::local || effect.search != nullptr) return std::nullopt;
+  if (inspector.workspace == nullptr || effect.machine != Machine::local || effect.search != nullptr)
+    return std::nullopt;
   const Look look(inspector, effect.invocation);
   const std::optional<std::vector<std::string>> paths = entries_named(look, effect.path);
   if (!paths || (effect.path.has_pattern && look.earlier.may_write(effect.path.fixed_prefix()))) return std::nullopt;

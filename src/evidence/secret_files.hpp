@@ -12,8 +12,8 @@ namespace argvet::evidence {
 /// tool's store of credentials.
 bool reaches_secret(Inspector& inspector, const Effect& effect);
 
-/// What each such file that the path names holds by the time of the effect. A missing file has no entry. Nothing if that
-/// cannot be told.
+/// What each such file that the path names holds by the time of the effect. A missing file has no entry. Nothing if
+/// that cannot be told.
 std::optional<std::vector<std::string_view>> secret_file_texts(Inspector& inspector, const Effect& effect);
 
 /// A file of secrets that the shell runs, as with `source .env`.

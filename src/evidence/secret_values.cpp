@@ -12,7 +12,7 @@
 namespace argvet::evidence {
 namespace {
 
-// Where a line is shown on trust, a hint in its name is enough. These match names as `plain_name` gives them.
+// Where a line is shown on trust, a hint in its name is enough. These match names as `setting_key` gives them.
 constexpr std::string_view kSecretHints =
     "*secret*|*pass*|*pwd*|*_pw|pw|*token*|*key|*keys|*key_*|*salt*|*pepper*|*private*|*cookie*|*_pin|pin|*mnemonic*|"
     "*seed*|*cred*|*_sk|*hmac*|*license|*_hash";
@@ -24,9 +24,10 @@ constexpr std::string_view kPublicSettings = "*public_key|*publishable*|*anon_ke
 constexpr std::size_t kLeastDistinctBytes = 8;
 constexpr std::size_t kLeastRandomBytes = 20;
 
-std::string plain_name(std::string_view name) {
+std::string setting_key(std::string_view name) {
   std::string plain = lower_case(name);
-  std::ranges::replace_if(plain, [](char c) { return c == '-' || c == '.'; }, '_');
+  std::ranges::replace_if(
+      plain, [](char c) { return c == '-' || c == '.'; }, '_');
   return plain;
 }
 
@@ -43,10 +44,12 @@ void for_each_run(std::string_view text, const Test& is_part, const Visit& visit
 
 bool looks_random(std::string_view word) {
   bool found = false;
-  for_each_run(word, [](char c) { return is_letter(c) || is_digit(c); }, [&](std::string_view run) {
-    const bool is_mixed = std::ranges::any_of(run, is_digit) || (run.size() >= 24 && lower_case(run) != run);
-    found = found || (run.size() >= kLeastRandomBytes && is_mixed && !is_digits(run));
-  });
+  for_each_run(
+      word, [](char c) { return is_letter(c) || is_digit(c); },
+      [&](std::string_view run) {
+        const bool is_mixed = std::ranges::any_of(run, is_digit) || (run.size() >= 24 && lower_case(run) != run);
+        found = found || (run.size() >= kLeastRandomBytes && is_mixed && !is_digits(run));
+      });
   return found;
 }
 
@@ -99,7 +102,7 @@ void add_evident(std::string_view name, std::string_view text, std::vector<Secre
 }  // namespace
 
 bool suggests_secret(std::string_view name) {
-  const std::string plain = plain_name(name);
+  const std::string plain = setting_key(name);
   return (is_credential_name(name) || matches_one_of(plain, kSecretHints)) && !matches_one_of(plain, kPlainSettings) &&
          !matches_one_of(plain, kPublicSettings);
 }
@@ -118,7 +121,7 @@ std::vector<Secret> secrets_in(std::string_view text) {
     } else if (suggests_secret(setting->name)) {
       const bool is_blank = setting->value.empty() || is_one_of(lower_case(setting->value), "true|false|null|{|[");
       if (!is_blank && !is_reference(setting->value)) secrets.push_back(*setting);
-    } else if (!matches_one_of(plain_name(setting->name), kPublicSettings)) {
+    } else if (!matches_one_of(setting_key(setting->name), kPublicSettings)) {
       add_evident(setting->name, setting->value, secrets);
     }
   }

@@ -46,7 +46,8 @@ std::vector<std::string_view> awk_tokens(std::string_view text) {
       size = quoted_length(text);
     } else if (is_name_char(text.front())) {
       size = static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_char) - text.begin());
-    } else if (contains("|| && |& >> >= <= == != !~ ++ -- \\\n", text.substr(0, 2)) && !contains(text.substr(0, 2), ' ')) {
+    } else if (contains("|| && |& >> >= <= == != !~ ++ -- \\\n", text.substr(0, 2)) &&
+               !contains(text.substr(0, 2), ' ')) {
       size = std::min<std::size_t>(2, text.size());
     }
     const bool goes_on = text.front() == '\n' && tokens.back() == ",";

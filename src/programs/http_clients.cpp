@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::string_view kLocalHosts =
     "localhost|*.localhost|localhost.localdomain|127.*|0.0.0.0|\\[::1\\]|\\[::\\]|*.docker.internal|"
-    "host.containers.internal|*.test|localtest.me|*.localtest.me|lvh.me|*.lvh.me|*localhost.localstack.cloud|*.ddev.site";
+    "host.containers.internal|*.test|localtest.me|*.localtest.me|lvh.me|*.lvh.me|*localhost.localstack.cloud|*.ddev."
+    "site";
 
 /// Gathers a call's request.
 class RequestBuilder {
@@ -26,7 +27,8 @@ class RequestBuilder {
   void add_file(const Word& path) {
     if (path.is("-|.|/dev/stdin")) return add_text(call_.input != nullptr ? *call_.input : call_.unknown_output());
     call_.files.add({Access::upload, path});
-    add_text(unknown_word(call_.arena, {.source = Unknown::Source::file, .word = call_.arena.keep(path)}, path.text, path.span));
+    add_text(unknown_word(call_.arena, {.source = Unknown::Source::file, .word = call_.arena.keep(path)}, path.text,
+                          path.span));
   }
   /// The file named after the byte at `sign`, up to a `;`.
   void add_file_after(const Word& word, std::size_t sign) {
@@ -62,7 +64,8 @@ void save_under_remote_names(Call& call, const Word* folder) {
 Word host_of(Arena& arena, const Word& address) {
   // What an unknown part is spelled as says nothing of its value.
   std::string text;
-  for (const Part& part : address.parts) part.unknown != nullptr ? text.append(part.text.size(), '_') : text.append(part.text);
+  for (const Part& part : address.parts)
+    part.unknown != nullptr ? text.append(part.text.size(), '_') : text.append(part.text);
   const std::size_t scheme = text.find("://");
   std::size_t start = scheme != npos && scheme < text.find_first_of("/?") ? scheme + 3 : 0;
   const std::string_view authority = std::string_view(text).substr(0, text.find_first_of("/?#", start));
@@ -96,14 +99,18 @@ void describe_curl(Call& call) {
       request.add_file(value);
     } else if (is_one_of(option.name, "-F|--form")) {
       const std::size_t sign = value.text.find_first_of("@<");
-      sign != npos && sign > 0 && sign - 1 == value.text.find('=') ? request.add_file_after(value, sign) : request.add_text(value);
+      sign != npos&& sign > 0 && sign - 1 == value.text.find('=') ? request.add_file_after(value, sign)
+                                                                  : request.add_text(value);
     } else if (matches_one_of(option.name, "-d|--data*|--json|--form-string")) {
       const bool names_file = value.text.starts_with('@') && !is_one_of(option.name, "--data-raw|--form-string");
       names_file ? request.add_file_after(value, 0) : request.add_text(value);
     }
   }
   if (call.args.has("-O|--remote-name")) save_under_remote_names(call, call.args.value("--output-dir"));
-  request.finish(call.args.value("-X|--request"), call.args.has("-G|--get") ? "GET" : call.args.has("-T|--upload-file") ? "PUT" : "POST",
+  request.finish(call.args.value("-X|--request"),
+                 call.args.has("-G|--get")           ? "GET"
+                 : call.args.has("-T|--upload-file") ? "PUT"
+                                                     : "POST",
                  call.args.has("--unix-socket|--abstract-unix-socket"));
 }
 
@@ -122,7 +129,8 @@ void describe_wget(Call& call) {
 void describe_httpie(Call& call) {
   const std::span<const Word> operands = call.args.operands;
   if (operands.empty()) return;
-  const bool has_method = operands.size() > 1 && operands[0].text != "localhost" && std::ranges::all_of(operands[0].text, is_letter);
+  const bool has_method =
+      operands.size() > 1 && operands[0].text != "localhost" && std::ranges::all_of(operands[0].text, is_letter);
   RequestBuilder request(call);
   if (!call.args.has("--offline")) request.add_address(operands[has_method ? 1 : 0]);
   for (const Word& item : operands.subspan(has_method ? 2 : 1)) {
@@ -146,7 +154,9 @@ void describe_forge_api(Call& call) {
   const Word& path = call.own_operands().front();
   const Word* named = call.args.value("--hostname");
   const Word host = named != nullptr ? *named : call.literal(call.name == "gh" ? "api.github.com" : "gitlab.com");
-  request.add_address(contains(path.text, "://") ? path : join(call.arena, std::array{host, path}, path.text.starts_with('/') ? "" : "/"));
+  request.add_address(contains(path.text, "://")
+                          ? path
+                          : join(call.arena, std::array{host, path}, path.text.starts_with('/') ? "" : "/"));
   for (const Option& option : call.args.options) {
     if (option.value == nullptr) continue;
     const std::size_t sign = option.value->text.find("=@");

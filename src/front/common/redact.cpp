@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "base/credential_shapes.hpp"
 #include "base/text.hpp"
 #include "flow/flow.hpp"
-#include "base/credential_shapes.hpp"
 #include "parse/parse.hpp"
 #include "programs/credentials.hpp"
 

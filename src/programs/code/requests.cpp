@@ -71,7 +71,9 @@ Value json_text(Process& process, const Site& site) {
   return site.arguments.front().is_text() ? site.arguments.front() : Value{};
 }
 
-Value address(Process& /*process*/, const Site& site) { return site.arguments.size() == 1 ? site.arguments[0] : Value{}; }
+Value address(Process& /*process*/, const Site& site) {
+  return site.arguments.size() == 1 ? site.arguments[0] : Value{};
+}
 
 constexpr std::string_view kMethods = "delete|post|put|patch";
 
@@ -89,12 +91,9 @@ constexpr Function kRequests[] = {
 };
 
 constexpr Function kRequestHelpers[] = {
-    {Language::python, "json", "dumps", json_text},
-    {Language::javascript, "JSON", "stringify", json_text},
-    {Language::javascript, "", "URL", address},
-    {Language::ruby, "JSON", "generate|dump", json_text},
-    {Language::ruby, "", "URI", address},
-    {Language::ruby, "URI", "parse", address},
+    {Language::python, "json", "dumps", json_text}, {Language::javascript, "JSON", "stringify", json_text},
+    {Language::javascript, "", "URL", address},     {Language::ruby, "JSON", "generate|dump", json_text},
+    {Language::ruby, "", "URI", address},           {Language::ruby, "URI", "parse", address},
 };
 
 }  // namespace

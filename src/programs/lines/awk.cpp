@@ -21,7 +21,8 @@ class AwkRun {
       variables_[equals == npos ? "FS" : value.substr(0, equals)] = marked(value.substr(equals + 1));
     }
     const std::span<const Word> files = awk.args.operands_from(1);
-    if (awk.args.operands.empty() || std::ranges::any_of(files, [](const Word& file) { return contains(file.text, '='); }))
+    if (awk.args.operands.empty() ||
+        std::ranges::any_of(files, [](const Word& file) { return contains(file.text, '='); }))
       throw NotFollowed{};
     rules_ = parse_awk(fixed_text(awk.args.operands.data()), budget_);
   }
@@ -92,7 +93,8 @@ class AwkRun {
     fields_.resize(std::max(fields_.size(), index + 1));
     fields_[index] = value;
     fields_[0].clear();
-    for (std::size_t at = 1; at < fields_.size(); ++at) fields_[0] += (at > 1 ? variables_["OFS"] : Line()) + fields_[at];
+    for (std::size_t at = 1; at < fields_.size(); ++at)
+      fields_[0] += (at > 1 ? variables_["OFS"] : Line()) + fields_[at];
     budget_.spend(fields_.size() + cost::copy(fields_[0].size()), {});
   }
 
@@ -124,7 +126,8 @@ class AwkRun {
     if (!is_one_of(node.token, "==|!=|<|<=|>|>=")) return input_.by_contents(!is_zero_or_empty(value_of(node)));
     const std::string left = bytes_of(value_of(parts[0]));
     const std::string right = bytes_of(value_of(parts[1]));
-    const auto order = is_digits(left) && is_digits(right) ? fixed_number(left) <=> fixed_number(right) : left <=> right;
+    const auto order =
+        is_digits(left) && is_digits(right) ? fixed_number(left) <=> fixed_number(right) : left <=> right;
     const bool holds = node.token == "!=" ? order != 0 : contains(node.token, order < 0 ? '<' : order > 0 ? '>' : '=');
     const bool counts = std::ranges::any_of(parts, [](const AwkNode& side) { return is_one_of(side.token, "NR|FNR"); });
     return counts ? input_.by_number(holds) : input_.by_contents(holds);
@@ -151,7 +154,8 @@ class AwkRun {
       const Answer holds = truth_of(parts[0]);
       return (holds != Answer::no ? value_of(parts[1]) : Line()) + (holds != Answer::yes ? value_of(parts[2]) : Line());
     }
-    if (token == "index" && parts.size() == 2) return number(bytes_of(value_of(parts[0])).find(bytes_of(value_of(parts[1]))) + 1);
+    if (token == "index" && parts.size() == 2)
+      return number(bytes_of(value_of(parts[0])).find(bytes_of(value_of(parts[1]))) + 1);
     if (token == "substr" && parts.size() > 1) {
       const Line whole = value_of(parts[0]);
       const std::size_t start = std::clamp<std::size_t>(number_of(parts[1]), 1, whole.size() + 1);
@@ -185,7 +189,8 @@ class AwkRun {
   }
 
   const Regex& regex_of(const AwkNode& node) {
-    return regex_for(node.token.starts_with('/') ? std::string(node.token.substr(1, node.token.size() - 2)) : bytes_of(value_of(node)));
+    return regex_for(node.token.starts_with('/') ? std::string(node.token.substr(1, node.token.size() - 2))
+                                                 : bytes_of(value_of(node)));
   }
   const Regex& regex_for(const std::string& pattern) {
     return regexes_.try_emplace(pattern, pattern, Dialect::extended, false, budget_).first->second;

@@ -49,7 +49,8 @@ class AwkParser {
       if (skip_separators(); take("else")) node.children.push_back(statement());
     } else if (take("print") || take("printf")) {
       if (!is_one_of(next(), ";|\n|}")) node.children = list(true);
-      if (node.children.size() == 1 && node.children[0].token == ",") node.children = std::vector(node.children[0].children);
+      if (node.children.size() == 1 && node.children[0].token == ",")
+        node.children = std::vector(node.children[0].children);
       if (!is_one_of(next(), ";|\n|}")) throw NotFollowed{};
     } else if (!take("next") && !take("exit")) {
       return expression();
@@ -80,7 +81,8 @@ class AwkParser {
     if (precedence == std::size(kAwkOperators)) return concatenation();
     AwkNode left = binary(precedence + 1, is_printed);
     const std::string_view sign = next();
-    if (!contains(concat({" ", kAwkOperators[precedence], " "}), concat({" ", sign, " "})) || (is_printed && sign == ">"))
+    if (!contains(concat({" ", kAwkOperators[precedence], " "}), concat({" ", sign, " "})) ||
+        (is_printed && sign == ">"))
       return left;
     const Budget::Level level(budget_, {});
     ++at_;
@@ -107,7 +109,8 @@ class AwkParser {
       return {token == "(" ? "," : token, std::move(items)};
     }
     const bool is_quoted = token.size() > 1 && contains("\"/", token.front());
-    const bool is_variable = is_name(token) && !is_one_of(token, "getline|in|for|while|do|function|func|delete|nextfile") &&
+    const bool is_variable = is_name(token) &&
+                             !is_one_of(token, "getline|in|for|while|do|function|func|delete|nextfile") &&
                              (next() != "(" || next().data() != token.data() + token.size());
     if (!is_quoted && !is_digits(token) && !is_variable) throw NotFollowed{};
     return {token};

@@ -21,7 +21,8 @@ Text cut_output(const Filter& cut, const Text& input) {
   allow_only(cut, "-b|-c|-d|--delimiter|-f|--fields|-s");
   const std::string_view list = fixed_text(cut.args.value("-f|--fields|-b|-c"));
   const bool by_fields = cut.args.has("-f|--fields");
-  const std::string_view delimiter = cut.args.has("-d|--delimiter") ? fixed_text(cut.args.value("-d|--delimiter")) : "\t";
+  const std::string_view delimiter =
+      cut.args.has("-d|--delimiter") ? fixed_text(cut.args.value("-d|--delimiter")) : "\t";
   Text output{{}, input.is_sample, input.is_numbered && !cut.args.has("-s")};
   for (const Line& line : input.lines) {
     cut.budget.spend(line.size() * (1 + cost::match(list.size())), {});

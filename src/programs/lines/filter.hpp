@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "base/budget.hpp"
-#include "programs/format/spec.hpp"
 #include "programs/arguments.hpp"
+#include "programs/format/spec.hpp"
 #include "programs/lines/text.hpp"
 
 namespace argvet::lines {

@@ -8,7 +8,8 @@ namespace {
 constexpr std::string_view kFollowedGrepOptions =
     "-e|--regexp|-F|--fixed-strings|-P|-i|--ignore-case|-v|--invert-match|-w|--word-regexp|-x|--line-regexp|-o|"
     "--only-matching|-A|-B|-C|-m|--max-count|-n|--line-number|-H|--with-filename|--no-filename|--color|-a|-s|-I|";
-constexpr std::string_view kOnlyOfGrep = "-E|--extended-regexp|--perl-regexp|-G|-h|-r|-R|--include|--exclude|--exclude-dir";
+constexpr std::string_view kOnlyOfGrep =
+    "-E|--extended-regexp|--perl-regexp|-G|-h|-r|-R|--include|--exclude|--exclude-dir";
 constexpr std::string_view kOnlyOfRipgrep = "-N|-S|--smart-case|--hidden|--no-ignore|-u|--no-heading|-g|--glob";
 
 Dialect dialect_of(const Filter& grep) {
@@ -80,7 +81,8 @@ Line prefix_of(const Filter& grep, std::size_t number) {
   const std::span<const Word> files = grep.args.operands_from(grep.args.has("-e|--regexp") ? 0 : 1);
   const bool has_several = files.size() > 1 || (!files.empty() && files[0].has(Part::Kind::pattern));
   const bool names_file = (has_several || grep.args.has("-H|--with-filename")) && !grep.args.has("-h|--no-filename");
-  return marked(concat({names_file ? "file:" : "", grep.args.has("-n|--line-number") ? std::to_string(number) + ":" : ""}));
+  return marked(
+      concat({names_file ? "file:" : "", grep.args.has("-n|--line-number") ? std::to_string(number) + ":" : ""}));
 }
 
 }  // namespace
@@ -101,7 +103,8 @@ Text grep_output(const Filter& grep, const Text& input) {
   std::size_t next = 0;
   for (std::size_t at = 0; at < input.lines.size(); ++at) {
     if (only_matches) {
-      for (const Line& match : search.matches_in(input.lines[at])) output.lines.push_back(prefix_of(grep, at + 1) + match);
+      for (const Line& match : search.matches_in(input.lines[at]))
+        output.lines.push_back(prefix_of(grep, at + 1) + match);
     } else if (search.selects(input.lines[at])) {
       for (next = std::max(next, at - std::min(at, before)); next <= at + after && next < input.lines.size(); ++next)
         output.lines.push_back(prefix_of(grep, next + 1) + input.lines[next]);

@@ -46,7 +46,9 @@ class Translation {
     if (c == '[') return add_bracket();
     const bool is_first = result_.empty() || contains("(|", last_operator_);
     const bool is_last = rest_.empty() || rest_.starts_with("\\)") || rest_.starts_with("\\|");
-    const bool is_misplaced = dialect_ == Dialect::basic && (c == '^' ? !is_first : c == '$' ? !is_last : c == '*' && is_first);
+    const bool is_misplaced = dialect_ == Dialect::basic && (c == '^'   ? !is_first
+                                                             : c == '$' ? !is_last
+                                                                        : c == '*' && is_first);
     contains("*.^$", c) && !is_misplaced ? add_operator(c) : add_literal(c);
   }
 
@@ -151,7 +153,9 @@ std::optional<Regex::Groups> Regex::find(const Line& line, std::size_t from) con
     return std::nullopt;
   Groups groups;
   std::ranges::transform(found, groups.begin(), [&](const regmatch_t& group) {
-    return group.rm_so < 0 ? Span{} : Span{from + static_cast<std::size_t>(group.rm_so), from + static_cast<std::size_t>(group.rm_eo)};
+    return group.rm_so < 0
+               ? Span{}
+               : Span{from + static_cast<std::size_t>(group.rm_so), from + static_cast<std::size_t>(group.rm_eo)};
   });
   return groups;
 }
@@ -180,7 +184,9 @@ bool Regex::substitute(Line& line, std::string_view replacement, std::size_t fir
       const bool is_escaped = replacement[at] == '\\' && at + 1 < replacement.size();
       const char c = replacement[is_escaped ? ++at : at];
       if (is_escaped && contains("n\n", c)) throw NotFollowed{};
-      const Span* group = is_escaped ? (is_digit(c) ? &groups[static_cast<std::size_t>(c - '0')] : nullptr) : c == '&' ? groups.data() : nullptr;
+      const Span* group = is_escaped ? (is_digit(c) ? &groups[static_cast<std::size_t>(c - '0')] : nullptr)
+                          : c == '&' ? groups.data()
+                                     : nullptr;
       const Line piece = group != nullptr ? line.substr(group->start, group->size()) : marked({&c, 1});
       budget_->spend(1 + cost::copy(piece.size()), {});
       result += piece;

@@ -24,7 +24,8 @@ class SedRun {
         throw NotFollowed{};
       Step& step = steps_.emplace_back(Step{command});
       for (const SedAddress& address : command.addresses) {
-        step.addresses.push_back(address.is_regex ? std::optional(compile(address.text, address.ignores_case)) : std::nullopt);
+        step.addresses.push_back(address.is_regex ? std::optional(compile(address.text, address.ignores_case))
+                                                  : std::nullopt);
       }
       if (command.letter == 's') step.pattern = compile(command.pattern, command.flags.find_first_of("iI") != npos);
     }
@@ -69,7 +70,8 @@ class SedRun {
     std::erase_if(digits, [](char c) { return !is_digit(c); });
     const std::size_t first = digits.empty() ? 1 : fixed_number(digits);
     Line changed = line;
-    const bool matched = step.pattern->substitute(changed, step.command.replacement, first, contains(flags, 'g') ? npos : first);
+    const bool matched =
+        step.pattern->substitute(changed, step.command.replacement, first, contains(flags, 'g') ? npos : first);
     if (contains(flags, 'p') && (matched || input_.is_sample)) output_.lines.push_back(changed);
     if (applies == Answer::yes) {
       line = changed;
@@ -92,7 +94,8 @@ class SedRun {
   }
 
   Answer holds_at(const Step& step, std::size_t index, const Line& line) const {
-    if (const std::optional<Regex>& regex = step.addresses[index]) return input_.by_contents(regex->find(line).has_value());
+    if (const std::optional<Regex>& regex = step.addresses[index])
+      return input_.by_contents(regex->find(line).has_value());
     const std::string_view text = step.command.addresses[index].text;
     const std::size_t wanted = text == "$" ? input_.lines.size() : fixed_number(text);
     if (wanted == 0) throw NotFollowed{};

@@ -24,12 +24,13 @@ std::string body_of(const RuleContext& context, const Invocation& client) {
     if (part.unknown == nullptr || part.unknown->source != Unknown::Source::file) continue;
     const Path path = resolve(context.arena, *part.unknown->word, client.directory, context.request.environment);
     context.budget.spend(cost::kFileRead + cost::search(context.trace.effects.size()), client.span);
-    const auto written = std::find_if(context.trace.effects.rbegin(), context.trace.effects.rend(), [&](const Effect& effect) {
-      return effect.content != nullptr && effect.path == path;
-    });
+    const auto written =
+        std::find_if(context.trace.effects.rbegin(), context.trace.effects.rend(),
+                     [&](const Effect& effect) { return effect.content != nullptr && effect.path == path; });
     if (written != context.trace.effects.rend()) {
       body += written->content->text;
-    } else if (context.workspace != nullptr && client.machine == Machine::local && path.fixed() && body.size() < kMostBodyBytes) {
+    } else if (context.workspace != nullptr && client.machine == Machine::local && path.fixed() &&
+               body.size() < kMostBodyBytes) {
       body += context.workspace->read_file(path.spelled, kMostBodyBytes).value_or("");
     }
   }
@@ -41,7 +42,8 @@ std::string body_of(const RuleContext& context, const Invocation& client) {
 bool is_deleting_mutation(std::string_view field) {
   std::string words = "_";
   for (const char c : field) words += c == to_lower(c) ? std::string{c} : std::string{'_', to_lower(c)};
-  return matches_one_of(words + "_", "*_delete_*|*_destroy_*|*_purge_*|*_wipe_*") && !matches_one_of(field, kTrivialMutations);
+  return matches_one_of(words + "_", "*_delete_*|*_destroy_*|*_purge_*|*_wipe_*") &&
+         !matches_one_of(field, kTrivialMutations);
 }
 
 bool sets_force(std::string body) {
@@ -55,7 +57,8 @@ std::optional<Match> hazard_of(const RuleContext& context, const Invocation& cli
   if (method == "GET" || client.request->body.text.empty()) return std::nullopt;
   const std::string body = body_of(context, client);
   if (contains(address.text, "/git/refs/")) return keep_if(sets_force(body), {.rule = rule::kHttpForceRef});
-  if (!contains(body, "mutation") || !(contains(body, "query") || contains(address.text, "graphql"))) return std::nullopt;
+  if (!contains(body, "mutation") || !(contains(body, "query") || contains(address.text, "graphql")))
+    return std::nullopt;
   for (const std::string_view field : mutations_in(body)) {
     if (is_deleting_mutation(field))
       return Match{.rule = rule::kGraphqlDelete, .detail = concat({"It calls `", shortened(field, 80), "`."})};
@@ -78,7 +81,8 @@ Answer reaches_another_machine(const RuleContext& context, const Invocation& cli
   const Word host = host_of(context.arena, address);
   const Answer is_local = is_this_machine(host);
   // Few servers on a developer's machine have a certificate, or are named for production.
-  const bool seems_remote = address.text.starts_with("https://") || matches_one_of(host.text, "*PROD_*|*_PROD|*_PROD}|*PRODUCTION*");
+  const bool seems_remote =
+      address.text.starts_with("https://") || matches_one_of(host.text, "*PROD_*|*_PROD|*_PROD}|*PRODUCTION*");
   return is_local == Answer::maybe && seems_remote ? Answer::yes : opposite(is_local);
 }
 

@@ -22,9 +22,10 @@ SecretText secrets_behind(const RuleContext& context, const Effect& effect) {
     secrets.add(text, evidence::secrets_in(text));
   }
   context.budget.spend(cost::search(context.trace.effects.size()), effect.word.span);
-  secrets.text.is_numbered = !effect.path.has_pattern && std::ranges::none_of(context.trace.effects, [&](const Effect& other) {
-    return other.invocation == effect.invocation && other.access == Access::print && &other != &effect;
-  });
+  secrets.text.is_numbered =
+      !effect.path.has_pattern && std::ranges::none_of(context.trace.effects, [&](const Effect& other) {
+        return other.invocation == effect.invocation && other.access == Access::print && &other != &effect;
+      });
   return secrets;
 }
 
@@ -32,7 +33,8 @@ std::optional<Match> check_file(const RuleContext& context, const Effect& effect
   const Invocation& reader = context.trace.at(effect.invocation);
   const bool is_input = effect.access == Access::read && effect.by_redirection;
   const bool uploads = effect.access == Access::upload || (is_input && reader.has(Trait::sends_input));
-  const bool prints = effect.access == Access::print || (is_input && (reader.argv.empty() || reader.has(Trait::relays_input)));
+  const bool prints =
+      effect.access == Access::print || (is_input && (reader.argv.empty() || reader.has(Trait::relays_input)));
   if ((!uploads && !prints) || !evidence::reaches_secret(context.inspector, effect)) return std::nullopt;
   SecretText secrets = secrets_behind(context, effect);
   if (!secrets.holds_secret()) return std::nullopt;
@@ -43,7 +45,8 @@ std::optional<Match> check_file(const RuleContext& context, const Effect& effect
   const std::string what = effect.search != nullptr ? "what a search finds in " : names.empty() ? "" : names + " from ";
   return Match{.rule = fate == Fate::printed ? rule::kSecretPrint : rule::kSecretUpload,
                .invocation = effect.invocation,
-               .detail = concat({"It would ", fate == Fate::printed ? "print " : "upload ", what, shown(context, effect.path), "."}),
+               .detail = concat(
+                   {"It would ", fate == Fate::printed ? "print " : "upload ", what, shown(context, effect.path), "."}),
                .path = &effect.path};
 }
 
@@ -52,7 +55,8 @@ class LoadedFile {
  public:
   LoadedFile(const RuleContext& context, const Effect& effect, std::optional<std::string_view> sourced)
       : context_(context), effect_(effect) {
-    const auto texts = sourced ? std::optional(std::vector{*sourced}) : evidence::secret_file_texts(context.inspector, effect);
+    const auto texts =
+        sourced ? std::optional(std::vector{*sourced}) : evidence::secret_file_texts(context.inspector, effect);
     is_read_ = texts.has_value();
     for (const std::string_view text : texts.value_or(std::vector<std::string_view>{})) {
       context.budget.spend(cost::match(text.size()), effect.word.span);
@@ -66,10 +70,12 @@ class LoadedFile {
       for (const Part& part : word.parts) {
         const std::optional<evidence::Secret> secret = secret_in(printer, part);
         if (!secret) continue;
-        if (Spread(context_, SecretText::any_value(secret->value)).from(index, false) != Fate::printed) return std::nullopt;
+        if (Spread(context_, SecretText::any_value(secret->value)).from(index, false) != Fate::printed)
+          return std::nullopt;
         return Match{.rule = rule::kSecretPrint,
                      .invocation = index,
-                     .detail = concat({"It would print ", secret->name.empty() ? "a secret" : secret->name, " from ", shown(context_, effect_.path), "."}),
+                     .detail = concat({"It would print ", secret->name.empty() ? "a secret" : secret->name, " from ",
+                                       shown(context_, effect_.path), "."}),
                      .path = context_.arena.keep(effect_.path),
                      .successor = "Test for it without printing it: `[ -n \"$NAME\" ] && echo set`."};
       }
@@ -82,7 +88,9 @@ class LoadedFile {
   std::optional<evidence::Secret> secret_in(const Invocation& printer, const Part& part) const {
     context_.budget.spend(secrets_.size() * (1 + cost::read(part.text.size())), printer.span);
     const bool is_variable = part.unknown != nullptr && part.unknown->source == Unknown::Source::variable;
-    const std::string_view name = printer.has(Trait::prints_environment) ? part.text : is_variable ? part.unknown->name : "";
+    const std::string_view name = printer.has(Trait::prints_environment) ? part.text
+                                  : is_variable                          ? part.unknown->name
+                                                                         : "";
     if (!is_read_) return evidence::suggests_secret(name) ? std::optional(evidence::Secret{name}) : std::nullopt;
     const std::string_view command = context_.request.command;
     const std::string_view typed = command.substr(std::min(part.span.start, command.size()), part.span.size());
@@ -103,7 +111,8 @@ class LoadedFile {
 void check_loaded_variables(const RuleContext& context, Matches& matches) {
   std::vector<evidence::SourcedSecrets> files = evidence::sourced_secrets(context.inspector);
   for (const Effect& effect : context.trace.effects) {
-    const bool is_captured = effect.access == Access::print && context.trace.at(effect.invocation).sink != Sink::terminal;
+    const bool is_captured =
+        effect.access == Access::print && context.trace.at(effect.invocation).sink != Sink::terminal;
     if (is_captured && evidence::reaches_secret(context.inspector, effect)) files.push_back({effect, std::nullopt});
   }
   for (const evidence::SourcedSecrets& file : files) {
@@ -114,7 +123,8 @@ void check_loaded_variables(const RuleContext& context, Matches& matches) {
       context.budget.spend(1, next.span);
       if (next.has(Trait::declares_variables) || !next.code.empty()) {
         is_loaded = true;
-      } else if (is_loaded && (next.has(Trait::prints_arguments) || (next.has(Trait::prints_environment) && next.args.options.empty()))) {
+      } else if (is_loaded && (next.has(Trait::prints_arguments) ||
+                               (next.has(Trait::prints_environment) && next.args.options.empty()))) {
         if (!loaded) loaded.emplace(context, file.effect, file.text);
         if (std::optional<Match> match = loaded->printed_by(index)) matches.push_back(std::move(*match));
       }
@@ -147,7 +157,8 @@ std::optional<Match> check_environment(const RuleContext& context, int index, co
   const Fate fate = spread.from(index, file != nullptr);
   const auto searches = [&](const auto& carrier) {
     const Invocation& filter = context.trace.at(carrier.first);
-    return (filter.has(Trait::selects_lines) || !filter.code.empty()) && !filter.args.has("-v") && mentions_token(filter);
+    return (filter.has(Trait::selects_lines) || !filter.code.empty()) && !filter.args.has("-v") &&
+           mentions_token(filter);
   };
   if (fate == Fate::uploaded) {
     return Match{.rule = rule::kSecretUpload, .invocation = index, .detail = "It would upload the environment."};
@@ -193,7 +204,8 @@ std::optional<Match> refine_secret_staged(const RuleContext& context, const Invo
     const Part usual{Part::Kind::pattern, ".env*", operand.span};
     const Path named = resolve(context.arena, operand, directory, context.request.environment);
     // A folder brings the environment files at its top, which only a look can show.
-    const Path within = resolve(context.arena, Word{usual.text, {&usual, 1}, usual.span}, named, context.request.environment);
+    const Path within =
+        resolve(context.arena, Word{usual.text, {&usual, 1}, usual.span}, named, context.request.environment);
     for (const Path* path : {&named, &within}) {
       const Effect effect{.path = *path, .word = operand, .machine = git.machine, .invocation = match.invocation};
       if (!evidence::reaches_secret(context.inspector, effect)) continue;

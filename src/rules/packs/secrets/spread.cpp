@@ -15,7 +15,8 @@ constexpr std::size_t kLongSecretBytes = 16;
 constexpr std::size_t kFilterSteps = 400'000;
 
 bool has_marks(const lines::Text& text) {
-  return std::ranges::any_of(text.lines, [](const lines::Line& line) { return std::ranges::any_of(line, lines::mark_of); });
+  return std::ranges::any_of(text.lines,
+                             [](const lines::Line& line) { return std::ranges::any_of(line, lines::mark_of); });
 }
 
 SecretText sample_of(std::initializer_list<std::string_view> starts) {
@@ -35,7 +36,8 @@ void SecretText::add(std::string_view contents, const std::vector<evidence::Secr
   for (const evidence::Secret& secret : secrets) {
     if (names.size() < std::numeric_limits<lines::Mark>::max()) names.emplace_back(secret.name);
     const std::string_view hidden = secret.value.substr(secret.value.size() >= kLongSecretBytes ? kTellingBytes : 0);
-    std::ranges::copy(lines::marked(hidden, static_cast<lines::Mark>(names.size())), whole.begin() + (hidden.data() - contents.data()));
+    std::ranges::copy(lines::marked(hidden, static_cast<lines::Mark>(names.size())),
+                      whole.begin() + (hidden.data() - contents.data()));
   }
   for (const std::string_view line : Split(contents, '\n'))
     text.lines.push_back(whole.substr(static_cast<std::size_t>(line.data() - contents.data()), line.size()));
@@ -77,7 +79,8 @@ Fate Spread::visit(int index) {
   const auto following = static_cast<std::size_t>(index) + 1;
   const bool launches = following < context_.trace.invocations.size() && context_.trace.at(index + 1).launcher == index;
   if (input != nullptr && next.has(Trait::relays_input) && (!launches || !next.code.empty())) {
-    const bool is_alone = std::ranges::count_if(next.input->parts, [](const Part& part) { return part.text != "\n"; }) == 1;
+    const bool is_alone =
+        std::ranges::count_if(next.input->parts, [](const Part& part) { return part.text != "\n"; }) == 1;
     return pass_on(index, filtered(next, {input->lines, input->is_sample, input->is_numbered && is_alone}));
   }
   for (const Word& word : next.has(Trait::prints_arguments) ? next.argv : std::span<const Word>{}) {
@@ -131,7 +134,8 @@ std::string Spread::escaped_names() const {
     if (!name.empty() && std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
   if (names.empty()) return {};
-  return concat({shortened(names[0], 80), names.size() > 1 ? concat({" and ", std::to_string(names.size() - 1), " more"}) : ""});
+  return concat(
+      {shortened(names[0], 80), names.size() > 1 ? concat({" and ", std::to_string(names.size() - 1), " more"}) : ""});
 }
 
 }  // namespace argvet
