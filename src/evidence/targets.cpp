@@ -21,41 +21,73 @@ std::optional<std::string> plain_name(std::string_view pattern) {
   return name;
 }
 
-/// Returns whether the folder could be searched.
-bool add_matches(const Look& look, const std::string& folder, std::string_view pattern, Paths& matches) {
-  if (look.workspace.entry_at(folder + "/") != Entry::directory) return true;
-  const auto children = look.workspace.children_of(folder + "/");
-  if (!children || !look.inspector.may_spend(children->size() + 4)) return false;
-  for (const Workspace::Child& child : *children) {
-    if (glob_matches_path(pattern, child.name)) matches.push_back(concat({folder, "/", child.name}));
-  }
-  return true;
-}
+/// Expands a pattern one component at a time, as the shell does.
+class Globber {
+ public:
+  Globber(const Look& look, GlobOptions options) : look_(look), options_(options) { options_.any_depth = false; }
 
-std::optional<Paths> expand(const Look& look, std::string_view pattern) {
+  /// Adds what `pattern` matches in `folder`. Returns whether the folder could be searched.
+  bool add_matches(const std::string& folder, std::string_view pattern, Paths& matches) const {
+    const auto children = children_of(folder);
+    if (!children) return false;
+    for (const Workspace::Child& child : *children) {
+      if (glob_matches_path(pattern, child.name, options_)) matches.push_back(concat({folder, "/", child.name}));
+    }
+    return true;
+  }
+
+  /// The same for `**`: `folder` and all folders below it, and with `files_too` what they hold in place of `folder`.
+  bool add_tree(const std::string& folder, bool files_too, Paths& matches) const {
+    if (!files_too) matches.push_back(folder);
+    for (Paths pending = {folder}; !pending.empty();) {
+      const std::string parent = std::move(pending.back());
+      pending.pop_back();
+      const auto children = children_of(parent);
+      if (!children) return false;
+      for (const Workspace::Child& child : *children) {
+        if (!glob_matches_path("*", child.name, options_)) continue;
+        const std::string path = concat({parent, "/", child.name});
+        if (child.entry == Entry::directory) pending.push_back(path);
+        if (child.entry == Entry::directory || files_too) matches.push_back(path);
+      }
+    }
+    return true;
+  }
+
+ private:
+  std::optional<std::vector<Workspace::Child>> children_of(const std::string& folder) const {
+    if (look_.workspace.entry_at(folder + "/") != Entry::directory) return std::vector<Workspace::Child>{};
+    auto children = look_.workspace.children_of(folder + "/");
+    if (!children || !look_.inspector.may_spend(children->size() + 4)) return std::nullopt;
+    return children;
+  }
+
+  const Look& look_;
+  GlobOptions options_;
+};
+
+std::optional<Paths> expand(const Look& look, const Path& pattern) {
+  const Globber globber(look, pattern.globbing);
   Paths paths = {""};
-  for (const std::string_view step : Split(pattern, '/')) {
+  for (const std::string_view step : Split(pattern.spelled, '/')) {
     if (step.empty()) continue;
     const std::optional<std::string> name = plain_name(step);
+    const bool spans_folders = pattern.globbing.any_depth && is_globstar(step);
+    const bool is_last = step.data() + step.size() == pattern.spelled.data() + pattern.spelled.size();
     Paths next;
     for (const std::string& folder : paths) {
       if (name) {
         next.push_back(concat({folder, "/", *name}));
-      } else if (!add_matches(look, folder, step, next)) {
+      } else if (!(spans_folders ? globber.add_tree(folder, is_last, next) : globber.add_matches(folder, step, next))) {
         return std::nullopt;
       }
     }
     paths = std::move(next);
   }
+  // After `**`, a name is tried in every folder.
+  if (pattern.globbing.any_depth)
+    std::erase_if(paths, [&](const std::string& path) { return look.workspace.own_entry_at(path) == Entry::missing; });
   return paths;
-}
-
-/// With these, a pattern matches more than it does by default.
-bool may_widen_globs(const Look& look) {
-  for (const Invocation* invocation : look.earlier.invocations()) {
-    if (invocation->runs("shopt|setopt") && !invocation->args.operand_is(0, "nullglob|failglob")) return true;
-  }
-  return false;
 }
 
 /// Walks as `find` would.
@@ -115,8 +147,8 @@ std::optional<Paths> search_results(const Look& look, const Effect& effect, cons
 }  // namespace
 
 std::optional<Paths> entries_named(const Look& look, const Path& path) {
-  if (!path.rooted || path.has_unknown || (path.has_pattern && may_widen_globs(look))) return std::nullopt;
-  std::optional<Paths> paths = path.has_pattern ? expand(look, path.spelled) : Paths{std::string(path.spelled)};
+  if (!path.rooted || path.has_unknown) return std::nullopt;
+  std::optional<Paths> paths = path.has_pattern ? expand(look, path) : Paths{std::string(path.spelled)};
   if (!paths || !look.inspector.may_spend(paths->size() * 2)) return std::nullopt;
   if (path.has_pattern && path.trailing_slash) {
     std::erase_if(*paths, [&](const std::string& match) { return look.workspace.entry_at(match) != Entry::directory; });

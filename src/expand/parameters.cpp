@@ -53,6 +53,10 @@ std::optional<Value> Expander::look_up(const Parameter& parameter) {
   const bool all = !selector(parameter).empty();
   const bool has_subscript = parameter.index != nullptr && !all;
   std::optional<std::int64_t> index = has_subscript ? written_number(arithmetic(*parameter.index)) : 0;
+  // A scalar is no array of one element to a range, or to an index from the end.
+  const bool needs_array =
+      has_subscript ? index.value_or(0) < 0 : parameter.index != nullptr && parameter.operation == ":";
+  if (needs_array && shell_.kind_of(name) != Shell::VariableKind::array) return std::nullopt;
   if (has_subscript && in_zsh()) {
     // It counts from 1, and picks a character out of a scalar.
     if (!index || *index == 0 || shell_.kind_of(name) != Shell::VariableKind::array) return std::nullopt;
@@ -129,10 +133,13 @@ void Expander::add_elements(Value elements, const Piece& piece, Fields& fields) 
 
 void Expander::add_between_elements(std::string_view all, const Piece& piece, Fields& fields) {
   const bool makes_words = fields.mode() == Fields::Mode::arguments;
-  if (all == "@" && !makes_words) return fields.add_text(" ", piece.span, true);
   if (makes_words && (piece.quoted ? all == "@" : in_zsh())) return fields.end_word();
   const std::optional<std::string_view> known = separators();
-  if (!known && !shell_.may_guess()) return fields.add_part(stranger(piece).parts.front(), piece.quoted);
+  // In one word, bash joins `$@` with a blank in some places and by IFS in others.
+  const bool takes_blank = all == "@" && !makes_words;
+  if ((!known || (takes_blank && !known->starts_with(' '))) && !shell_.may_guess())
+    return fields.add_part(stranger(piece).parts.front(), piece.quoted);
+  if (takes_blank) return fields.add_text(" ", piece.span, true);
   const std::string_view first = known.value_or(kDefaultSeparators).substr(0, 1);
   if (piece.quoted || !makes_words) return fields.add_text(first, piece.span, true);
   // Unquoted, they are joined and split again, so white space and a separator after it end only one word.
@@ -168,6 +175,11 @@ void Expander::add_conditional(const Piece& piece, std::optional<Value> value, F
   // Whether several empty elements count as empty depends on IFS and on the quotes.
   const auto may_be_blank = [](const Word& element) { return is_empty(element) != Answer::no; };
   if (value && value->size() > 1 && empty_counts && std::ranges::all_of(*value, may_be_blank)) value.reset();
+  // That a line of input is not empty is only likely.
+  const Unknown* sole = value && value->size() == 1 ? value->front().leading_unknown() : nullptr;
+  if (empty_counts && sole != nullptr && sole->source == Unknown::Source::output && !sole->may_be_empty &&
+      !shell_.may_guess())
+    value.reset();
   const Answer missing = !value                               ? Answer::maybe
                          : value->empty()                     ? Answer::yes
                          : empty_counts && value->size() == 1 ? is_empty(value->front())

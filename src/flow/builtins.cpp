@@ -156,7 +156,8 @@ bool jobs_runs_command(const Invocation& invocation) {
   return has_arguments(invocation) && invocation.argv[1].is("-x");
 }
 
-bool names_a_variable(const Invocation& invocation) {
+/// `wait -p`, `compgen -F` or `-V`, `hash -p`.
+bool has_unfollowed_option(const Invocation& invocation) {
   return std::ranges::any_of(invocation.argv, [](const Word& word) {
     return word.text.starts_with('-') && word.text.find_first_of("pFV") != npos;
   });
@@ -191,7 +192,8 @@ constexpr BuiltinEntry kBuiltins[] = {
     {"test|[", run_test},
     {"printf", run_printf, printf_assigns},
     {"jobs", run_command_after, jobs_runs_command},
-    {"wait|compgen", run_unmodelled, names_a_variable},
+    {"wait|compgen", run_unmodelled, has_unfollowed_option},
+    {"hash", run_unmodelled_setting, has_unfollowed_option},
     {"fc", run_unmodelled},
     {"enable", run_unmodelled_setting, has_arguments},
     {"chdir", run_cd, nullptr, true},

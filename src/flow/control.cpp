@@ -229,6 +229,7 @@ Outcome walk_here(Walker& walker, const Node& node, const States& states, const 
   };
   for (const State* state : split_on_uses(walker, node, states))
     outcome.add(with_and_without_guesses(walker, state, context, walk_redirected), walker.expansion);
+  after_command(walker, node, outcome, context);
   return outcome;
 }
 

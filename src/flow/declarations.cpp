@@ -72,6 +72,7 @@ void export_or_protect(Step& step, Arena& arena, std::string_view name, const De
   if (step.state()->variables.find(name) == nullptr) variable.value = step.variable(name);
   variable.exported = (variable.exported || declaration.adds("x")) && !contains(declaration.removed, 'x');
   variable.readonly = variable.readonly || declaration.adds("r");
+  variable.temporary = false;
   variable.alternatives = {};
   step.edit().variables.set(arena, name, variable);
 }

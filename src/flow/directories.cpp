@@ -8,6 +8,8 @@
 namespace argvet::flow {
 namespace {
 
+// A loop that only ever descends would otherwise take quadratic time.
+constexpr std::size_t kLongestDirectory = 1024;
 // How far back the effects are searched for the making of a folder.
 constexpr std::size_t kMostEffectsSearched = 256;
 constexpr std::size_t kMostEffectsSearchedWhenLow = 16;
@@ -67,12 +69,13 @@ bool surely_exists(Walker& walker, const Path& path, const State& state) {
 
 const Directory* enter(Walker& walker, const State& state, const Word& target) {
   const Directory& old = *state.directory;
+  const bool is_absolute = target.text.starts_with('/') || target.leading_unknown() != nullptr;
+  if (!is_absolute && old.path.text.size() > kLongestDirectory) return unknown_directory(walker.arena);
   walker.budget.spend(2 + (old.path.spelled.size() + target.text.size()) / 16, target.span);
   Path path = walker.resolve(target, state);
   // `cd` takes `..` off the text, without following links.
   path.spelled = path.text;
   path.trailing_slash = false;
-  const bool is_absolute = target.text.starts_with('/') || target.leading_unknown() != nullptr;
   const Word word = path.fixed() && target.known() && (is_absolute || old.word.known())
                         ? literal_word(walker.arena, path.text, target.span)
                     : is_absolute ? target

@@ -11,6 +11,8 @@ Path flow::Walker::resolve(const Word& word, const State& state) const {
   const ShellOptions options = state.options;
   // In zsh, `**` needs a slash after it.
   const bool spans_folders = contains(word.text, options.has(ShellOption::zsh) ? "**/" : "**");
+  // Among the options that are not followed are zsh's further patterns.
+  path.has_unknown = path.has_unknown || (options.has(ShellOption::unmodelled) && options.has(ShellOption::zsh));
   path.globbing = {.any_depth = spans_folders && options.has(ShellOption::globstar),
                    .hidden_files = options.has(ShellOption::dotglob),
                    .any_case = options.has(ShellOption::nocaseglob)};

@@ -77,7 +77,8 @@ void set_own_environment(State& state, Context& context, TemporaryVariables& tem
                   {.value = old.opaque ? std::nullopt : std::optional(Value{&assignment.value, 1}),
                    .exported = true,
                    .opaque = old.opaque,
-                   .local = true});
+                   .local = true,
+                   .temporary = true});
   }
   context.settled_assignments = context.environment.size();
 }

@@ -85,6 +85,8 @@ void State::assign_operand(ExpansionContext& context, const Word& name, const st
   if (name.known() && is_name(name.text)) {
     value ? assign(context, name.text, *value) : assign(context, name.text, std::nullopt);
   } else if (is_name(array) && name.text.substr(array.size()).starts_with('[')) {
+    // The subscript is arithmetic, which may assign.
+    if (std::ranges::any_of(name.text.substr(array.size()), is_name_start)) doubt_variables(context);
     assign(context, array, std::nullopt, true);
   } else if (!name.known()) {
     doubt_variables(context);
@@ -145,6 +147,16 @@ bool State::same_apart_from_variables(const State& other) const {
          functions == other.functions && hidden == other.hidden && hash_of_chain(traps) == hash_of_chain(other.traps) &&
          same_stack(directory, other.directory) &&
          (!compares_previous || same_place(directory->previous, other.directory->previous));
+}
+
+void TemporaryVariables::restore(State& state) const {
+  for (std::size_t at = saved_.size(); at-- > 0;) {
+    const Saved& saved = saved_[at];
+    // `export`, `readonly` and `unset` can reach through to the variable behind it.
+    const bool may_last = saved.is_prefix && !state.declared(saved.name).temporary;
+    state.variables.restore(arena_, saved.name, saved.was);
+    if (may_last) state.doubt_variable(arena_, saved.name);
+  }
 }
 
 Likelihood likelihood(const State& state) {

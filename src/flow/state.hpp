@@ -52,6 +52,8 @@ struct Trap {
   std::uint64_t hash = 0;
   /// A subshell has it from its parent.
   bool inherited = false;
+  /// As they were when it was set.
+  Bindings<Variable> variables;
 };
 
 /// A variable as it was before `local` hid it.
@@ -124,18 +126,17 @@ class TemporaryVariables {
   /// Remembers how `name` is now.
   void save(const State& state, std::string_view name) { saved_.add({name, state.variables.find(name)}); }
   void set(State& state, std::string_view name, const Variable& variable) {
-    save(state, name);
+    saved_.add({name, state.variables.find(name), variable.temporary});
     state.variables.set(arena_, name, variable);
   }
-  void restore(State& state) const {
-    for (std::size_t at = saved_.size(); at-- > 0;) state.variables.restore(arena_, saved_[at].name, saved_[at].was);
-  }
+  void restore(State& state) const;
   bool empty() const { return saved_.empty(); }
 
  private:
   struct Saved {
     std::string_view name;
     const Variable* was;
+    bool is_prefix = false;
   };
 
   Arena& arena_;

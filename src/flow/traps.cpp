@@ -48,6 +48,17 @@ void add_trapped(Walker& walker, TrapEvent event, const syntax::Node& cause, Sta
   }
 }
 
+/// An error may end the shell sooner, so what has changed since the trap was set is in doubt.
+const State* at_any_exit(Walker& walker, const Trap& trap, const State& end) {
+  State* state = walker.arena.keep(end);
+  end.variables.for_each_difference(trap.variables, [&](std::string_view name) {
+    walker.budget.spend(cost::kRecord, {});
+    state->doubt_variable(walker.arena, name);
+    return true;
+  });
+  return state;
+}
+
 bool may_trap(const Walker& walker, const States& states, const Context& context) {
   return std::ranges::any_of(states, [](const State* state) { return state->traps != nullptr; }) && !context.in_trap &&
          !walker.budget.running_low();
@@ -68,7 +79,8 @@ Outcome run_trap(Builtin& self) {
     const Trap* earlier = self.state.traps;
     if (earlier != before && earlier->event == event) continue;
     const std::uint64_t hash = hash_of(operands.front(), hash_of_chain(earlier) + static_cast<std::uint64_t>(event));
-    self.state.traps = self.arena().keep(Trap{operands.front(), event, self.context.script, function, earlier, hash});
+    self.state.traps = self.arena().keep(
+        Trap{operands.front(), event, self.context.script, function, earlier, hash, false, self.state.variables});
     // No return that is followed will set it off, so it is judged here.
     if (event == TrapEvent::function_return && (function == nullptr || self.context.dormant) && !self.context.in_trap)
       walk_trap(self.walker, *self.state.traps, self.arena().keep(self.state), self.context);
@@ -122,7 +134,8 @@ Outcome at_exit(Walker& walker, const Outcome& outcome, Context context) {
     const Word* walked = nullptr;
     for (const Trap* trap = end->traps; trap != nullptr; trap = trap->earlier) {
       if (trap->event == TrapEvent::function_return || trap->inherited) continue;
-      if (walked == nullptr || !same_value(*walked, trap->action)) walk_trap(walker, *trap, end, context);
+      if (walked == nullptr || !same_value(*walked, trap->action))
+        walk_trap(walker, *trap, at_any_exit(walker, *trap, *end), context);
       walked = &trap->action;
     }
   }

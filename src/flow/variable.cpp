@@ -45,6 +45,7 @@ Variable common_part(Arena& arena, std::string_view name, const Variable* one, c
           .reference = left.reference || right.reference,
           .opaque = opaque,
           .local = left.local || right.local,
+          .temporary = left.temporary && right.temporary,
           .in_doubt = left.in_doubt || right.in_doubt};
 }
 
@@ -79,7 +80,7 @@ std::uint64_t hash_of(const Word& word, std::uint64_t hash) {
 
 std::uint64_t Variable::hash() const {
   std::uint64_t hash = 1;
-  for (const bool flag : {value.has_value(), exported, readonly, array, reference, opaque, local, in_doubt})
+  for (const bool flag : {value.has_value(), exported, readonly, array, reference, opaque, local, temporary, in_doubt})
     hash = 2 * hash + (flag ? 1 : 0);
   hash = hash_of("=", hash << 8);
   for (const Word& element : value.value_or(Value{})) hash = hash_of(element, hash);

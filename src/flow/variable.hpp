@@ -33,6 +33,8 @@ struct Variable {
   bool opaque = false;
   /// A function has declared it.
   bool local = false;
+  /// It was assigned before the name of the function that is running, and no declaration has touched it since.
+  bool temporary = false;
   /// `value` is only a guess, as after code that could not be read.
   bool in_doubt = false;
 

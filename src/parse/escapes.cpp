@@ -67,6 +67,23 @@ std::string decode_printed(std::string_view text) {
   return out;
 }
 
+std::string decode_echoed(std::string_view text, bool& stops) {
+  std::string out;
+  while (!text.empty() && !stops) {
+    const char c = text.front();
+    text.remove_prefix(1);
+    if (c == '\\' && text.starts_with('c')) {
+      stops = true;
+    } else if (c == '\\' && text.starts_with('0')) {
+      text.remove_prefix(1);
+      out += static_cast<char>(take_number(text, 8, 3).value_or(0));
+    } else if (c != '\\' || text.empty() || contains("1234567'\"?", text.front()) || !take_escape(text, out)) {
+      out += c;
+    }
+  }
+  return out;
+}
+
 std::string decode_ansi_c(std::string_view text) {
   std::string value = decode_printed(text);
   // A NUL that the text itself holds marks an unknown part, and is no end.

@@ -8,7 +8,10 @@ namespace argvet {
 /// What bash makes of the inside of `$'…'`. A NUL that an escape produces ends the value.
 std::string decode_ansi_c(std::string_view text);
 
-/// The same escapes as `printf` and `echo -e` print them: a NUL stays.
+/// The same escapes in the format of `printf`: a NUL stays.
 std::string decode_printed(std::string_view text);
+
+/// The escapes of `echo -e`. Sets `stops` at `\c`, after which nothing more is printed.
+std::string decode_echoed(std::string_view text, bool& stops);
 
 }  // namespace argvet

@@ -60,6 +60,10 @@ void describe_other_interpreter(Call& call);
 void describe_xargs(Call& call);
 void describe_parallel(Call& call);
 
+// keystrokes.cpp
+void describe_tmux_keys(Call& call);
+void describe_screen_command(Call& call);
+
 // launchers.cpp
 void describe_sudo(Call& call);
 void describe_env(Call& call);
@@ -78,6 +82,7 @@ void describe_mktemp(Call& call);
 void describe_some_text(Call& call);
 void describe_dirname(Call& call);
 void describe_basename(Call& call);
+void describe_base64(Call& call);
 void describe_seq(Call& call);
 void describe_no_output(Call& call);
 

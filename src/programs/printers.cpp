@@ -2,6 +2,7 @@
 #include <array>
 
 #include "base/paths.hpp"
+#include "parse/escapes.hpp"
 #include "programs/describe.hpp"
 #include "programs/describers.hpp"
 
@@ -13,9 +14,29 @@ Word line_of(Call& call, const Word& text) {
   return join(call.arena, std::array{text, literal_word(call.arena, "\n", {text.span.end, text.span.end})}, "");
 }
 
+bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }
+
+std::string ansi_c_quoted(std::string_view text) {
+  constexpr std::string_view kValues = "\a\b\x1b\f\n\r\t\v\\'";
+  constexpr std::string_view kLetters = "abEfnrtv\\'";
+  const auto octal_digit = [](int value) { return static_cast<char>('0' + value % 8); };
+  std::string quoted = "$'";
+  for (const char c : text) {
+    if (const std::size_t index = kValues.find(c); index != npos) {
+      quoted += {'\\', kLetters[index]};
+    } else if (is_control(c)) {
+      quoted += {'\\', octal_digit(c / 64), octal_digit(c / 8), octal_digit(c)};
+    } else {
+      quoted += c;
+    }
+  }
+  return quoted + "'";
+}
+
 /// As bash's `%q` writes it.
 std::string quoted_for_reuse(std::string_view text) {
   if (text.empty()) return "''";
+  if (std::ranges::any_of(text, is_control)) return ansi_c_quoted(text);
   std::string quoted;
   for (const char c : text) {
     const bool starts_word = quoted.empty() || (c == '~' && contains("=:", quoted.back()));
@@ -23,6 +44,16 @@ std::string quoted_for_reuse(std::string_view text) {
     quoted += c;
   }
   return quoted;
+}
+
+Word echoed(Call& call, const Word& text, bool& stops) {
+  List<Part> parts(call.arena);
+  for (Part part : text.parts) {
+    if (stops) break;
+    if (part.kind == Part::Kind::literal) part.text = call.arena.keep_text(decode_echoed(part.text, stops));
+    parts.add(part);
+  }
+  return word_of(call.arena, parts.items(), text.span);
 }
 
 /// Adds one pass over the format. Only plain conversions are worked out.
@@ -43,17 +74,34 @@ void add_formatted(Call& call, const Word& format, std::span<const Word>& values
     if (!values.empty()) values = values.subspan(1);
     if (conversion == "%s" || (conversion == "%d" && is_digits(value.text) && !value.text.starts_with('0'))) {
       pieces.add(value);
-    } else if (conversion == "%b") {
+    } else if (conversion == "%b" && !contains(value.text, "\\c")) {
       pieces.add(with_escapes_decoded(call.arena, value));
     } else if (conversion == "%q" && value.known()) {
-      // Bash would write `$'…'`, which means the same to a shell.
-      const bool has_control = std::ranges::any_of(value.text, [](unsigned char c) { return c < ' ' || c == 0x7f; });
-      const std::string quoted = has_control ? single_quoted(value.text) : quoted_for_reuse(value.text);
-      pieces.add(literal_word(call.arena, call.arena.keep_text(quoted), value.span));
+      pieces.add(literal_word(call.arena, call.arena.keep_text(quoted_for_reuse(value.text)), value.span));
     } else {
       pieces.add(call.unknown_output());
     }
   }
+}
+
+/// As much as decodes: `base64` prints that before it fails.
+std::string decode_base64(std::string_view text, bool ignores_garbage) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  std::size_t bits = 0;
+  int pending = 0;
+  for (const char c : text) {
+    const std::size_t digit = kDigits.find(c);
+    if (c == '=') pending = 0;
+    if (digit == npos && !ignores_garbage && !contains("=\r\n", c)) break;
+    if (digit == npos) continue;
+    bits = bits << 6 | digit;
+    pending += 6;
+    if (pending < 8) continue;
+    pending -= 8;
+    bytes += static_cast<char>(bits >> pending & 0xff);
+  }
+  return bytes;
 }
 
 /// Whether the last slash of the path is certainly its last.
@@ -85,8 +133,9 @@ void describe_echo(Call& call) {
     if (const std::size_t last = option.find_last_of("eE"); last != npos) decodes = option[last] == 'e';
   }
   const Word text = join(call.arena, words, " ");
-  call.output = decodes ? with_escapes_decoded(call.arena, text) : text;
-  if (ends_line) call.output = line_of(call, *call.output);
+  bool stops = false;
+  call.output = decodes ? echoed(call, text, stops) : text;
+  if (ends_line && !stops) call.output = line_of(call, *call.output);
 }
 
 void describe_printf(Call& call) {
@@ -110,7 +159,7 @@ void describe_mktemp(Call& call) {
 
 void describe_some_text(Call& call) {
   const Unknown text{.source = Unknown::Source::output, .may_be_empty = false, .producer = call.index};
-  call.output = unknown_word(call.arena, text, call.name, call.span);
+  call.output = unknown_word(call.arena, text, call.unknown_output().text, call.span);
 }
 
 void describe_dirname(Call& call) {
@@ -131,9 +180,17 @@ void describe_basename(Call& call) {
   print_piece_of_path(call, operands.front(), name);
 }
 
+void describe_base64(Call& call) {
+  const bool reads_input = call.args.operands.empty() || call.args.operand_is(0, "-");
+  if (!call.args.has("-d|-D|--decode") || !reads_input || call.input == nullptr || !call.input->known()) return;
+  call.budget.spend(cost::match(call.input->text.size()), call.span);
+  const std::string bytes = decode_base64(call.input->text, call.args.has("-i|--ignore-garbage"));
+  call.output = call.literal(call.arena.keep_text(bytes));
+}
+
 void describe_seq(Call& call) {
   const Unknown numbers{.source = Unknown::Source::number, .may_be_empty = false, .producer = call.index};
-  if (!call.args.has("-f|--format")) call.output = unknown_word(call.arena, numbers, "seq", call.span);
+  if (!call.args.has("-f|--format")) call.output = unknown_word(call.arena, numbers, "$(seq)", call.span);
 }
 
 void describe_no_output(Call& call) { call.output = Word{}; }

@@ -126,7 +126,8 @@ struct Call {
   Word literal(std::string_view text) const { return literal_word(arena, text, span); }
   /// Stands for what this call prints or computes.
   Word unknown_output() const {
-    return unknown_word(arena, {.source = Unknown::Source::output, .producer = index}, name, span);
+    return unknown_word(arena, {.source = Unknown::Source::output, .producer = index}, arena.join({"$(", name, ")"}),
+                        span);
   }
   void use_all(Access access, std::span<const Word> paths, bool recursive = false) {
     for (const Word& path : paths) files.add({access, path, recursive});

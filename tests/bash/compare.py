@@ -1,10 +1,11 @@
 """Compares argvet's reading with real bash's. docs/testing.md describes the method.
 
-    compare.py programs|braces|mutations COUNT [--first SEED]
+    compare.py programs|braces|mutations|stateful COUNT [--first SEED]
     compare.py corpus FILE.jsonl
 """
 import argparse
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 
 import programs
+import stateful
 from harness import ARGVET
 
 BASH = shutil.which("bash")
@@ -27,6 +29,8 @@ DRIVER = r"""
 exec 9>>records
 start() { echo $'\35' >&9; program=$1; unset %s; IFS=$' \t\n'; }
 """ % programs.VARIABLES
+# Options and traps would reach into a function, so for programs that set them a made-up program is an alias.
+ALIAS_RECORDER = r"""alias %s="printf >&9 '%%s\37' $'\36'%s" """ + "\n"
 
 
 class Scratch:
@@ -62,6 +66,17 @@ class Scratch:
             return runs
         rest = texts[len(runs) + 1:]
         return [*runs, None, *(self.run_in_bash(rest) if rest else [])]
+
+    def run_in_subshells(self, texts):
+        """The same for programs that change the shell, each in a subshell."""
+        script = "shopt -s expand_aliases; exec 9>records\n" + "".join(ALIAS_RECORDER % (n, n) for n in programs.MADE_UP[:5])
+        script += "".join(f"echo -n $'\\35' >&9; (eval {shlex.quote(text)})\n" for text in texts)
+        (self.path / "script").write_bytes(script.encode())
+        self.start([BASH, "--norc", "-f", "script"])
+        runs = (self.path / "records").read_bytes().decode(errors="replace").split("\35")[1:]
+        if len(runs) != len(texts):
+            raise RuntimeError(f"bash ran {len(runs)} of {len(texts)} programs")
+        return [{tuple(record.split("\37")[:-1]) for record in run.split("\36")[1:]} for run in runs]
 
     def run_alone(self, text):
         """The same in a bash of its own; also None if bash complains, since then not every command has run."""
@@ -107,6 +122,26 @@ def differences(texts, counts):
                 yield f"{text!r}\n  only bash: {sorted(ran - found)}\n  only argvet: {sorted(found - ran)} {refusals or ''}"
 
 
+def covers(listed, argv):
+    """Whether the two are the same, if a word with an unknown part may stand for any number of words."""
+    unknown = [at for at, word in enumerate(listed) if "$" in word]
+    if not unknown:
+        return listed == argv
+    before, after = listed[:unknown[0]], listed[unknown[-1] + 1:]
+    return len(before) + len(after) <= len(argv) and argv[:len(before)] == before and argv[len(argv) - len(after):] == after
+
+
+def uncovered(texts, counts):
+    """A description of each generated program in which bash runs an argv that none of argvet's covers."""
+    with Scratch() as scratch:
+        for text, ran, report in zip(texts, scratch.run_in_subshells(texts), scratch.reports(texts, "--explain")):
+            found = made_up_commands(report)
+            counts.update({"programs": 1, "argv": len(ran), "argv listed exactly": len(ran & found)})
+            missed = sorted(argv for argv in ran - found if not any(covers(listed, argv) for listed in found))
+            if missed:
+                yield f"{text!r}\n  uncovered: {missed}\n  argvet: {sorted(f for f in found if f[0] == missed[0][0])}"
+
+
 def refusals(texts, counts):
     """A description of each text that `bash -n` accepts and argvet calls unparsable. Nothing is run."""
     with Scratch() as scratch:
@@ -118,7 +153,7 @@ def refusals(texts, counts):
 
 
 KINDS = {"programs": (programs.program, differences), "braces": (programs.brace_command, differences),
-         "mutations": (programs.mutated_program, refusals)}
+         "mutations": (programs.mutated_program, refusals), "stateful": (stateful.program, uncovered)}
 
 
 def compare(kind, seeds, counts):

@@ -26,6 +26,16 @@ class AgainstBash(unittest.TestCase):
     def test_brace_words(self):
         self.assertEqual(self.compare("braces", 5000)["programs"], 1)
 
+    def test_stateful_programs(self):
+        shares = self.compare("stateful", 2000)
+        self.assertGreater(shares["argv"], 3)
+        self.assertGreater(shares["argv listed exactly"] / shares["argv"], 0.7)
+
+    def test_only_an_unknown_part_covers_other_words(self):
+        self.assertTrue(compare.covers(("aa", "p", "$x", "r"), ("aa", "p", "r")))
+        self.assertFalse(compare.covers(("aa", "p", "$x", "r"), ("aa", "q", "x", "r")))
+        self.assertFalse(compare.covers(("aa", "p"), ("aa", "q")))
+
     def test_mutated_programs(self):
         """`bash -n` misses an error in what it parses only when it gets there, such as a here-document's `$(`."""
         shares = self.compare("mutations", 1500, tolerated=0.01)

@@ -25,13 +25,20 @@ constexpr std::size_t kMostErrors = 8;
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
+bool is_project(std::string_view folder) {
+  return exists(normal_path(folder, kProjectFile)) || exists(normal_path(folder, ".git"));
+}
+
 /// The nearest folder with a project's file, or else the top of the git working tree. Empty if there is neither.
 std::string project_folder_of(std::string_view directory) {
-  for (;; directory = parent_of(directory)) {
-    if (exists(normal_path(directory, kProjectFile)) || exists(normal_path(directory, ".git")))
-      return std::string(directory);
-    if (directory == "/") return {};
+  // From the top, since a line can name a folder that lies far below anything that exists.
+  std::string project;
+  for (std::size_t end = 0; end != npos; end = directory.find('/', end + 1)) {
+    const std::string folder(directory.substr(0, directory.find('/', end + 1)));
+    if (!exists(folder)) break;
+    if (is_project(folder)) project = folder;
   }
+  return project.empty() && is_project("/") ? "/" : project;
 }
 
 std::string read_working_copy(const std::string& file) { return read_regular_file(file, kMostConfigurationBytes); }

@@ -198,7 +198,8 @@ class TargetCheck {
     const bool copies_to_scratch = effect.other != nullptr && !removes(effect) && is_scratch(folder + "/copy");
     if (!is_within(folder, tree_) && !copies_to_scratch)
       return unfixed(effect, "is a pattern outside the working tree");
-    if (wide_globs_) return unfixed(effect, "is a pattern, and the line changes what patterns match");
+    if (wide_globs_ || effect.path.globbing != GlobOptions{})
+      return unfixed(effect, "is a pattern, and the line changes what patterns match");
     if (contains(effect.path.spelled, "/..") && !climbs_only_at_start(effect.word.text)) {
       return unfixed(effect, "is a pattern with `..` in it");
     }
