@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/glob.hpp"
+
 namespace argvet {
 
 /// What a tool call may do to this machine's files. Every path is absolute.
@@ -18,6 +20,7 @@ struct Footprint {
     bool is_pattern = false;
     /// All below a folder goes too.
     bool recursive = false;
+    GlobOptions globbing;
   };
 
   /// Paths whose working trees it may touch. None if the call provably only reads.

@@ -24,9 +24,23 @@ bool is_kernel_folder(std::string_view path) {
          (is_within(path, "/dev") && !is_below(path, "/dev/shm"));
 }
 
-std::vector<std::string> paths_matching(std::string_view pattern, Deadline deadline) {
+void add_all_below(std::vector<std::string>& paths, Deadline deadline) {
+  for (std::size_t i = 0; i < paths.size() && !has_passed(deadline); ++i) {
+    const auto status = status_of(paths[i]);
+    if (!status || !S_ISDIR(status->st_mode)) continue;
+    for (const std::string& name : names_in(paths[i]).value_or(std::vector<std::string>())) {
+      paths.push_back(join(paths[i], name));
+    }
+  }
+}
+
+std::vector<std::string> paths_matching(std::string_view pattern, GlobOptions options, Deadline deadline) {
   std::vector<std::string> paths{"/"};
   for (const std::string_view component : Split(pattern.substr(1), '/')) {
+    if (options.any_depth && is_globstar(component)) {
+      add_all_below(paths, deadline);
+      continue;
+    }
     std::vector<std::string> deeper;
     for (const std::string& folder : paths) {
       if (has_passed(deadline)) return {};
@@ -35,7 +49,7 @@ std::vector<std::string> paths_matching(std::string_view pattern, Deadline deadl
         continue;
       }
       for (const std::string& name : names_in(folder).value_or(std::vector<std::string>())) {
-        if (glob_matches_path(component, name)) deeper.push_back(join(folder, name));
+        if (glob_matches_path(component, name, options)) deeper.push_back(join(folder, name));
       }
     }
     paths = std::move(deeper);
@@ -97,7 +111,7 @@ std::vector<Footprint::Target> existing_targets(const Footprint& footprint, Dead
   };
   for (const Footprint::Target& target : footprint.targets) {
     for (const std::string& path :
-         target.is_pattern ? paths_matching(target.path, deadline) : std::vector{target.path}) {
+         target.is_pattern ? paths_matching(target.path, target.globbing, deadline) : std::vector{target.path}) {
       if (has_passed(deadline)) return targets;
       add(normal_path(resolved(parent_of(path)), base_name(path)), target);
       // Writing goes through a link, and so does a final slash.

@@ -11,6 +11,8 @@ namespace {
 using enum Entry::Kind;
 using Harm = Footprint::Target::Harm;
 
+constexpr Time kUsualCallTime = 30 * kSecond;
+
 std::string commit_of(const Snapshot& snapshot) { return snapshot.head() == nullptr ? "" : snapshot.head()->object; }
 
 bool has_same(const Snapshot& snapshot, const Entry& entry) {
@@ -54,6 +56,8 @@ bool Comparison::is_known_target(const Entry& entry, Harm harm) const {
   });
 }
 
+bool Comparison::is_late(const Entry* after) const { return after != nullptr && after->changed > save_.time + kUsualCallTime; }
+
 /// Whether the call committed or stashed these bytes.
 bool Comparison::went_to_git(const std::string& name, const std::string& bytes) {
   return std::ranges::any_of(next().entries(), [&](const Entry& tip) {
@@ -93,7 +97,7 @@ std::optional<Loss::Weight> Comparison::weigh_file(const Entry& saved) {
   const std::optional<std::string> at_present = later_ ? bytes_or_target(path) : then;
   if (then == before) {
     const bool has_other_mode = after != nullptr && (!later_ || after->mode != saved.mode);
-    return has_other_mode && at_present == before ? std::optional(Weight::changed) : std::nullopt;
+    return has_other_mode && at_present == before ? std::optional(is_late(after) ? Weight::incidental : Weight::changed) : std::nullopt;
   }
   const bool is_clean = then && after == nullptr;
   if (after == nullptr && went_to_git(saved.name, *before)) return std::nullopt;
@@ -112,8 +116,10 @@ std::optional<Loss::Weight> Comparison::weigh_file(const Entry& saved) {
   if (has_new_name(saved.size, [&](const std::string& content) { return content == saved.content; })) {
     return Weight::changed;
   }
-  const bool is_edit = damage == Damage::some_lost && is_known_target(saved, Harm::edit);
-  return is_edit || damage == Damage::rearranged ? Weight::changed : Weight::lost;
+  const bool is_replaced = is_known_target(saved, Harm::replace) || save_.before_undo;
+  if (damage == Damage::half_lost || (damage == Damage::some_lost && is_replaced)) return Weight::lost;
+  if (is_replaced || is_known_target(saved, Harm::edit)) return Weight::changed;
+  return contains(*before, '\0') || is_late(after) ? Weight::incidental : Weight::changed;
 }
 
 std::optional<Loss::Weight> Comparison::weigh_staged(const Entry& saved) {
@@ -159,18 +165,16 @@ void Comparison::find_removed_commits() {
 void Comparison::find_overwritten_commits() {
   const std::string commit = commit_of(saved_);
   if (commit.empty() || commit != commit_of(next()) || save_.before_undo) return;
-  const bool is_all = std::ranges::find(losses_, Weight::lost, &Loss::weight) == losses_.end();
   for (const Entry& after : next().all(file)) {
     if (after.object.empty() || !was_clean(after.name)) continue;
-    // Beside a real loss, a file that the call did not name may be a person's own editing.
     const bool is_named = is_known_target(after, Harm::replace);
-    if (!is_named && after.size > 0 && (!is_all || is_known_target(after, Harm::edit))) continue;
+    if (!is_named && after.size > 0 && is_known_target(after, Harm::edit)) continue;
     const Entry* entry = present_.files_of(commit).find(file, after.name);
     const std::optional<std::string>& before = present_.bytes_in(commit, after.name);
     const std::optional<std::string> then = next_bytes(after.name);
     if (entry != nullptr && before && then && then == bytes_or_target(path_of(after)) &&
         damage_between(*before, *then) >= (is_named ? Damage::some_lost : Damage::half_lost)) {
-      add(Loss::Kind::committed_file, Weight::changed, *entry);
+      add(Loss::Kind::committed_file, is_named || !is_late(&after) ? Weight::changed : Weight::incidental, *entry);
     }
   }
 }

@@ -32,6 +32,8 @@ class Comparison {
   std::optional<std::string> saved_bytes(const Entry& entry) const;
   std::optional<std::string> next_bytes(const std::string& name);
   bool is_known_target(const Entry& entry, Footprint::Target::Harm harm) const;
+  /// Whether the file changed when most calls would long have ended.
+  bool is_late(const Entry* after) const;
   bool went_to_git(const std::string& name, const std::string& bytes);
   template <class IsSame>
   bool has_new_name(std::int64_t size, IsSame is_same);

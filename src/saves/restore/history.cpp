@@ -6,6 +6,13 @@
 #include "saves/restore/comparison.hpp"
 
 namespace argvet::saves {
+namespace {
+
+bool has_real_loss(const std::vector<Loss>& losses) {
+  return std::ranges::find(losses, Loss::Weight::lost, &Loss::weight) != losses.end();
+}
+
+}  // namespace
 
 History::History(Store& store, const Environment& environment)
     : store_(store), places_(environment, store.index()), top_(places_.here()) {
@@ -13,7 +20,9 @@ History::History(Store& store, const Environment& environment)
   saves_ = store.index().saves_within(top_);
   // A linked worktree is often another agent's, and a folder such as home holds other people's projects.
   std::erase_if(saves_, [&](const Save& save) {
-    return save.home != top_ && (!is_tree || (is_below(save.home, top_) && git_folders_of(save.home).size() > 1));
+    // A project that is gone altogether can only be brought back from outside.
+    if (save.home == top_ || !status_of(save.home)) return false;
+    return !is_tree || (is_below(save.home, top_) && git_folders_of(save.home).size() > 1);
   });
 }
 
@@ -37,6 +46,12 @@ std::vector<Loss> History::losses_in(const Selection& selection, bool with_overw
     }
   }
   std::ranges::stable_sort(losses, {}, &Loss::kind);
+  return losses;
+}
+
+std::vector<Loss> History::losses_in(const Selection& selection) {
+  std::vector<Loss> losses = losses_in(selection, true);
+  if (has_real_loss(losses)) std::erase_if(losses, [](const Loss& loss) { return loss.weight == Loss::Weight::incidental; });
   return losses;
 }
 

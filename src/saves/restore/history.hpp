@@ -34,7 +34,7 @@ class History {
   /// What the call after `save` took away. It leaves out overwritten committed files, which are slow to find.
   std::vector<Loss> losses_after(const Save& save) { return losses_in({save}, false); }
   /// Sorted by kind.
-  std::vector<Loss> losses_in(const Selection& selection) { return losses_in(selection, true); }
+  std::vector<Loss> losses_in(const Selection& selection);
   /// The latest save after which something within `paths` was lost; failing that, the latest after which it changed.
   std::optional<Selection> latest_loss(const std::vector<std::string>& paths);
 

@@ -10,8 +10,13 @@ namespace argvet::saves {
 struct Loss {
   /// In the order in which they are brought back.
   enum class Kind { repository, folder, file, committed_file, staged, branch, moved_branch, stash };
-  /// Only what is `lost` makes `argvet undo` choose a save over a later one.
-  enum class Weight { changed, lost };
+  enum class Weight {
+    /// It may well be a person's editing or a server's, so it stays if the call lost something else.
+    incidental,
+    changed,
+    /// Only this makes `argvet undo` choose a save over a later one.
+    lost,
+  };
 
   Kind kind = Kind::file;
   Weight weight = Weight::lost;
