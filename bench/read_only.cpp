@@ -29,6 +29,9 @@ int main() {
     FootprintRecorder recorder;
     argvet::analyze({.command = command, .environment = environment, .saved_work = &recorder}, registry, nullptr);
     const std::string& writer = recorder.footprint.writer;
-    std::cout << (recorder.footprint.read_only() ? "" : writer.empty() ? ">" : writer.substr(0, writer.find('\n'))) << '\n';
+    std::cout << (recorder.footprint.read_only() ? ""
+                  : writer.empty()               ? ">"
+                                                 : writer.substr(0, writer.find('\n')))
+              << '\n';
   }
 }

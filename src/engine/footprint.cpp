@@ -35,7 +35,8 @@ class FootprintBuilder {
     // What is moved or given another mode still has its contents.
     if (effect.access == Access::move || effect.access == Access::change) return;
     footprint_.targets.push_back({concat({effect.path.spelled, effect.path.trailing_slash ? "/" : ""}), harm,
-                                  effect.path.has_pattern, effect.recursive || effect.search != nullptr, effect.path.globbing});
+                                  effect.path.has_pattern, effect.recursive || effect.search != nullptr,
+                                  effect.path.globbing});
   }
 
   /// A program that may change anything works where it runs, and on what its arguments name.

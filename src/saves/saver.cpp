@@ -59,7 +59,8 @@ void Saver::prepare(const Footprint& footprint) {
 void Saver::save(const Footprint& footprint) {
   auto made = std::make_unique<Made>(environment_, limits_, std::chrono::steady_clock::now());
   // Matching patterns gets a quarter of the time.
-  std::vector<Footprint::Target> targets = existing_targets(footprint, made->deadline - std::chrono::microseconds(limits_.save_ms * 750));
+  std::vector<Footprint::Target> targets =
+      existing_targets(footprint, made->deadline - std::chrono::microseconds(limits_.save_ms * 750));
   std::vector<std::string> tops;
   const auto add_tree_of = [&](const std::string& path) {
     std::string top = has_passed(made->deadline) ? "" : made->places.tree_of(path);

@@ -1,7 +1,7 @@
 #include "saves/standing.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <span>
 
 #include "base/paths.hpp"
 
@@ -65,15 +65,21 @@ bool Standings::is_git_folder_saved(std::string_view path) const {
   return is_known;
 }
 
+/// Older work stays older under a new name.
+const std::unordered_set<std::string_view>& Standings::contents_that_left(const CapturedArea& tree,
+                                                                          const Snapshot& first) {
+  const auto [known, is_new] = contents_that_left_.try_emplace(&tree);
+  for (const Entry& old : is_new ? first.all(Entry::Kind::file) : std::span<const Entry>()) {
+    const bool has_left = tree.now.find(Entry::Kind::file, old.name) == nullptr;
+    if (has_left && old.size > 0 && !old.content.empty()) known->second.insert(old.content);
+  }
+  return known->second;
+}
+
 bool Standings::is_own(const CapturedArea& tree, std::string_view name) {
   const Snapshot* first = baseline_of(tree.area.top);
   if (first == nullptr || has_any_at(*first, Entry::Kind::left_out, name)) return false;
-  // Older work stays older under a new name.
-  std::unordered_set<std::string_view> older_contents;
-  for (const Entry& old : first->all(Entry::Kind::file)) {
-    const bool has_moved = tree.now.find(Entry::Kind::file, old.name) == nullptr;
-    if (has_moved && old.size > 0 && !old.content.empty()) older_contents.insert(old.content);
-  }
+  const std::unordered_set<std::string_view>& older_contents = contents_that_left(tree, *first);
   const auto is_older = [&](const Entry* entry) {
     return first->find(Entry::Kind::file, entry->name) != nullptr ||
            first->find(Entry::Kind::staged, entry->name) != nullptr || older_contents.contains(entry->content) ||

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "base/saved_work.hpp"
@@ -27,6 +27,7 @@ class Standings {
   bool is_saved_elsewhere(std::string_view path) const;
   bool is_git_folder_saved(std::string_view path) const;
   Standing within_tree(const CapturedArea& tree, std::string_view name);
+  const std::unordered_set<std::string_view>& contents_that_left(const CapturedArea& tree, const Snapshot& first);
   bool is_own(const CapturedArea& tree, std::string_view name);
   /// What the tree held at the conversation's first save: nothing if the conversation made it. Null if unknown.
   const Snapshot* baseline_of(const std::string& top);
@@ -35,6 +36,7 @@ class Standings {
   const Capture& capture_;
   std::vector<Baseline> baselines_;
   std::map<std::string, Snapshot> first_snapshots_;
+  std::map<const CapturedArea*, std::unordered_set<std::string_view>> contents_that_left_;
 };
 
 }  // namespace argvet::saves

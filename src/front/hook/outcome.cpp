@@ -50,18 +50,30 @@ void name_the_tool(const Payload& payload, Report& report) {
   }
 }
 
-Report judge(const Payload& payload, const Environment& environment, const Configuration& configuration) {
+std::unique_ptr<saves::Saver> saver_of(const Payload& payload, const Environment& environment,
+                                       const Registry& registry) {
+  return saver_for(environment, registry, payload.conversation, [&payload] {
+    if (!payload.is_file_tool() || payload.tool == ToolKind::patch) return payload.command.value_or(payload.tool_name);
+    return concat({payload.tool_name, " ", payload.operands.front()});
+  });
+}
+
+/// A call that cannot be read may do anything where it runs.
+void save_blindly(const Payload& payload, const Environment& environment) {
+  const Configuration configuration = load_configuration(environment);
+  if (const auto saver = saver_of(payload, environment, configuration.registry))
+    saver->prepare({.places = {environment.cwd}});
+}
+
+Report judge(const Payload& payload, const Environment& environment, const Configuration& configuration,
+             SavedWork* saved_work) {
   if (!payload.command) return too_long();
   const std::unique_ptr<Workspace> workspace = real_workspace();
-  Request request{.command = *payload.command, .environment = environment, .shell = payload.shell()};
+  Request request{
+      .command = *payload.command, .environment = environment, .shell = payload.shell(), .saved_work = saved_work};
   if (payload.transcript.starts_with('/')) {
     request.conversation_start = [&] { return workspace->birth_of(payload.transcript); };
   }
-  const auto saver = saver_for(environment, configuration.registry, payload.conversation, [&] {
-    if (!payload.is_file_tool() || payload.tool == ToolKind::patch) return *payload.command;
-    return concat({payload.tool_name, " ", payload.operands.front()});
-  });
-  request.saved_work = saver.get();
   Report report = analyze(request, configuration.registry, workspace.get());
   if (payload.is_file_tool()) name_the_tool(payload, report);
   return report;
@@ -141,16 +153,26 @@ LogRecord record_of(const Payload& payload, const Environment& environment) {
 HookOutcome before_tool(const Payload& payload, const Environment& environment) {
   if (payload.tool == ToolKind::other) return {};
   if (payload.tool == ToolKind::powershell) {
+    save_blindly(payload, environment);
     return unchecked(payload, environment, {"powershell", "This is PowerShell, and argvet reads only bash."});
   }
   if (!payload.fault.empty()) {
     return unchecked(payload, environment, {"payload", concat({"The hook's payload ", payload.fault, "."})});
   }
   const Configuration configuration = configuration_for(payload, environment);
-  Report report = judge(payload, environment, configuration);
-  if (report.verdict == Verdict::allow && configuration.errors.empty()) return {};
+  const std::unique_ptr<saves::Saver> saver = saver_of(payload, environment, configuration.registry);
+  Report report = judge(payload, environment, configuration, saver.get());
+  const std::string unsaved = saver ? saver->problem() : "";
+  const bool is_silent = report.verdict == Verdict::allow && configuration.errors.empty();
+  if (is_silent && unsaved.empty()) return {};
 
   LogRecord record = record_of(payload, environment);
+  if (!unsaved.empty()) {
+    record.failures.push_back({"saving", unsaved});
+    report.notes.push_back(concat({"Saving failed: ", unsaved, "."}));
+  }
+  // A store that stays broken must not add a warning to every call.
+  if (is_silent) return {{}, record, configuration.registry};
   record.unattended =
       report.verdict == Verdict::ask && is_unattended(payload, configuration.registry.settings().unattended);
   if (record.unattended) warn_of_recoverable(report);

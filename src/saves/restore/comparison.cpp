@@ -56,7 +56,9 @@ bool Comparison::is_known_target(const Entry& entry, Harm harm) const {
   });
 }
 
-bool Comparison::is_late(const Entry* after) const { return after != nullptr && after->changed > save_.time + kUsualCallTime; }
+bool Comparison::is_late(const Entry* after) const {
+  return after != nullptr && after->changed > save_.time + kUsualCallTime;
+}
 
 /// Whether the call committed or stashed these bytes.
 bool Comparison::went_to_git(const std::string& name, const std::string& bytes) {
@@ -97,7 +99,8 @@ std::optional<Loss::Weight> Comparison::weigh_file(const Entry& saved) {
   const std::optional<std::string> at_present = later_ ? bytes_or_target(path) : then;
   if (then == before) {
     const bool has_other_mode = after != nullptr && (!later_ || after->mode != saved.mode);
-    return has_other_mode && at_present == before ? std::optional(is_late(after) ? Weight::incidental : Weight::changed) : std::nullopt;
+    return has_other_mode && at_present == before ? std::optional(is_late(after) ? Weight::incidental : Weight::changed)
+                                                  : std::nullopt;
   }
   const bool is_clean = then && after == nullptr;
   if (after == nullptr && went_to_git(saved.name, *before)) return std::nullopt;

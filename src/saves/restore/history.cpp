@@ -51,16 +51,14 @@ std::vector<Loss> History::losses_in(const Selection& selection, bool with_overw
 
 std::vector<Loss> History::losses_in(const Selection& selection) {
   std::vector<Loss> losses = losses_in(selection, true);
-  if (has_real_loss(losses)) std::erase_if(losses, [](const Loss& loss) { return loss.weight == Loss::Weight::incidental; });
+  if (has_real_loss(losses))
+    std::erase_if(losses, [](const Loss& loss) { return loss.weight == Loss::Weight::incidental; });
   return losses;
 }
 
 std::optional<Selection> History::latest_loss(const std::vector<std::string>& paths) {
   for (const Save& save : saves_) {
-    if (save.undone) continue;
-    const std::vector<Loss> losses = losses_in({save, true, paths}, false);
-    if (std::ranges::find(losses, Loss::Weight::lost, &Loss::weight) != losses.end())
-      return Selection{save, true, paths};
+    if (!save.undone && has_real_loss(losses_in({save, true, paths}, false))) return Selection{save, true, paths};
   }
   // Repeating an undo must not work its way back through ordinary edits.
   for (const Save& save : saves_) {
