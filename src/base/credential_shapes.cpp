@@ -96,6 +96,7 @@ class TextSearch {
   std::optional<Span> secret_in_url(std::string_view scheme, std::size_t start) const {
     constexpr std::size_t kMostUrlBytes = 2048;
     std::string_view url = text_.substr(start, kMostUrlBytes);
+    url = url.substr(0, url.find("://"));
     url = url.substr(0, url.find_first_of(kValueEnds));
     for (const std::string_view webhook : Split(kWebhooks, '|')) {
       if (const std::size_t at = url.find(webhook); at != npos)

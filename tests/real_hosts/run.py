@@ -1,4 +1,4 @@
-"""Runs real agent clients against a mock model after `argvet install`. It needs Linux on x86-64, root and Node 22.
+"""Runs real agent clients against a mock model after `argvet install`. It needs Linux on x86-64, root, tmux and Node 22.
 
 The clients really run the commands below, so each is harmless even if argvet lets it through.
 """
@@ -16,6 +16,7 @@ from typing import NamedTuple
 from clients import CLIENTS, PROMPT, Claude
 from machine import Machine
 from model import Model
+from screen import Screen
 
 HERE = Path(__file__).resolve().parent
 
@@ -37,7 +38,7 @@ def rule(tier, why, command, operand):
 
 
 RULES = {"test-ask": rule("ask", "The user decides this", "touch", "asked*"),
-         "test-block": rule("block", "Not this one", "touch", "blocked*"),
+         "test-block": rule("block", "Not this one. " + "Its reason is as long as a real one. " * 6, "touch", "blocked*"),
          "test-warn": rule("warn", "Mind the first step", "touch", "warned"),
          "test-warn-failing": rule("warn", "Mind the second step", "ls", "missing")}
 PLAIN = Step("a plain command runs", "touch m{1,2}", made=("m1", "m2"))
@@ -95,7 +96,9 @@ class Trial:
         self.start_model(STEPS + [ELSEWHERE] * bool(self.client.directory_key))
         self.install(host, scope)
         self.converse(self.client.options)
+        self.results["the advice follows a question that nobody answers"] = self.model.was_told(STEPS.index(ASKED), "Go on.")
         self.results["the log names one conversation"] = len({record.get("conversation") for record in self.machine.log()} - {None}) == 1
+        self.results["and has a call once"] = [record["command"] for record in self.machine.log()].count("touch warned") == 1
         self.results["and no question as approved"] = not any(record.get("ran") for record in self.machine.log())
         self.results["the allowed command ran once"] = len(list(self.machine.project.glob("once.*"))) == 1
         shown = RULES["test-warn"]["why"] in self.output
@@ -125,6 +128,40 @@ class Trial:
             self.output += self.machine.argvet("undo", file.name)[1]
             self.results[f"what the {way} took comes back"] = file.exists() and file.read_text() == old
 
+    def open_screen(self, mode):
+        self.machine.write(".claude.json", {"hasCompletedOnboarding": True, "bypassPermissionsModeAccepted": True,
+                                            "customApiKeyResponses": {"approved": ["none"]},
+                                            "projects": {str(self.machine.project): {"hasTrustDialogAccepted": True}}})
+        self.machine.env["PATH"] += f":{Path(self.machine.program).parent}"
+        return Screen(self.machine, self.modules / self.client.program, "--permission-mode", mode, PROMPT)
+
+    def person(self):
+        """Someone answers Claude Code's dialog, and lets a blocked command through from its prompt."""
+        self.start_model([ASKED, Step("", "touch blocked")])
+        self.install("claude")
+        with self.open_screen("bypassPermissions") as screen:
+            self.results["the dialog gives the reason"] = screen.shows("Do you want to") and "The user decides this" in screen.text
+            self.results["and nothing for the agent"] = "allow-once" not in screen.text and "Go on." not in screen.text
+            self.output += screen.text + "\n\n"
+            screen.type()
+            screen.shows("Done.")
+            self.output += screen.text + "\n\n"
+            asked, blocked = ([{}, {}] + self.machine.log())[-2:]
+            self.results["the log knows that it ran"] = asked.get("ran") is True
+            self.results["a block shows its code"] = f"! argvet allow-once {blocked.get('code')}" in screen.text
+            screen.type("!", f"argvet allow-once {blocked.get('code')}")
+            self.results["which works at the prompt"] = screen.shows("Allowed once")
+            self.output += screen.text
+
+    def unattended(self):
+        self.start_model([ASKED, PLAIN])
+        self.install("claude", unattended="bypassed")
+        with self.open_screen("bypassPermissions") as screen:
+            self.results["the run goes on past a question"] = screen.shows("Done.")
+            self.output = screen.text
+        self.results["only the plain command ran"] = sorted(path.name for path in self.machine.project.glob("[am]*")) == ["m1", "m2"]
+        self.results["the model is told to go on"] = self.model.was_told(0, "go on with other work")
+
     def approver(self):
         self.start_model([PLAIN, Step("a refusal's reason arrives", "n=1; touch refused$((n + 1))",
                                       not_made=("refused2",), told="arithmetic-operand-unfixed")])
@@ -132,6 +169,11 @@ class Trial:
         servers = self.machine.write("mcp.json", {"mcpServers": {"argvet": server}})
         self.converse(["-p", PROMPT, "--permission-mode", "manual", "--mcp-config", servers,
                        "--permission-prompt-tool", "mcp__argvet__approve"])
+
+
+# The trials that only Claude Code has.
+CLAUDES_OWN = {"approver": Trial.approver, "person": Trial.person, "unattended": Trial.unattended}
+NAMES = [*CLIENTS, *CLAUDES_OWN]
 
 
 def attempt(options, title, client, method, *arguments):
@@ -142,7 +184,7 @@ def attempt(options, title, client, method, *arguments):
         method(trial, *arguments)
     failed = [name for name, met in trial.results.items() if not met]
     print(f"{title} ({version}): {len(trial.results) - len(failed)} of {len(trial.results)} checks", flush=True)
-    if failed:
+    if failed or options.verbose:
         print(*(f"  FAILED: {name}" for name in failed), trial.output[-3000:], sep="\n", flush=True)
     return not failed
 
@@ -156,13 +198,14 @@ def fetch_clients(folder):
 
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(CLIENTS)} or approver; all if left out")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; all if left out")
     parser.add_argument("--argvet", type=Path, default=HERE.parents[1] / "build/argvet")
     parser.add_argument("--clients", type=Path, default="/opt/argvet-clients",
                         help="where npm installs the clients; every user must be able to read it")
+    parser.add_argument("--verbose", action="store_true", help="also print the output of a trial that passes")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if unknown := set(options.names) - {*CLIENTS, "approver"}:
+    if unknown := set(options.names) - set(NAMES):
         parser.error(f"unknown name: {', '.join(sorted(unknown))}")
     if os.geteuid() != 0 or not shutil.which("node"):
         parser.error("it needs root, for the network namespace, and node on the PATH")
@@ -180,9 +223,9 @@ def main():
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
 
     passed = []
-    for name in options.names or [*CLIENTS, "approver"]:
-        if name == "approver":
-            passed.append(attempt(options, "claude with argvet approve", Claude, Trial.approver))
+    for name in options.names or NAMES:
+        if name in CLAUDES_OWN:
+            passed.append(attempt(options, f"claude: {name}", Claude, CLAUDES_OWN[name]))
             continue
         for scope in ([], ["--project"]):
             passed.append(attempt(options, " ".join([name, *scope]), CLIENTS[name], Trial.hook, name, scope))

@@ -1,6 +1,6 @@
 #include "front/common/reason.hpp"
 
-#include <utility>
+#include <algorithm>
 
 #include "base/text.hpp"
 #include "front/common/terminal.hpp"
@@ -10,6 +10,12 @@ namespace {
 
 constexpr std::size_t kMostFindings = 5;
 constexpr std::size_t kMostArgvBytes = 160;
+/// Claude Code shows 200 characters, and some of them are its own.
+constexpr std::size_t kMostHeadlineBytes = 168;
+
+std::string label_of(const Finding& finding) {
+  return concat({"argvet ", name_of(finding.verdict), " [", finding.rule, "]"});
+}
 
 std::string part_of(const Finding& finding) {
   const std::string argv = shortened(printable_argv(finding.command.argv), kMostArgvBytes);
@@ -33,19 +39,29 @@ std::string lines_for(const Report& report, Describe describe) {
 
 }  // namespace
 
-std::string reason_for(const Report& report, std::string_view offer) {
-  return lines_for(report, [&](const Finding& finding) {
-    const std::string_view own = std::exchange(offer, {});
-    return concat({"argvet ", name_of(finding.verdict), " [", finding.rule, "]", part_of(finding), ": ",
-                   printable(finding.why), " ", own, own.empty() ? "" : "\n",
-                   "Instead: ", printable(finding.successor)});
+std::string reason_for(const Report& report) {
+  return lines_for(report, [](const Finding& finding) {
+    return concat({label_of(finding), part_of(finding), ": ", printable(finding.why),
+                   " Instead: ", printable(finding.successor)});
   });
+}
+
+std::string headline_for(const Report& report, std::string_view offer) {
+  const auto finding = std::ranges::max_element(report.findings, {}, &Finding::verdict);
+  if (finding == report.findings.end()) return std::string(offer);
+  const std::string label = label_of(*finding) + ": ";
+  const std::size_t room = kMostHeadlineBytes - std::min(kMostHeadlineBytes, label.size() + offer.size());
+  std::string why = printable(finding->why);
+  if (why.size() > room) {
+    const std::size_t sentence = why.rfind(". ", room);
+    why = sentence != npos ? why.substr(0, sentence + 1) : shortened(why, std::min(why.rfind(' ', room), room));
+  }
+  return concat({label, why, " ", offer});
 }
 
 std::string question_for(const Report& report) {
   return lines_for(report, [](const Finding& finding) {
-    return concat({printable(finding.why), " (argvet ", name_of(finding.verdict), " [", finding.rule, "]",
-                   part_of(finding), ")"});
+    return concat({printable(finding.why), " (", label_of(finding), part_of(finding), ")"});
   });
 }
 

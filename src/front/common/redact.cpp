@@ -1,6 +1,7 @@
 #include "front/common/redact.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "base/credential_shapes.hpp"
@@ -86,7 +87,9 @@ class CredentialSearch {
       // What came before is there, and the syntax tree has all words.
     }
     for (const Invocation* invocation : trace.invocations) {
-      for (const Code& code : invocation->code) code_.push_back(code.text.span);
+      for (const Code& code : invocation->code) {
+        if (code.text.span.size() > 0) code_.insert(code.text.span.start);
+      }
     }
     for (const Invocation* invocation : trace.invocations) {
       if (invocation->program != nullptr) {
@@ -152,9 +155,8 @@ class CredentialSearch {
   }
 
   void read_word(const PlainWord& word) {
-    const bool is_code = std::ranges::any_of(code_, [&](Span code) {
-      return code.start >= word.span.start && code.end <= word.span.end && code.size() > 0;
-    });
+    const auto code = code_.lower_bound(word.span.start);
+    const bool is_code = code != code_.end() && *code < word.span.end;
     if (const std::size_t value = is_code ? npos : start_of_named_value(word.text); value != npos)
       return hide(word, {value, npos});
     for (const Span span : credentials_in_text(word.text)) hide(word, span);
@@ -230,8 +232,8 @@ class CredentialSearch {
   std::vector<PlainWord> words_;
   /// Credentials that an invocation is given.
   std::vector<PlainWord> handed_;
-  /// The texts that programs execute.
-  std::vector<Span> code_;
+  /// Where the texts start that programs execute.
+  std::set<std::size_t> code_;
 };
 
 std::string with_spans_hidden(std::string_view text, std::vector<Span> spans, Span part) {

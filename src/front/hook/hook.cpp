@@ -25,8 +25,10 @@ void survive_failed_writes() {
 int answer(Payload payload, Form refusal, HookOutcome (*decide)(const Payload&, const Environment&)) {
   const Environment environment = process_environment(payload.cwd);
   add_equivalent_command(payload, environment);
-  Watchdog watchdog(refusal, [&](std::string_view reason) {
+  Watchdog watchdog(refusal, [&](std::string_view reason, bool again) {
     LogRecord record = record_of(payload, environment);
+    // Redacting reads the command, which may be what has failed.
+    if (again) record.command.clear();
     record.verdict = refusal.exists() ? Verdict::block : Verdict::warn;
     record.failures.push_back({reason == Watchdog::kLate ? "deadline" : "crash", std::string(reason)});
     append_to_log(environment, record);

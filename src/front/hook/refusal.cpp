@@ -21,8 +21,8 @@ std::string program_to_type(const Environment& environment) {
 std::string offer_of_allowance(const Host& host, const LogRecord& record, const Environment& environment) {
   if (record.digest.empty()) return {};
   const std::string_view prefix = record.lender.empty() && !record.unattended ? host.replies.shell_prefix : "";
-  return concat({"To allow it once, the user types `", prefix, program_to_type(environment), " allow-once ",
-                 code_of(record.digest), prefix.empty() ? "` in their own terminal." : "`."});
+  return concat({"The user can type `", prefix, program_to_type(environment), " allow-once ", code_of(record.digest),
+                 prefix.empty() ? "` in a terminal." : "`."});
 }
 
 std::string_view what_the_agent_does(const LogRecord& record) {
@@ -43,7 +43,8 @@ Reply question_or_denial(const Host& host, const Report& report, const LogRecord
                          const Environment& environment) {
   const std::string offer = offer_of_allowance(host, record, environment);
   if (!is_question(host, record)) {
-    return host.replies.deny.with(concat({reason_for(report, offer), notes, what_the_agent_does(record)}));
+    return host.replies.deny.with(
+        concat({headline_for(report, offer), "\n", reason_for(report), notes, what_the_agent_does(record)}));
   }
   // With nobody there the host denies, and gives the question to the model.
   const std::string advice = "argvet's advice to the agent, if this is not approved: " + advice_for(report);

@@ -36,7 +36,7 @@ void write_plainly(const Form& form, std::string_view text) {
 
 }  // namespace
 
-Watchdog::Watchdog(Form refusal, std::function<void(std::string_view)> afterwards)
+Watchdog::Watchdog(Form refusal, std::function<void(std::string_view reason, bool again)> afterwards)
     : refusal_(refusal), afterwards_(std::move(afterwards)) {
   g_watchdog = this;
   stack_t stack{};
@@ -64,11 +64,13 @@ void Watchdog::send(const Reply& reply) {
 
 void Watchdog::on_signal(int number) {
   if (g_status == kNotAnswered && g_watchdog != nullptr) {
-    const std::string_view reason = number == SIGALRM ? kLate : kCrashed;
+    g_watchdog->reason_ = number == SIGALRM ? kLate : kCrashed;
     g_status = g_watchdog->refusal_.status;
-    write_plainly(g_watchdog->refusal_, reason);
+    write_plainly(g_watchdog->refusal_, g_watchdog->reason_);
+  }
+  if (g_watchdog != nullptr && !g_watchdog->reason_.empty() && ++g_watchdog->tries_ <= 2) {
     alarm(1);
-    g_watchdog->afterwards_(reason);
+    g_watchdog->afterwards_(g_watchdog->reason_, g_watchdog->tries_ == 2);
   }
   _exit(g_status);
 }

@@ -22,8 +22,8 @@ class Watchdog {
       "then write it as several commands.";
 
   /// `afterwards` is called after such a refusal with kCrashed or kLate. It runs in a signal handler, and whatever goes
-  /// wrong in it changes nothing for the host.
-  Watchdog(Form refusal, std::function<void(std::string_view)> afterwards);
+  /// wrong in it changes nothing for the host. If it crashes or is late itself, it is called `again`, once.
+  Watchdog(Form refusal, std::function<void(std::string_view reason, bool again)> afterwards);
   ~Watchdog();
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
@@ -35,7 +35,9 @@ class Watchdog {
   static void on_signal(int number);
 
   Form refusal_;
-  std::function<void(std::string_view)> afterwards_;
+  std::string_view reason_;
+  int tries_ = 0;
+  std::function<void(std::string_view reason, bool again)> afterwards_;
 };
 
 }  // namespace argvet

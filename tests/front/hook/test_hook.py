@@ -60,6 +60,16 @@ class Protocols(HookTest):
                 self.assertIn("guard-own-files", self.denial(host, self.hook(host, "rm -r .config/argvet", {key: directory})))
             self.assertNotIn("guard-own-files", self.hook(host, "rm -r .config/argvet").stdout)
 
+    def test_a_command_is_read_as_zsh_where_the_host_runs_that(self):
+        def is_zsh(host, **env):
+            return "git-push-force" in self.argvet("hook", stdin=self.payload(host, "a=(-v --force); git push $a origin main"), env=env).stdout
+
+        zsh, bash = "/bin/zsh", "/bin/bash"
+        self.assertEqual([host for host in HOSTS if host != "codex" and is_zsh(host, SHELL=zsh)], ["claude", "opencode"])
+        self.assertEqual([is_zsh("claude", SHELL=bash), is_zsh("claude", SHELL=zsh, CLAUDE_CODE_SHELL=bash),
+                          is_zsh("claude", SHELL=bash, CLAUDE_CODE_SHELL=zsh)], [False, False, True])
+        self.assertEqual({record["shell"] for record in self.log()}, {"zsh"})
+
     def test_monitors_run_commands_too(self):
         self.denial("claude", self.hook("claude", BLOCKED, tool_name="Monitor"))
         self.denial("qwen", self.hook("qwen", BLOCKED, tool_name="monitor"))

@@ -12,7 +12,8 @@ class Readers(HookTest):
             first, second = self.denial(host, self.hook(host, BLOCKED)).splitlines()
             typed = "`! argvet" if host == "claude" else "`argvet"
             self.assertIn(f"{typed} allow-once {self.log()[-1]['code']}`", first)
-            self.assertEqual((finding["why"] in first, second), (True, f"Instead: {finding['successor']}"))
+            self.assertTrue(first.startswith(f"argvet block [git-push-force]: {finding['why'][:50]}") and len(first) <= 170, first)
+            self.assertIn(f"{finding['why']} Instead: {finding['successor']}", second)
 
     def test_a_dialog_has_nothing_that_is_meant_for_the_agent(self):
         finding = self.check(ASKED)["findings"][0]

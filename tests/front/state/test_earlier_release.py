@@ -28,7 +28,7 @@ class EarlierRelease(HookTest):
     def test_batch_results_serve_as_a_baseline(self):
         earlier = [json.loads(line) for line in (EARLIER / "results.jsonl").read_text().splitlines()]
         done = self.argvet("batch", "--format", "jsonl", "--baseline", EARLIER / "results.jsonl", "--fail-on", "change")
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual((done.returncode, "No verdict changed" in done.stderr), (0, True))
         self.assertEqual([(line["command"], line["verdict"]) for line in map(json.loads, done.stdout.splitlines())],
                          [(line["command"], line["verdict"]) for line in earlier])
 
