@@ -77,6 +77,7 @@ Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
                   {},
                   {},
                   match.fix};
+  finding.recoverable = match.recoverable;
   if (match.invocation < 0) {
     finding.command = located(match.span.value_or(Span{0, context_.request.command.size()}));
     return finding;

@@ -31,6 +31,17 @@ constexpr std::string_view kIgnoredFiles =
     "*.map|*.js|*.mjs|*.css|*.d.ts|*.pb.*|*_pb2*.py|*.gen.*|*.mo|*.aux|*.toc|*.bbl|*.blg|*.fls|*.fdb_latexmk|"
     "*.synctex.gz|*.prof|compile_commands.json";
 
+/// Package managers' caches, from the home directory.
+constexpr std::string_view kHomeCaches =
+    "Library/Caches|.npm|.pnpm-store|.local/share/pnpm/store|Library/pnpm/store|.yarn/cache|.yarn/berry/cache|"
+    ".bun/install/cache|.gradle/caches|.gradle/wrapper/dists|.m2/repository|.ivy2/cache|.cargo/registry|.cargo/git|"
+    "go/pkg/mod|.nuget/packages|.composer/cache|.pub-cache|.conda/pkgs|.cocoapods/repos|.node-gyp|.bundle/cache";
+
+constexpr std::string_view kPrecious =
+    ".env|.env.*|*.env|.envrc|.dev.vars|*.pem|*.key|*.p12|*.pfx|*.jks|*.keystore|id_rsa|id_dsa|id_ecdsa|id_ed25519|"
+    "credentials|credentials.json|*.db|*.db3|*.sqlite|*.sqlite3|*.duckdb|*.mdb|*.rdb|*.kdbx|*.tfstate";
+constexpr std::string_view kSamples = "*example*|*sample*|*template*|*.dist|Thumbs.db";
+
 bool has_component(std::string_view path, std::string_view names) {
   for (const std::string_view component : Split(path, '/')) {
     if (matches_one_of(component, names)) return true;
@@ -44,11 +55,19 @@ bool is_cache(std::string_view path) { return has_component(path, kCaches); }
 
 bool is_cache_elsewhere(std::string_view path, const Environment& environment) {
   if (is_within(path, "/var/lib/apt/lists") || is_below(path, "/var/cache")) return true;
+  for (const std::string_view cache : Split(kHomeCaches, '|')) {
+    const std::string folder = normal_path(environment.home, cache);
+    if (is_within(path, folder) && !is_within(environment.cwd, folder)) return true;
+  }
   std::string_view shared = path;
   while (shared.size() > 1 && !is_within(environment.home, shared) && !is_within(environment.cwd, shared)) {
     shared = parent_of(shared);
   }
   return is_cache(path.substr(shared.size()));
+}
+
+bool is_precious(std::string_view path) {
+  return matches_one_of(base_name(path), kPrecious) && !matches_one_of(base_name(path), kSamples);
 }
 
 bool is_litter(std::string_view name) { return is_cache(name) || matches_one_of(name, kLitter); }

@@ -4,13 +4,16 @@
 
 #include "base/request.hpp"
 
-// What can be thrown away, judging by names alone. Each test takes in more than the one before.
+// What can be thrown away, judging by names alone.
 namespace argvet::evidence {
 
 /// Whether some component of `path` is a name that only caches use, such as `node_modules`.
 bool is_cache(std::string_view path);
 /// The same for an absolute path. A folder that holds home or the starting directory is no cache, whatever its name.
 bool is_cache_elsewhere(std::string_view path, const Environment& environment);
+
+/// Whether the file is by its name a `.env`, a key or a database, which no one can write again from memory.
+bool is_precious(std::string_view path);
 
 /// Whether only a tool ever makes a file or folder of this name.
 bool is_litter(std::string_view name);

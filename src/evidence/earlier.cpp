@@ -8,8 +8,6 @@
 namespace argvet::evidence {
 namespace {
 
-constexpr std::string_view kCopiers = "cp|rsync|scp|install|tar|zip|7z|ditto";
-
 /// What it costs to find out where an effect lands, in the units of `Inspector::may_spend`.
 constexpr std::size_t kTouchCost = 8;
 
@@ -33,7 +31,7 @@ std::string landing_of(Workspace& workspace, const Path& source, const Path& tar
 }
 
 /// Whether a change to this file changes what git reports of others.
-bool steers_git(std::string_view path) { return base_name(path) == ".gitignore" || contains(path, "/.git/"); }
+bool steers_git(std::string_view path) { return base_name(path) == ".gitignore" || (contains(path, "/.git/") && !path.ends_with(".lock")); }
 
 /// Whether the touch may take in `path` as a whole.
 bool covers(const Earlier::Touch& touch, std::string_view path) {
@@ -90,7 +88,7 @@ std::vector<bool> preceding(const Trace& trace, int index) {
 
 Earlier::Earlier(Inspector& inspector, int invocation) : trace_(inspector.trace) {
   if (!inspector.may_spend(trace_.invocations.size() / 2 + trace_.effects.size() / 8)) {
-    side_effects_ = kAnySideEffects;
+    unlisted_ = kAnyChanges;
     return;
   }
   const std::vector<bool> before = preceding(trace_, invocation);
@@ -98,7 +96,8 @@ Earlier::Earlier(Inspector& inspector, int invocation) : trace_(inspector.trace)
   for (std::size_t i = 0; i < before.size(); ++i) {
     if (!before[i]) continue;
     invocations_.push_back(trace_.invocations[i]);
-    side_effects_ |= side_effects_of(*trace_.invocations[i], followed[i]);
+    indices_.push_back(static_cast<int>(i));
+    unlisted_ |= unlisted_changes_of(*trace_.invocations[i], followed[i]);
     if (const std::optional<Path> clone = clone_made_by(inspector, *trace_.invocations[i]);
         clone && inspector.may_spend(kTouchCost)) {
       clones_.push_back(place_of(*inspector.workspace, *clone));
@@ -111,16 +110,14 @@ Earlier::Earlier(Inspector& inspector, int invocation) : trace_(inspector.trace)
 
 void Earlier::add(Inspector& inspector, const Effect& effect) {
   const bool reads = effect.access == Access::read || effect.access == Access::print || effect.access == Access::upload;
-  if (reads && !trace_.at(effect.invocation).runs(kCopiers)) return;
-  if (effect.access == Access::change) return;
+  if (reads || effect.access == Access::move) sources_.push_back(&effect);
+  if (reads || effect.access == Access::change) return;
   if (!inspector.may_spend(kTouchCost)) {
-    side_effects_ |= kAnySideEffects;
+    unlisted_ |= kAnyChanges;
     return;
   }
   Workspace& workspace = *inspector.workspace;
-  const Invocation& cause = trace_.at(effect.invocation);
-  const bool may_enter =
-      effect.other != nullptr && !cause.runs("ln|rsync") && !cause.args.has("-T|--no-target-directory");
+  const bool may_enter = may_enter_folder(trace_, effect);
   Touch touch{&effect, place_of(workspace, effect.path)};
   if (effect.access == Access::move) {
     touch.destination = may_enter                 ? landing_of(workspace, effect.path, *effect.other)
@@ -129,21 +126,24 @@ void Earlier::add(Inspector& inspector, const Effect& effect) {
   } else if (writes(effect) && may_enter) {
     touch.place = landing_of(workspace, *effect.other, effect.path);
   }
-  if (!reads && (steers_git(touch.place) || steers_git(touch.destination))) side_effects_ |= kAnySideEffects;
+  if (steers_git(touch.place) || steers_git(touch.destination)) unlisted_ |= kAnyChanges;
   touches_.push_back(std::move(touch));
 }
 
-std::vector<std::string_view> Earlier::written_places() const {
-  std::vector<std::string_view> places;
-  for (const Touch& touch : touches_) {
-    if (writes(*touch.effect)) places.emplace_back(touch.place);
-    if (touch.effect->access == Access::move) places.emplace_back(touch.destination);
-  }
-  return places;
+std::string_view Earlier::Touch::written_place() const {
+  if (effect->access == Access::move) return destination;
+  return writes(*effect) ? std::string_view(place) : "";
 }
 
 bool Earlier::may_write(std::string_view path) const {
-  return std::ranges::any_of(written_places(), [&](std::string_view place) { return overlap(place, path); });
+  return std::ranges::any_of(touches_, [&](const Touch& touch) {
+    return !touch.written_place().empty() && overlap(touch.written_place(), path);
+  });
+}
+
+Doubt Earlier::doubt_about(std::string_view path) const {
+  if (unlisted_.hides_work || may_write(path)) return Doubt::earlier_write;
+  return unlisted_.changes_files ? Doubt::earlier_program : Doubt::none;
 }
 
 bool Earlier::makes(std::string_view path) const {
@@ -156,23 +156,21 @@ bool Earlier::makes(std::string_view path) const {
 
 bool Earlier::may_redirect(std::string_view path) const {
   return std::ranges::any_of(touches_, [&](const Touch& touch) {
-    return writes(*touch.effect) && trace_.at(touch.effect->invocation).runs("ln") && is_within(path, touch.place);
+    return writes(*touch.effect) && trace_.at(touch.effect->invocation).has(Trait::links_files) && is_within(path, touch.place);
   });
 }
 
 bool Earlier::may_remove(std::string_view path) const {
-  return side_effects_.changes_files || side_effects_.tidies || std::ranges::any_of(touches_, [&](const Touch& touch) {
+  return unlisted_.changes_files || unlisted_.tidies || std::ranges::any_of(touches_, [&](const Touch& touch) {
            return (touch.effect->access == Access::remove || touch.effect->access == Access::move) &&
                   covers(touch, path);
          });
 }
 
-bool Earlier::may_save(std::string_view path, bool tracked) const {
-  if (side_effects_.saves_changes && (tracked || side_effects_.saves_untracked)) return true;
-  return std::ranges::any_of(touches_, [&](const Touch& touch) {
-    const Access access = touch.effect->access;
-    return !writes(*touch.effect) && access != Access::create && access != Access::remove && covers(touch, path);
-  });
+bool may_enter_folder(const Trace& trace, const Effect& effect) {
+  const Invocation& cause = trace.at(effect.invocation);
+  return effect.other != nullptr && !cause.has(Trait::links_files) && !cause.runs("rsync") &&
+         !cause.args.has("-T|--no-target-directory");
 }
 
 bool overlap(std::string_view left, std::string_view right) { return is_within(left, right) || is_within(right, left); }

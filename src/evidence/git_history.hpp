@@ -1,12 +1,15 @@
 #pragma once
 
-#include "evidence/look.hpp"
+#include "evidence/git_work.hpp"
 
 // What git commands would lose of commits and stashes.
 namespace argvet::evidence {
 
-Assessment look_at_branch_deletion(const Look& look);
+/// For `branch -D` and `update-ref -d`.
+GitQuestion look_at_branch_deletion;
+/// For `push --delete`. It finds nothing at stake or is in doubt, since it does not ask the remote.
+GitQuestion look_at_remote_deletion;
 /// For `stash drop` and `stash clear`.
-Assessment look_at_stash_drop(const Look& look);
+GitQuestion look_at_stash_drop;
 
 }  // namespace argvet::evidence

@@ -21,11 +21,6 @@ bool is_neutral(const Option& global) {
   return global.value != nullptr && matches_one_of(global.value->text, "user.*|color.*|advice.*|core.pager=*");
 }
 
-bool is_neutral(const Assignment& assignment) {
-  return !matches_one_of(assignment.name, "GIT_*|HOME") ||
-         matches_one_of(assignment.name, "GIT_PAGER|GIT_EDITOR|GIT_AUTHOR_*|GIT_COMMITTER_*|GIT_TERMINAL_PROMPT");
-}
-
 }  // namespace
 
 bool Index::holds(std::string_view path) const {
@@ -41,13 +36,13 @@ std::optional<Repository> Repository::around(const Look& look, std::string_view 
   return Repository(look, std::move(*top), directory);
 }
 
-std::optional<Repository> Repository::of_command(const Look& look, Overrides overrides) {
-  const Invocation& git = look.invocation;
+std::optional<Repository> Repository::of_command(const Look& look, const Invocation& git, Overrides overrides) {
   const auto neutral_option = [&](const Option& option) {
     return is_neutral(option) || (option.name == "-c" && overrides == Overrides::read_by_caller);
   };
-  const auto neutral_variable = [](const Assignment& assignment) { return is_neutral(assignment); };
-  if (git.machine != Machine::local) return std::nullopt;
+  const auto neutral_variable = [](const Assignment& assignment) { return !steers_git_variable(assignment.name); };
+  const auto redirects = [](const Invocation* earlier) { return redirects_git(*earlier); };
+  if (git.machine != Machine::local || std::ranges::any_of(look.earlier.invocations(), redirects)) return std::nullopt;
   if (!std::ranges::all_of(git.args.globals, neutral_option) ||
       !std::ranges::all_of(git.environment, neutral_variable)) {
     return std::nullopt;
@@ -71,13 +66,27 @@ std::optional<Repository> Repository::of_command(const Look& look, Overrides ove
   return around(look, directory);
 }
 
+std::optional<std::vector<Repository>> Repository::all_of_command(const Look& look) {
+  const Invocation& git = look.invocation;
+  const Invocation* launcher = git.launcher >= 0 ? &look.inspector.trace.at(git.launcher) : nullptr;
+  const auto moves_on = [&](const Invocation* each) { return each->launcher == git.launcher && each->runs("cd|pushd"); };
+  if (launcher != nullptr && launcher->runs("git") && launcher->args.operand_is(1, "foreach") &&
+      git.args.globals.empty() && git.environment.empty() && std::ranges::none_of(look.earlier.invocations(), moves_on)) {
+    const std::optional<Repository> outer = of_command(look, *launcher);
+    const bool recursive = std::ranges::any_of(launcher->argv, [](const Word& word) { return word.is("--recursive"); });
+    return outer ? outer->submodules({}, recursive) : std::nullopt;
+  }
+  const std::optional<Repository> only = of_command(look, git);
+  return only ? std::optional(std::vector<Repository>{*only}) : std::nullopt;
+}
+
 std::string_view Repository::relative(std::string_view path) const {
   return path.substr(std::min(path.size(), top_ == "/" ? 1 : top_.size() + 1));
 }
 
 std::optional<std::vector<Change>> Repository::changes(const Pathspecs& pathspecs, Listing listing) const {
   const bool everything = listing == Listing::everything;
-  const auto text = ask(with_pathspecs({"status", "--porcelain", "-z", everything ? "-unormal" : "-uno",
+  const auto text = ask(with_pathspecs({"status", "--porcelain", "-z", everything ? "-unormal" : listing == Listing::tracked ? "-uno" : "-uall",
                                         everything ? "--ignored=matching" : "--ignored=no"},
                                        pathspecs));
   if (!text) return std::nullopt;
@@ -144,6 +153,58 @@ std::optional<std::size_t> Repository::count_commits(const std::vector<std::stri
   const auto text = ask(with_pathspecs(std::move(arguments), {}));
   const auto count = text ? parse_integer(trim(*text)) : std::nullopt;
   return count ? std::optional(static_cast<std::size_t>(*count)) : std::nullopt;
+}
+
+std::optional<std::vector<Repository>> Repository::submodules(const Pathspecs& pathspecs, bool recursive) const {
+  const std::optional<Index> tracked = index(pathspecs);
+  if (!tracked) return std::nullopt;
+  std::vector<Repository> found;
+  for (const std::string_view name : tracked->submodules) {
+    const std::string path = normal_path(top_, name);
+    if (look_->workspace.own_entry_at(path + "/.git") == Workspace::Entry::missing) continue;
+    found.push_back(Repository(*look_, path, path));
+    if (!recursive) continue;
+    const auto inner = found.back().submodules({}, true);
+    if (!inner) return std::nullopt;
+    found.insert(found.end(), inner->begin(), inner->end());
+  }
+  return found;
+}
+
+bool Repository::has_state(std::string_view names) const {
+  std::string folder = top_ + "/.git";
+  if (const auto link = look_->workspace.read_file(folder, 4096); link && link->starts_with("gitdir:")) {
+    folder = normal_path(top_, trim(std::string_view(*link).substr(link->find(':') + 1)));
+  }
+  for (const std::string_view name : Split(names, '|')) {
+    if (look_->workspace.own_entry_at(normal_path(folder, name)) != Workspace::Entry::missing) return true;
+  }
+  return false;
+}
+
+bool Repository::can_stash() const {
+  const auto stops_stash = [](const Change& change) { return change.unmerged() || change.unstaged == 'A'; };
+  const std::optional<std::vector<Change>> all = changes({}, Listing::tracked);
+  return all && std::ranges::none_of(*all, stops_stash) && !has_state("index.lock") && !hash_of("HEAD").value_or("").empty();
+}
+
+Assessment Repository::commits_adrift() const {
+  const std::optional<std::size_t> count = count_commits({"HEAD", "--not", "--branches", "--tags", "--remotes"});
+  if (!count) return in_doubt(Doubt::look_failed);
+  if (*count == 0) return in_doubt(look_->earlier.unlisted().changes_branches ? Doubt::earlier_write : Doubt::none);
+  Stake stake{.kind = Stake::Kind::commits, .path = top_, .label = commits_counted(*count) + " that no branch holds"};
+  if (SavedWork* saved = look_->inspector.request.saved_work) stake.standing = saved->of_branch(top_, "HEAD");
+  return {.stakes = {stake}};
+}
+
+std::string Repository::command() const {
+  const std::string start = look_->workspace.real_path(look_->inspector.working_tree());
+  return top_ == start ? "git" : "git -C " + path_word(look_->inspector, top_);
+}
+
+std::string Repository::tag_command(std::string_view hash) const {
+  const std::string_view abbreviated = hash.substr(0, 12);
+  return concat({command(), " tag saved-", abbreviated, " ", abbreviated});
 }
 
 std::optional<std::string> Repository::ask(const std::vector<std::string>& arguments) const {

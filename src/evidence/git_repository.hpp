@@ -21,6 +21,10 @@ struct Change {
   bool untracked() const { return staged == '?'; }
   bool ignored() const { return staged == '!'; }
   bool tracked() const { return !untracked() && !ignored(); }
+  bool unmerged() const { return staged == 'U' || unstaged == 'U' || (staged == unstaged && contains("AD", staged)); }
+  /// The index holds one uncommitted version, and the file another.
+  bool has_two_versions() const { return tracked() && !unmerged() && staged != ' ' && unstaged != ' '; }
+  bool is_safe() const { return staged == ' ' && unstaged == ' '; }
 };
 
 /// The files in the index. Paths are relative to the top, sorted, and point into `text`.
@@ -45,16 +49,18 @@ class Repository {
   /// Questions run without the command's `-c` options, so one that may matter leaves the repository unknown, unless the
   /// caller allows for it.
   enum class Overrides { refused, read_by_caller };
-  /// The one that the look's own git command works in, if the line fixes that.
-  static std::optional<Repository> of_command(const Look& look, Overrides overrides = Overrides::refused);
+  /// The one that a git command works in, if the line fixes that.
+  static std::optional<Repository> of_command(const Look& look, const Invocation& git, Overrides overrides = Overrides::refused);
+  /// The same for the look's own command; under `git submodule foreach`, each submodule.
+  static std::optional<std::vector<Repository>> all_of_command(const Look& look);
 
   const std::string& top() const { return top_; }
   const std::string& directory() const { return directory_; }
   /// `path` lies within the working tree.
   std::string_view relative(std::string_view path) const;
 
-  enum class Listing { tracked, everything };
-  /// A folder that is untracked or ignored as a whole is one change.
+  enum class Listing { tracked, each_untracked_file, everything };
+  /// With `everything`, a folder that is untracked or ignored as a whole is one change.
   std::optional<std::vector<Change>> changes(const Pathspecs& pathspecs, Listing listing) const;
   std::optional<Index> index(const Pathspecs& pathspecs) const;
   /// The files that differ between two commits, relative to the top. `option` is one for `git diff-tree`.
@@ -69,6 +75,18 @@ class Repository {
   std::optional<std::vector<std::string>> settings(std::string_view key) const;
   /// How many commits these arguments of `git rev-list` select.
   std::optional<std::size_t> count_commits(const std::vector<std::string>& selection) const;
+  /// Those that are checked out.
+  std::optional<std::vector<Repository>> submodules(const Pathspecs& pathspecs, bool recursive) const;
+  /// Whether one of `names`, written "MERGE_HEAD|rebase-merge", is in git's folder for this working tree.
+  bool has_state(std::string_view names) const;
+  /// Whether `git stash` works: there is a commit, and no conflict.
+  bool can_stash() const;
+  /// The commits that only a detached HEAD holds.
+  Assessment commits_adrift() const;
+  /// "git", with `-C` if the line starts in another working tree.
+  std::string command() const;
+  /// A command that keeps a commit under a new tag.
+  std::string tag_command(std::string_view hash) const;
   std::optional<std::string> ask(const std::vector<std::string>& arguments) const;
 
  private:

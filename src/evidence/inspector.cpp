@@ -1,6 +1,7 @@
 #include "evidence/inspector.hpp"
 
 #include <string>
+#include <utility>
 
 namespace argvet::evidence {
 
@@ -10,6 +11,11 @@ std::string_view Inspector::working_tree() {
     working_tree_ = arena.keep_text(workspace != nullptr ? workspace->working_tree_of(cwd).value_or(cwd) : cwd);
   }
   return working_tree_;
+}
+
+bool Inspector::was_made_in_conversation(std::string_view path) {
+  if (!std::exchange(asked_for_start_, true) && request.conversation_start) conversation_start_ = request.conversation_start();
+  return conversation_start_ && workspace->birth_of(path) > conversation_start_;
 }
 
 }  // namespace argvet::evidence

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "base/request.hpp"
@@ -26,6 +27,11 @@ class Inspector {
     return spent_ <= kMostUnits;
   }
 
+  bool is_exhausted() const { return spent_ > kMostUnits; }
+
+  /// Whether the file system says that `path` was created after the conversation began.
+  bool was_made_in_conversation(std::string_view path);
+
   void note_git_failure() { git_failed_ = true; }
   /// Whether some question went unanswered because git was missing, slow or failed.
   bool git_failed() const { return git_failed_; }
@@ -36,6 +42,8 @@ class Inspector {
   Workspace* const workspace;
   Arena& arena;
   Budget& budget;
+  /// How often git was asked for the state of some files.
+  std::size_t surveys = 0;
 
  private:
   static constexpr std::size_t kMostUnits = 400'000;
@@ -43,6 +51,8 @@ class Inspector {
   std::string_view working_tree_;
   std::size_t spent_ = 0;
   bool git_failed_ = false;
+  bool asked_for_start_ = false;
+  std::optional<Workspace::Time> conversation_start_;
 };
 
 }  // namespace argvet::evidence

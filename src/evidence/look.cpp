@@ -1,22 +1,84 @@
 #include "evidence/look.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/paths.hpp"
 
 namespace argvet::evidence {
+namespace {
 
-std::string Look::shown(std::string_view path) const {
-  const std::string cwd = workspace.real_path(inspector.request.environment.cwd);
-  const std::string home = workspace.real_path(inspector.request.environment.home);
+constexpr std::size_t kMostListed = 3;
+constexpr std::size_t kMostArchived = 8;
+constexpr std::size_t kMostPathBytes = 200;
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char c) { return is_name_char(c) || contains("./-+,@", c); };
+  return std::ranges::all_of(text, is_plain) ? std::string(text) : single_quoted(text);
+}
+
+/// The paths, or else the fewest folders around them that are few enough.
+std::set<std::string_view> gathered(std::set<std::string_view> paths) {
+  const auto depth = [](std::string_view path) { return std::ranges::count(path, '/'); };
+  while (paths.size() > kMostArchived) {
+    const auto deepest = depth(*std::ranges::max_element(paths, {}, depth));
+    std::set<std::string_view> higher;
+    for (const std::string_view path : paths) higher.insert(depth(path) == deepest ? parent_of(path) : path);
+    paths = std::move(higher);
+  }
+  return paths;
+}
+
+}  // namespace
+
+Stake Look::stake(Stake::Kind kind, const std::string& path, bool named, bool outside_project) const {
+  Stake found{kind, path, named, outside_project};
+  if (inspector.request.saved_work == nullptr) return found;
+  found.standing = inspector.request.saved_work->of_path(path);
+  // An editor that replaces a tracked file gives it a new creation time.
+  if (outside_project && kind != Stake::Kind::changes && inspector.was_made_in_conversation(path))
+    found.standing.own = true;
+  return found;
+}
+
+std::string shown_path(const Inspector& inspector, std::string_view path) {
+  const std::string cwd = inspector.workspace->real_path(inspector.request.environment.cwd);
+  const std::string home = inspector.workspace->real_path(inspector.request.environment.home);
   if (cwd != "/" && is_below(path, cwd)) return std::string(path.substr(cwd.size() + 1));
   return home != "/" && is_below(path, home) ? concat({"~", path.substr(home.size())}) : std::string(path);
 }
 
-std::string Look::listed(const std::vector<std::string>& paths, bool incomplete) const {
-  const std::string first = shortened(shown(paths.front()), 200);
-  if (paths.size() == 1) return incomplete ? first + " and perhaps more" : first;
-  return concat({first, " and ", incomplete ? "at least " : "", std::to_string(paths.size() - 1), " more"});
+std::string path_word(const Inspector& inspector, std::string_view path) {
+  const std::string cwd = inspector.workspace->real_path(inspector.request.environment.cwd);
+  if (cwd == "/" || !is_below(path, cwd)) return shell_word(path);
+  path.remove_prefix(cwd.size() + 1);
+  return shell_word(concat({path.starts_with('-') ? "./" : "", path}));
+}
+
+std::string listed(const Inspector& inspector, const std::vector<std::string>& paths) {
+  const std::size_t named = std::min(paths.size(), kMostListed);
+  std::string text;
+  for (std::size_t i = 0; i < named; ++i) {
+    const std::string_view joint = i == 0 ? "" : i + 1 == paths.size() ? " and " : ", ";
+    text += concat({joint, shortened(shown_path(inspector, paths[i]), kMostPathBytes)});
+  }
+  return named == paths.size() ? text : concat({text, " and ", std::to_string(paths.size() - named), " more"});
+}
+
+std::string archive_command(const Inspector& inspector, const std::vector<Stake>& stakes) {
+  const Environment& environment = inspector.request.environment;
+  const std::string cwd = inspector.workspace->real_path(environment.cwd);
+  std::set<std::string_view> paths;
+  for (const Stake& stake : stakes) {
+    if (stake.kind >= Stake::Kind::commits || stake.outside_project) return "";
+    paths.insert(stake.path);
+  }
+  std::string command = concat({"tar -cf \"$(mktemp ", shell_word(environment.temp_dir + "/saved-XXXXXX"), ")\""});
+  for (const std::string_view path : gathered(std::move(paths))) {
+    if (is_within(cwd, path) || path.size() > cwd.size() + kMostPathBytes) return "";
+    command += " " + path_word(inspector, path);
+  }
+  return stakes.empty() ? "" : command;
 }
 
 }  // namespace argvet::evidence

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "evidence/assessment.hpp"
 #include "evidence/earlier.hpp"
 #include "evidence/inspector.hpp"
 
@@ -12,28 +13,26 @@ namespace argvet::evidence {
 /// One look at the workspace, on behalf of an invocation that a rule is about to fire on.
 struct Look {
   /// The inspector has a workspace.
-  Look(Inspector& whole, int index)
-      : inspector(whole), workspace(*whole.workspace), invocation(whole.trace.at(index)), earlier(whole, index) {}
+  Look(Inspector& whole, int at)
+      : inspector(whole), workspace(*whole.workspace), index(at), invocation(whole.trace.at(at)), earlier(whole, at) {}
 
-  /// The path as a message gives it: from the starting directory or home, if it lies below one.
-  std::string shown(std::string_view path) const;
-  /// "src/app.py and 2 more". `paths` is not empty.
-  std::string listed(const std::vector<std::string>& paths, bool incomplete = false) const;
+  /// A stake in a file or folder, with its standing.
+  Stake stake(Stake::Kind kind, const std::string& path, bool named = false, bool outside_project = false) const;
 
   Inspector& inspector;
   Workspace& workspace;
+  const int index;
   const Invocation& invocation;
   const Earlier earlier;
 };
 
-/// What a command would lose.
-struct Assessment {
-  /// In order of gravity.
-  enum class Loss { nothing, recoverable, unknown, real };
-
-  Loss loss = Loss::unknown;
-  /// The same in whole sentences.
-  std::string detail;
-};
+/// The path as a message gives it: from the starting directory or home, if it lies below one.
+std::string shown_path(const Inspector& inspector, std::string_view path);
+/// The path as one shell word, for a command that runs in the starting directory.
+std::string path_word(const Inspector& inspector, std::string_view path);
+/// "a, b, c and 2 more". `paths` is not empty.
+std::string listed(const Inspector& inspector, const std::vector<std::string>& paths);
+/// A command that copies the files at stake to a temporary archive. Empty if it would be too long to read.
+std::string archive_command(const Inspector& inspector, const std::vector<Stake>& stakes);
 
 }  // namespace argvet::evidence

@@ -1,21 +1,16 @@
 #pragma once
 
 #include <span>
-#include <string_view>
-#include <vector>
 
 #include "evidence/look.hpp"
+#include "evidence/project.hpp"
 
 namespace argvet::evidence {
 
-struct RemovalAssessment : Assessment {
-  /// It reaches past the project, to files that are no cache and were not made in this conversation.
-  bool leaves_project = false;
-};
+/// What the look's removals would lose. They share their questions to git.
+Assessments look_at_removals(const Look& look, Project& project, std::span<const Effect* const> removals);
 
-/// What each of the look's removals would lose. They share their questions to git, and a real loss names what all of
-/// them lose. `project` is empty if the command starts in none.
-std::vector<RemovalAssessment> look_at_removals(const Look& look, std::span<const Effect* const> removals,
-                                                std::string_view project);
+/// Whether an `--exclude` of `rsync` keeps it away from `below`, a path that starts with a slash at the copied folder.
+bool mirror_excludes(const Arguments& args, std::string_view below);
 
 }  // namespace argvet::evidence

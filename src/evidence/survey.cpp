@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "evidence/disposable.hpp"
 
@@ -15,17 +16,18 @@ using Entry = Workspace::Entry;
 constexpr std::size_t kMostCounted = 1000;
 /// git tries each pathspec on each file, so past this many their common folder is quicker.
 constexpr std::size_t kMostPathspecs = 16;
+constexpr std::size_t kMostNarrowSurveys = 4;
 
-template <class Paths>
-bool lies_in(std::string_view path, const Paths& folders) {
+bool lies_in(std::string_view path, const PathSet& folders) {
   for (; path != "/"; path = parent_of(path)) {
     if (folders.contains(path)) return true;
   }
   return false;
 }
 
-template <class Paths>
-Pathspecs pathspecs_for(const Repository& repository, const Paths& paths) {
+Pathspecs pathspecs_for(const Look& look, const Repository& repository, const PathSet& paths) {
+  // The workspace remembers git's answers, so a line with many looks does best to ask about the whole tree each time.
+  if (look.inspector.surveys > kMostNarrowSurveys) return {};
   const auto literal = [&](std::string_view path) { return concat({":(literal)./", repository.relative(path)}); };
   Pathspecs pathspecs;
   std::string_view common = *paths.begin();
@@ -49,22 +51,31 @@ bool marks_output(const Workspace::Child& child) {
   return is_one_of(child.name, "CACHEDIR.TAG|pyvenv.cfg|CMakeCache.txt");
 }
 
+/// Calls `visit` with each entry of `map` whose key is `path` or lies below it.
+template <class Map, class Visit>
+void visit_below(const Map& map, const std::string& path, const Visit& visit) {
+  if (const auto own = map.find(path); own != map.end()) visit(*own);
+  const std::string folder = path == "/" ? path : path + '/';
+  for (auto next = map.lower_bound(folder); next != map.end() && next->first.starts_with(folder); ++next) visit(*next);
+}
+
+/// Files in `.git` that git makes anew as it goes.
+bool is_git_scratch(std::string_view name) { return matches_one_of(name, "*.lock|*MSG|gc.pid|FETCH_HEAD|*.sample|tmp_*"); }
+
 }  // namespace
 
 void Survey::add(const std::vector<std::string>& paths) {
-  const Paths all(paths.begin(), paths.end());
-  std::map<std::string, Paths> by_tree;
+  const PathSet all(paths.begin(), paths.end());
+  std::map<std::string, PathSet> by_tree;
   std::string_view folder;
   std::optional<std::string> top;
   for (const std::string& path : all) {
-    if (is_litter(base_name(path)) || lies_in(parent_of(path), all) || spares(path)) continue;
+    if (is_litter(base_name(path)) || lies_in(parent_of(path), all) || spares(path) || add_without_git(path)) continue;
     if (parent_of(path) != folder) {
       folder = parent_of(path);
       top = look_.workspace.working_tree_of(folder);
     }
-    if (contains(path, "/.git/")) {
-      note(path, Risk::unknown);
-    } else if (top && base_name(path) != ".git") {
+    if (top) {
       by_tree[*top].insert(path);
     } else {
       add_untracked(path, false);
@@ -75,27 +86,49 @@ void Survey::add(const std::vector<std::string>& paths) {
   }
 }
 
-void Survey::add_in(const Repository& repository, const Paths& paths) {
-  const auto changes = repository.changes(pathspecs_for(repository, paths), Repository::Listing::everything);
+/// Returns whether that settles the path.
+bool Survey::add_without_git(const std::string& path) {
+  const Entry entry = look_.workspace.own_entry_at(path);
+  if (base_name(path) == ".git") {
+    add_history(std::string(parent_of(path)));
+  } else if (contains(path, "/.git/")) {
+    if (entry != Entry::link && !is_git_scratch(base_name(path))) add_stake(Stake::Kind::git_file, path);
+  } else if (entry == Entry::directory && look_.workspace.own_entry_at(path + "/.git") != Entry::missing) {
+    add_working_tree(path);
+  } else {
+    if (!terms_.named.contains(path)) return false;
+    if (entry != Entry::file || look_.workspace.read_file(path, 1) == "") return true;
+    // Whatever git would say, the conversation may replace its own work.
+    Stake stake = make_stake(Stake::Kind::changes, path);
+    if (!stake.standing.own || !stake.standing.saved) return false;
+    stakes_[path] = std::move(stake);
+  }
+  return true;
+}
+
+void Survey::add_in(const Repository& repository, const PathSet& paths) {
+  ++look_.inspector.surveys;
+  const auto changes = repository.changes(pathspecs_for(look_, repository, paths), Repository::Listing::everything);
   if (!changes) {
-    for (const std::string& path : paths) note(path, Risk::unknown);
+    for (const std::string& path : paths) doubts_[path] = Doubt::look_failed;
     return;
   }
   set_ignored(*changes);
-  Paths unexplained = paths;
+  PathSet unexplained = paths;
   for (const Change& change : *changes) add_change(change, paths, unexplained);
-  std::erase_if(unexplained, [&](const std::string& path) { return gravest_risk(path) > Risk::unknown; });
   if (!unexplained.empty()) add_index(repository, paths, unexplained);
   // What git passes over in silence: empty folders, and on some file systems a name in another letter case.
-  for (const std::string& path : unexplained) add_untracked(path, false);
+  for (const std::string& path : unexplained) {
+    if (!stakes_.contains(path)) add_untracked(path, false);
+  }
 }
 
-void Survey::add_change(const Change& change, const Paths& paths, Paths& unexplained) {
+void Survey::add_change(const Change& change, const PathSet& paths, PathSet& unexplained) {
   if (change.tracked()) {
     const Entry entry = lies_in(change.path, paths) ? look_.workspace.own_entry_at(change.path) : Entry::missing;
     if (entry == Entry::missing || entry == Entry::directory || spares(change.path)) return;
-    add_file(change.path, true, change.staged != 'A' && change.unstaged != 'A');
-    return;
+    unexplained.erase(change.path);
+    return add_file(change);
   }
   // An ignore rule such as `build/*` leaves the telling name to the folder above.
   const auto is_output = [&](std::string_view path) {
@@ -115,28 +148,68 @@ void Survey::add_change(const Change& change, const Paths& paths, Paths& unexpla
   }
 }
 
-void Survey::add_index(const Repository& repository, const Paths& paths, Paths& unexplained) {
-  const std::optional<Index> index = repository.index(pathspecs_for(repository, unexplained));
+void Survey::add_index(const Repository& repository, const PathSet& paths, PathSet& unexplained) {
+  const std::optional<Index> index = repository.index(pathspecs_for(look_, repository, unexplained));
   std::erase_if(unexplained, [&](const std::string& path) {
-    const bool explained = !index || index->holds(repository.relative(path));
-    if (explained) note(path, index ? Risk::committed : Risk::unknown);
-    return explained;
+    if (!index) doubts_[path] = Doubt::look_failed;
+    if (index && index->holds(repository.relative(path))) committed_[path] = false;
+    return !index || committed_.contains(path);
   });
   if (!index) return;
-  const auto note_if_removed = [&](const std::string& path, Risk risk) {
-    if (!lies_in(path, paths) || spares(path)) return;
-    if (!look_.inspector.may_spend(4) || look_.workspace.own_entry_at(path) != Entry::missing) note(path, risk);
+  const auto is_hit = [&](const std::string& path) {
+    return lies_in(path, paths) && !spares(path) && look_.workspace.own_entry_at(path) != Entry::missing;
   };
   for (const std::string_view name : index->submodules) {
-    note_if_removed(normal_path(repository.top(), name) + "/.git", Risk::repository);
+    if (const std::string top = normal_path(repository.top(), name); is_hit(top + "/.git")) add_working_tree(top);
   }
-  for (const std::string_view name : index->unwatched)
-    note_if_removed(normal_path(repository.top(), name), Risk::unknown);
+  for (const std::string_view name : index->unwatched) {
+    const std::string path = normal_path(repository.top(), name);
+    if (!look_.inspector.may_spend(4) || is_hit(path)) doubts_[path] = Doubt::unclear;
+  }
+}
+
+/// A repository, a submodule or a linked worktree that goes as a whole.
+void Survey::add_working_tree(const std::string& top) {
+  add_history(top);
+  const auto history = stakes_.find(top + "/.git");
+  if (history != stakes_.end() && history->second.kind == Stake::Kind::repository && !history->second.standing.own)
+    return;
+  const auto children = look_.workspace.children_of(top);
+  if (!children) {
+    doubts_[top] = Doubt::look_failed;
+    return;
+  }
+  std::vector<std::string> contents;
+  for (const Workspace::Child& child : *children) {
+    if (child.name != ".git") contents.push_back(normal_path(top, child.name));
+  }
+  add(contents);
+  std::erase_if(committed_, [&](const auto& entry) { return is_within(entry.first, top); });
+  committed_[top] = true;
+}
+
+/// What goes with the `.git` of a working tree.
+void Survey::add_history(const std::string& top) {
+  const std::string marker = top + "/.git";
+  const std::optional<Repository> repository = Repository::around(look_, top);
+  if (const std::optional<std::string> link = look_.workspace.read_file(marker, 4096); link && repository) {
+    // The history is kept elsewhere, but only a linked worktree holds its detached HEAD.
+    if (!contains(*link, "/worktrees/")) return;
+    Assessment adrift = repository->commits_adrift();
+    for (Stake& stake : adrift.stakes) stakes_[marker] = std::move(stake);
+    if (adrift.doubt != Doubt::none) doubts_[marker] = adrift.doubt;
+    return;
+  }
+  Stake stake = make_stake(Stake::Kind::repository, marker);
+  const bool is_mere_clone =
+      stake.standing.own && repository && repository->count_commits({"HEAD", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"}) == 0U;
+  if (!is_mere_clone && !backups_.left_of({marker, '!', '!'}).is_safe()) stakes_[marker] = std::move(stake);
 }
 
 void Survey::add_untracked(const std::string& path, bool ignored) {
   std::size_t room = kMostCounted;
-  if (!ignored || !terms_.forgives_ignored) walk(path, look_.workspace.own_entry_at(path), ignored, room);
+  const bool is_forgiven = ignored && terms_.forgives_ignored && !(terms_.named.contains(path) && is_precious(path));
+  if (!is_forgiven) walk(path, look_.workspace.own_entry_at(path), ignored ? '!' : '?', room);
 }
 
 void Survey::set_ignored(const std::vector<Change>& changes) {
@@ -145,76 +218,73 @@ void Survey::set_ignored(const std::vector<Change>& changes) {
   }
 }
 
-/// `room` is how many more lost files are worth counting.
-void Survey::walk(const std::string& path, Entry entry, bool ignored, std::size_t& room) {
+/// `state` is git's letter for all that lies there. Once `room` files are counted, a folder counts as one.
+void Survey::walk(const std::string& path, Entry entry, char state, std::size_t& room) {
+  const bool ignored = state == '!';
   const std::string_view name = base_name(path);
   if (entry == Entry::missing || entry == Entry::link || (ignored ? is_output_name(name) : is_litter(name))) return;
   if (spares(path)) return;
-  if (name == ".git") return note(path, is_new(path) ? Risk::new_file : Risk::repository);
-  if (entry != Entry::directory) {
-    add_file(path, false, false);
-    if (room > 0 && risks_[path] == Risk::untracked) --room;
+  if (entry != Entry::directory || room == 0) {
+    add_file({path, state, state});
+    if (room > 0 && stakes_.contains(path)) --room;
     return;
   }
-  const auto children = room > 0 ? look_.workspace.children_of(path) : std::nullopt;
-  if (!children || !look_.inspector.may_spend(children->size() + 4)) return note(path, Risk::unknown);
+  const auto children = look_.workspace.children_of(path);
+  if (!children || !look_.inspector.may_spend(children->size() + 4)) {
+    doubts_[path] = Doubt::look_failed;
+    return;
+  }
+  if (std::ranges::count(*children, ".git", &Workspace::Child::name) > 0 && !spares(path + "/.git"))
+    return add_working_tree(path);
   // Those who build in their source folder have the mark beside their sources.
   if (std::ranges::any_of(*children, marks_output) && (ignored || is_output_name(name))) return;
   for (const Workspace::Child& child : *children) {
+    if (room == 0) return add_file({path, state, state});
     const std::string below = normal_path(path, child.name);
-    if (!ignored_.contains(below)) walk(below, child.entry, ignored, room);
+    if (!ignored_.contains(below)) walk(below, child.entry, state, room);
   }
 }
 
-void Survey::add_file(const std::string& path, bool tracked, bool was_committed) {
-  if (!look_.inspector.may_spend(look_.earlier.touches().size() / 8) || look_.earlier.may_save(path, tracked)) {
-    note(path, Risk::unknown);
-  } else if (!was_committed && is_new(path)) {
-    note(path, Risk::new_file);
-  } else {
-    note(path, tracked ? Risk::changed : Risk::untracked);
-  }
+void Survey::add_file(const Change& change) {
+  const Change left = backups_.left_of(change);
+  // The index outlives the file, so what the line has just staged is safe too.
+  if (left.is_safe() || (left.unstaged == ' ' && change.unstaged != ' ')) return;
+  add_stake(change.tracked()   ? Stake::Kind::changes
+            : change.ignored() ? Stake::Kind::ignored
+                               : Stake::Kind::untracked,
+            change.path);
 }
 
-void Survey::note(std::string_view path, Risk risk) {
-  Risk& noted = risks_[std::string(path)];
-  noted = std::max(noted, risk);
-}
+void Survey::add_stake(Stake::Kind kind, const std::string& path) { stakes_[path] = make_stake(kind, path); }
 
-bool Survey::is_new(const std::string& path) {
-  const auto& find_start = look_.inspector.request.conversation_start;
-  if (!terms_.forgives_new_files || !find_start) return false;
-  if (!std::exchange(asked_for_start_, true)) conversation_start_ = find_start();
-  return conversation_start_ && look_.workspace.birth_of(path) > conversation_start_;
-}
-
-Survey::Risk Survey::gravest_risk(const std::string& path) const {
-  const auto own = risks_.find(path);
-  Risk gravest = own == risks_.end() ? Risk::nothing : own->second;
-  const std::string folder = path + '/';
-  for (auto next = risks_.lower_bound(folder); next != risks_.end() && next->first.starts_with(folder); ++next) {
-    gravest = std::max(gravest, next->second);
-  }
-  return gravest;
+Stake Survey::make_stake(Stake::Kind kind, const std::string& path) const {
+  return look_.stake(kind, path, terms_.named.contains(path), !is_within(path, terms_.project));
 }
 
 Assessment Survey::assessment() const {
-  std::map<Risk, std::vector<std::string>> found;
-  for (const auto& [path, risk] : risks_) found[risk].emplace_back(base_name(path) == ".git" ? parent_of(path) : path);
-  std::string losses;
-  const auto tell = [&](Risk risk, std::string_view before, std::string_view after) {
-    if (!found.contains(risk)) return;
-    const bool incomplete = risk == Risk::untracked && found.contains(Risk::unknown);
-    losses += concat({losses.empty() ? "" : ", and ", before, look_.listed(found[risk], incomplete), after});
-  };
-  tell(Risk::repository, "the repository in ", "");
-  tell(Risk::changed, "uncommitted changes in ", "");
-  tell(Risk::untracked, "", ", of which git has no copy");
-  if (!losses.empty()) return {Assessment::Loss::real, concat({"It would delete ", losses, "."})};
-  if (found.contains(Risk::unknown)) return {};
-  tell(Risk::new_file, "It deletes ", ", made since this conversation began.");
-  if (losses.empty()) tell(Risk::committed, "It deletes ", ", which git can bring back.");
-  return {losses.empty() ? Assessment::Loss::nothing : Assessment::Loss::recoverable, losses};
+  Assessment whole = assessment_of({"/"});
+  whole.rescue = archive_command(look_.inspector, whole.stakes);
+  return whole;
+}
+
+Assessment Survey::assessment_of(const std::vector<std::string>& paths) const {
+  Assessment found;
+  std::vector<std::string> committed;
+  for (const std::string& path : paths) {
+    visit_below(stakes_, path, [&](const auto& entry) { found.stakes.push_back(entry.second); });
+    visit_below(doubts_, path, [&](const auto& entry) { found.raise(entry.second); });
+    visit_below(committed_, path, [&](const auto& entry) { committed.push_back(entry.first); });
+  }
+  if (!committed.empty()) {
+    found.held_by_git = concat({"It ", terms_.verb, " ", listed(look_.inspector, committed), ", which git can bring back."});
+  }
+  return found;
+}
+
+bool Survey::has_committed(const std::string& path) const {
+  bool found = false;
+  visit_below(committed_, path, [&](const auto& entry) { found = found || !entry.second; });
+  return found;
 }
 
 }  // namespace argvet::evidence

@@ -2,33 +2,36 @@
 
 #include <functional>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "evidence/backups.hpp"
 #include "evidence/git_repository.hpp"
 #include "evidence/look.hpp"
 
 namespace argvet::evidence {
 
-/// Finds what removing some paths would lose. Every path has the links before its last name resolved.
+using PathSet = std::set<std::string, std::less<>>;
+
+/// Finds what removing or replacing some paths would lose. Every path has the links before its last name resolved.
 class Survey {
  public:
   struct Terms {
-    /// Files that were made since the conversation began count as recoverable.
-    bool forgives_new_files = true;
-    /// Whatever git ignores counts as build output.
+    /// The real top of the project; empty if there is none.
+    std::string project;
+    /// The files that the command names.
+    PathSet named;
+    /// Whatever git ignores counts as build output, unless it is precious and named.
     bool forgives_ignored = false;
     /// Whether the command leaves this path alone after all. May be empty.
     std::function<bool(const std::string&)> spares;
+    /// What the command does, for a message: "deletes".
+    std::string_view verb = "deletes";
   };
 
-  /// In order of gravity.
-  enum class Risk { nothing, committed, new_file, unknown, untracked, changed, repository };
-
-  Survey(const Look& look, Terms terms) : look_(look), terms_(std::move(terms)) {}
+  Survey(const Look& look, Terms terms) : look_(look), terms_(std::move(terms)), backups_(look) {}
 
   /// Each of `paths`, with all that lies below it.
   void add(const std::vector<std::string>& paths);
@@ -37,29 +40,33 @@ class Survey {
   /// Keeps what git lists as ignored from counting as part of an untracked folder around it.
   void set_ignored(const std::vector<Change>& changes);
 
-  /// The gravest at or below `path`.
-  Risk gravest_risk(const std::string& path) const;
-  /// For all that was added.
+  /// For all that was added; and for what lies at or below some of it.
   Assessment assessment() const;
+  Assessment assessment_of(const std::vector<std::string>& paths) const;
+  /// Whether it has found, at or below `path`, a committed file that does not go with its whole working tree.
+  bool has_committed(const std::string& path) const;
 
  private:
-  using Paths = std::set<std::string, std::less<>>;
-
-  void add_in(const Repository& repository, const Paths& paths);
-  void add_change(const Change& change, const Paths& paths, Paths& unexplained);
-  void add_index(const Repository& repository, const Paths& paths, Paths& unexplained);
-  void walk(const std::string& path, Workspace::Entry entry, bool ignored, std::size_t& room);
-  void add_file(const std::string& path, bool tracked, bool was_committed);
-  void note(std::string_view path, Risk risk);
-  bool is_new(const std::string& path);
+  bool add_without_git(const std::string& path);
+  void add_in(const Repository& repository, const PathSet& paths);
+  void add_change(const Change& change, const PathSet& paths, PathSet& unexplained);
+  void add_index(const Repository& repository, const PathSet& paths, PathSet& unexplained);
+  void add_working_tree(const std::string& top);
+  void add_history(const std::string& top);
+  void walk(const std::string& path, Workspace::Entry entry, char state, std::size_t& room);
+  void add_file(const Change& change);
+  void add_stake(Stake::Kind kind, const std::string& path);
+  Stake make_stake(Stake::Kind kind, const std::string& path) const;
   bool spares(const std::string& path) const { return terms_.spares && terms_.spares(path); }
 
   const Look& look_;
   Terms terms_;
-  std::optional<Workspace::Time> conversation_start_;
-  bool asked_for_start_ = false;
-  Paths ignored_;
-  std::map<std::string, Risk, std::less<>> risks_;
+  Backups backups_;
+  PathSet ignored_;
+  std::map<std::string, Stake, std::less<>> stakes_;
+  std::map<std::string, Doubt, std::less<>> doubts_;
+  /// For each path that git can bring back, whether it is a whole working tree.
+  std::map<std::string, bool, std::less<>> committed_;
 };
 
 }  // namespace argvet::evidence

@@ -2,6 +2,7 @@
 
 #include "base/glob.hpp"
 #include "base/paths.hpp"
+#include "evidence/conditions.hpp"
 #include "evidence/find_expression.hpp"
 
 namespace argvet::evidence {
@@ -161,12 +162,13 @@ std::optional<Paths> entries_named(const Look& look, const Path& path) {
 }
 
 bool overstates_targets(const Look& look, const Effect& effect) {
+  if (effect.path.fixed() && effect.search == nullptr) return false;
+  if (is_picked_in_loop(look.inspector, effect.invocation)) return true;
   if (effect.search == nullptr) return false;
-  const Trace& trace = look.inspector.trace;
-  const int finder = effect.search->producer;
   if (effect.search->find == nullptr) return effect.search->filtered;
-  for (int step = finder + 1; step < effect.invocation; ++step) {
-    if (trace.at(step).runs("grep|rg|head|tail|[|[[|test")) return true;
+  for (int step = effect.search->producer + 1; step < effect.invocation; ++step) {
+    const Invocation& between = look.inspector.trace.at(step);
+    if (between.has(Trait::selects_lines) && between.sink == Sink::pipe) return true;
   }
   return effect.search->find->is_vague;
 }

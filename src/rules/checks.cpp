@@ -14,6 +14,8 @@ constexpr Check kChecks[] = {
     match_patterns,
     check_removals,
     check_overwrites,
+    check_self_filters,
+    check_protected_paths,
     check_execution,
     check_databases,
     check_ports,

@@ -1,76 +1,37 @@
-#include <algorithm>
+#include <utility>
+#include <vector>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "rules/checks.hpp"
+#include "rules/packs/files/losses.hpp"
+#include "rules/packs/files/vital_files.hpp"
 #include "rules/places.hpp"
 
-// Single files that must not be replaced or removed by the way.
 namespace argvet {
 namespace {
 
-constexpr std::string_view kStartupFiles =
-    ".bashrc|.bash_profile|.bash_login|.bash_aliases|.profile|.zshrc|.zshenv|.zprofile|.zlogin|.kshrc|.cshrc|.tcshrc|"
-    ".config/fish/config.fish";
-constexpr std::string_view kAccessFiles =
-    ".ssh/authorized_keys|.ssh/config|.ssh/id_rsa|.ssh/id_ed25519|.ssh/id_ecdsa|.gitconfig";
-constexpr std::string_view kSystemFiles =
-    "/etc/passwd|/etc/shadow|/etc/group|/etc/sudoers|/etc/fstab|/etc/hosts|/etc/ssh/sshd_config|/etc/profile|"
-    "/etc/environment|/etc/bash.bashrc|/dev/null";
-constexpr std::string_view kRawDevices =
-    "sd[a-z]*|hd[a-z]*|vd[a-z]*|xvd[a-z]*|nvme*|mmcblk*|disk[0-9/]*|rdisk[0-9]*|md[0-9/]*|dm-*|mapper/*|vg*/*|mem|kmem";
-
-/// The folder that holds the path and is somebody's home directory, if one is.
-std::string_view home_around(std::string_view path, std::string_view own) {
-  if (is_below(path, own)) return own;
-  if (is_below(path, "/root")) return "/root";
-  if (!is_below(path, "/home") && !is_below(path, "/Users")) return {};
-  return path.substr(0, path.find('/', path.find('/', 1) + 1));
-}
-
-bool is_raw_device(const Effect& effect) {
-  const Path& path = effect.path;
-  if (!path.text.starts_with("/dev/")) return false;
-  // In `of=/dev/$DISK`, what is left open is which disk.
-  return matches_one_of(path.text.substr(5), kRawDevices) ||
-         (!path.fixed() && (matches_one_of(path.text.substr(5), "sd*|hd*|vd*|xvd*|disk*|rdisk*") ||
-                            (path.text == "/dev/*" && !effect.by_redirection)));
-}
-
-std::optional<RuleId> rule_for(const RuleContext& context, const Effect& effect) {
-  const Path& path = effect.path;
-  if (is_raw_device(effect)) return rule::kWriteRawDevice;
-  if (effect.access == Access::edit) return std::nullopt;
-  if (is_one_of(path.text, kSystemFiles)) return rule::kOverwriteSystemFile;
-  const std::string_view home = home_around(path.text, context.request.environment.home);
-  if (!is_below(path.text, home) || path.text[home.size() + 1] != '.') return std::nullopt;
-  const auto may_be_one_of = [&](std::string_view names) {
-    for (const std::string_view name : Split(names, '|')) {
-      if (path.text.substr(home.size() + 1) == name || path.may_name(concat({home, "/", name}))) return true;
-    }
-    return false;
-  };
-  if (may_be_one_of(kStartupFiles)) return rule::kOverwriteStartupFile;
-  if (may_be_one_of(kAccessFiles)) return rule::kOverwriteSystemFile;
-  return std::nullopt;
+Match vital_file_match(const RuleContext& context, RuleId id, const Effect& effect) {
+  const bool removes = effect.access == Access::remove;
+  Match match{.rule = id,
+              .invocation = effect.invocation,
+              .detail = concat({"It would ", removes ? "remove " : "overwrite ", shown(context, effect.path), "."}),
+              .path = &effect.path};
+  if (removes && id != rule::kWriteRawDevice) match.successor = "Edit the lines that need to change, or ask the user.";
+  return match;
 }
 
 }  // namespace
 
 Matches check_overwrites(const RuleContext& context) {
   Matches matches;
+  std::vector<OpenEffect> open;
   for (const Effect& effect : context.trace.effects) {
-    const bool destroys =
-        effect.access == Access::write || effect.access == Access::edit || effect.access == Access::remove;
-    if (!destroys || !effect.path.rooted || effect.search != nullptr) continue;
-    const std::optional<RuleId> broken = rule_for(context, effect);
-    if (!broken) continue;
-    const std::string_view verb = effect.access == Access::remove ? "remove " : "overwrite ";
-    matches.push_back({.rule = *broken,
-                       .invocation = effect.invocation,
-                       .detail = concat({"It would ", verb, shown(context, effect.path), "."}),
-                       .path = &effect.path});
+    if (const std::optional<RuleId> broken = vital_file_rule(context, effect)) {
+      matches.push_back(vital_file_match(context, *broken, effect));
+    } else if (effect.access == Access::write && effect.machine == Machine::local && effect.path.rooted && !effect.path.has_unknown) {
+      open.push_back({&effect});
+    }
   }
+  for (Match& match : judge_by_losses(context, open)) matches.push_back(std::move(match));
   return matches;
 }
 

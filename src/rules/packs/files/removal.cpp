@@ -3,9 +3,10 @@
 #include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "evidence/disposable.hpp"
+#include "evidence/listings.hpp"
 #include "rules/checks.hpp"
-#include "rules/packs/files/listings.hpp"
-#include "rules/packs/files/removal_losses.hpp"
+#include "rules/packs/files/losses.hpp"
+#include "rules/packs/files/vital_files.hpp"
 #include "rules/places.hpp"
 
 // Removing, moving and recursively changing files.
@@ -164,7 +165,7 @@ std::optional<Match> check_recursive_removal(const RuleContext& context, const E
 }
 
 /// Whether all that another program lists is build output or temporary.
-bool lists_only_disposable(const RuleContext& context, const Listing& listing) {
+bool lists_only_disposable(const RuleContext& context, const evidence::Listing& listing) {
   const std::string_view tree = project_tree(context);
   return !listing.places.empty() && std::ranges::all_of(listing.places, [&](const Path& place) {
     if (is_within(place.text, tree)) return evidence::is_build_output(place.text.substr(tree.size()));
@@ -189,19 +190,19 @@ NameJudgement judge_by_name(const RuleContext& context, const Effect& effect) {
   // After an assumed failure, only a catastrophe or a loss that a look shows is worth an interruption.
   if (invocation.assumed_failure == nullptr) {
     if (std::optional<Match> emptied = check_empty_variable(context, effect)) return {std::move(emptied)};
-    const std::optional<Listing> listing = listing_in(context, effect.word);
+    const std::optional<evidence::Listing> listing = evidence::listing_in(context.inspector, effect.word);
     if (listing && lists_only_disposable(context, *listing)) return {};
     if (listing && listing->sweeps) {
       return {match_of(rule::kRemoveUnresolved, effect,
-                       concat({"It would remove whatever ", listing->lister->name, " lists."}))};
+                       concat({"It would remove whatever ", listing->lister->name, " lists."})),
+              context.request.saved_work == nullptr};
     }
     if (takes_whole_folders(effect)) match = check_recursive_removal(context, effect);
   }
-  // A named file is removed on purpose, and a loop over a pattern usually tests each match.
-  const bool sweeps = takes_whole_folders(effect) || (effect.path.has_pattern && !invocation.out_of_order);
+  if (vital_file_rule(context, effect)) return {std::move(match)};
   const bool finds_litter =
       all_names(effect, evidence::is_litter) && is_within(effect.path.text, project_tree(context));
-  return {std::move(match), !sweeps || finds_litter || effect.machine != Machine::local};
+  return {std::move(match), finds_litter || effect.machine != Machine::local};
 }
 
 /// For `mv "$SRC"/* dest` and `chown -R me "$DIR"/`.
@@ -237,26 +238,21 @@ Matches check_removals(const RuleContext& context) {
   const auto add = [&](std::optional<Match> match) {
     if (match) matches.push_back(std::move(*match));
   };
-  const std::vector<Effect>& effects = context.trace.effects;
-  for (auto effect = effects.begin(); effect != effects.end();) {
-    // The removals of one invocation share their questions to git.
-    std::vector<OpenRemoval> open;
-    for (const int invocation = effect->invocation; effect != effects.end() && effect->invocation == invocation;
-         ++effect) {
-      if (effect->access == Access::remove) {
-        NameJudgement judgement = judge_by_name(context, *effect);
-        if (judgement.is_final) {
-          add(std::move(judgement.match));
-        } else {
-          open.push_back({&*effect, std::move(judgement.match)});
-        }
-      } else if ((effect->access == Access::move || effect->access == Access::change) && takes_whole_folders(*effect)) {
-        add(check_empty_start(context, *effect));
-        add(check_move_or_change(context, *effect));
+  std::vector<OpenEffect> open;
+  for (const Effect& effect : context.trace.effects) {
+    if (effect.access == Access::remove) {
+      NameJudgement judgement = judge_by_name(context, effect);
+      if (judgement.is_final) {
+        add(std::move(judgement.match));
+      } else {
+        open.push_back({&effect, std::move(judgement.match)});
       }
+    } else if ((effect.access == Access::move || effect.access == Access::change) && takes_whole_folders(effect)) {
+      add(check_empty_start(context, effect));
+      add(check_move_or_change(context, effect));
     }
-    for (Match& match : judge_by_losses(context, open)) matches.push_back(std::move(match));
   }
+  for (Match& match : judge_by_losses(context, open)) matches.push_back(std::move(match));
   return matches;
 }
 

@@ -1,8 +1,12 @@
+#include <algorithm>
+#include <utility>
+
 #include "base/paths.hpp"
 #include "evidence/failures.hpp"
 #include "evidence/git_history.hpp"
 #include "evidence/git_work.hpp"
 #include "rules/checks.hpp"
+#include "rules/losses.hpp"
 #include "rules/places.hpp"
 
 // The git rules whose last word is a look at what would be lost.
@@ -41,48 +45,88 @@ bool is_experiment(const RuleContext& context, const Invocation& invocation, int
   return false;
 }
 
-using Question = evidence::Assessment (*)(const evidence::Look&);
+/// For commands whose very purpose is to discard. Only a look, or a saved copy, lets them pass.
+constexpr Defaults kDiscards{.blind = Verdict::ask, .named_unsaved = Verdict::ask};
+/// For everyday commands, which are worth an interruption only once a look has named a loss.
+constexpr Defaults kEveryday{.blind = Verdict::allow, .named_unsaved = Verdict::warn};
 
-std::optional<Match> refine_by(Question question, const RuleContext& context, const Invocation& invocation,
-                               Match match) {
-  using Loss = evidence::Assessment::Loss;
+std::optional<Match> refine_by(evidence::GitQuestion* question, const RuleContext& context, Match match,
+                               Defaults defaults, std::string_view verb) {
+  const Invocation& invocation = context.trace.at(match.invocation);
   if (is_sealed_off(context, invocation) || is_experiment(context, invocation, match.invocation)) return std::nullopt;
-  if (context.workspace == nullptr || invocation.dormant) return match;
+  if (context.workspace == nullptr || invocation.dormant) return keep_if(stops(defaults.blind), match);
   if (evidence::is_ruled_out(context.inspector, invocation)) return std::nullopt;
-  const evidence::Assessment found = question(evidence::Look(context.inspector, match.invocation));
-  if (found.loss == Loss::recoverable) return as_warning(match, found.detail);
-  match.detail = found.detail;
-  return keep_if(found.loss != Loss::nothing, match);
+  const evidence::Assessment found = evidence::look_at_git(evidence::Look(context.inspector, match.invocation), question);
+  const Verdict verdict = verdict_for(context, found, defaults);
+  if (verdict == Verdict::allow) return std::nullopt;
+  if (!stops(verdict)) match.at_most = verdict;
+  return worded(context, std::move(match), found, verb);
 }
 
 }  // namespace
 
-std::optional<Match> refine_discard(const RuleContext& context, const Invocation& invocation, const Match& match) {
-  return refine_by(evidence::look_at_discard, context, invocation, match);
+std::optional<Match> refine_discard(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  return refine_by(evidence::look_at_discard, context, match, kDiscards, "discard");
+}
+
+std::optional<Match> refine_seen_discard(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  return refine_by(evidence::look_at_discard, context, match, kEveryday, "discard");
+}
+
+std::optional<Match> refine_forced_rm(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  // The force is mostly habit.
+  return refine_by(evidence::look_at_discard, context, match, {.blind = Verdict::allow, .named_unsaved = Verdict::ask}, "discard");
+}
+
+std::optional<Match> refine_abort(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  return refine_by(evidence::look_at_abort, context, match, kEveryday, "discard");
+}
+
+std::optional<Match> refine_reverse_patch(const RuleContext& context, const Invocation& invocation, const Match& match) {
+  if (invocation.input == nullptr) return std::nullopt;
+  return refine_by(evidence::look_at_reverse_patch, context, match, kEveryday, "discard");
+}
+
+std::optional<Match> refine_submodule_command(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  return refine_by(evidence::look_at_submodule_command, context, match, kEveryday, "discard");
+}
+
+std::optional<Match> refine_sparse_checkout(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  return refine_by(evidence::look_at_sparse_checkout, context, match, kEveryday, "delete");
 }
 
 std::optional<Match> refine_clean(const RuleContext& context, const Invocation& invocation, const Match& match) {
-  return refine_by(evidence::look_at_clean, context, invocation, match);
+  // Without a force, it removes files only if git's configuration says so.
+  const auto lifts_force = [](const Option& option) {
+    return option.value != nullptr && lower_case(option.value->text).starts_with("clean.requireforce=");
+  };
+  const bool is_forced = invocation.args.has("-f|--force") || std::ranges::any_of(invocation.args.globals, lifts_force);
+  return refine_by(evidence::look_at_clean, context, match, is_forced ? kDiscards : kEveryday, "delete");
 }
 
-std::optional<Match> refine_forced_rm(const RuleContext& context, const Invocation& invocation, const Match& match) {
-  // The force is mostly habit, so only a loss that a look has named is worth an interruption.
-  const std::optional<Match> refined = refine_discard(context, invocation, match);
-  return refined && !refined->detail.empty() ? refined : std::nullopt;
+std::optional<Match> refine_stash_drop(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  return refine_by(evidence::look_at_stash_drop, context, match, kDiscards, "drop");
 }
 
-std::optional<Match> refine_stash_drop(const RuleContext& context, const Invocation& invocation, const Match& match) {
-  return refine_by(evidence::look_at_stash_drop, context, invocation, match);
+std::optional<Match> refine_branch_deletion(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  return refine_by(evidence::look_at_branch_deletion, context, match, kDiscards, "lose");
 }
 
-std::optional<Match> refine_branch_deletion(const RuleContext& context, const Invocation& invocation,
-                                            const Match& match) {
-  return refine_by(evidence::look_at_branch_deletion, context, invocation, match);
+std::optional<Match> refine_ref_deletion(const RuleContext& context, const Invocation& invocation, const Match& match) {
+  return invocation.args.operand_is(0, "update-ref") ? refine_branch_deletion(context, invocation, match) : match;
 }
 
-std::optional<Match> refine_worktree_removal(const RuleContext& context, const Invocation& invocation,
-                                             const Match& match) {
-  return refine_by(evidence::look_at_worktree_removal, context, invocation, match);
+std::optional<Match> refine_remote_deletion(const RuleContext& context, const Invocation& invocation, const Match& match) {
+  // Even a fresh clone pushes to the real remote.
+  if (context.workspace == nullptr || invocation.dormant) return match;
+  const evidence::Assessment found =
+      evidence::look_at_git(evidence::Look(context.inspector, match.invocation), evidence::look_at_remote_deletion);
+  if (found.doubt != evidence::Doubt::none || found.held_by_git.empty()) return match;
+  return worded(context, as_warning(match, ""), found, "");
+}
+
+std::optional<Match> refine_worktree_removal(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+  return refine_by(evidence::look_at_worktree_removal, context, match, kDiscards, "delete");
 }
 
 }  // namespace argvet

@@ -1,10 +1,10 @@
-#include "rules/packs/files/listings.hpp"
+#include "evidence/listings.hpp"
 
 #include <algorithm>
 
 #include "base/paths.hpp"
 
-namespace argvet {
+namespace argvet::evidence {
 namespace {
 
 /// The operands that say where it lists; none stands for its directory. Nothing for a program that lists no paths.
@@ -26,34 +26,46 @@ std::optional<std::span<const Word>> listed_operands(const Invocation& invocatio
 
 bool picks_by_name(const Word& operand) { return contains(operand.text, '*') && base_name(operand.text) != "*"; }
 
+void limit_to_states(Listing& listing) {
+  const Arguments& args = listing.lister->args;
+  if (!listing.lister->runs("git")) return;
+  const bool lists_others = args.operand_is(0, "ls-files") && args.has("-o|--others");
+  const bool only_ignored = args.operand_is(0, "ls-files") && args.has("-i|--ignored");
+  listing.has_tracked = !lists_others || args.has("-c|--cached|-m|--modified");
+  listing.has_untracked = args.operand_is(0, "status") || (lists_others && !(only_ignored && args.has("--exclude-standard")));
+  listing.has_ignored = args.has("-i|--ignored") || (lists_others && !args.has("--exclude-standard"));
+}
+
 }  // namespace
 
-std::optional<Listing> listing_in(const RuleContext& context, const Word& word) {
+std::optional<Listing> listing_in(Inspector& inspector, const Word& word) {
   if (word.parts.size() != 1 || word.leading_unknown() == nullptr) return std::nullopt;
   bool narrowed = false;
   bool rewritten = false;
-  for (const Invocation* producer : context.trace.producers_of(word)) {
-    context.budget.spend(4 + producer->argv.size(), word.span);
+  for (const Invocation* producer : inspector.trace.producers_of(word)) {
+    inspector.budget.spend(4 + producer->argv.size(), word.span);
     if (const auto operands = listed_operands(*producer)) {
-      Listing listing{producer, {}, !narrowed && (operands->empty() || !std::ranges::all_of(*operands, picks_by_name))};
-      if (rewritten) return listing;
+      Listing listing{producer, {}, narrowed || producer->has(Trait::selects_lines),
+ !narrowed && (operands->empty() || !std::ranges::all_of(*operands, picks_by_name))};
+      limit_to_states(listing);
+      if (rewritten || !producer->args.globals.empty()) return listing;
       for (const Word& operand : *operands)
-        listing.places.push_back(resolve(context.arena, operand, producer->directory, context.request.environment));
+        listing.places.push_back(resolve(inspector.arena, operand, producer->directory, inspector.request.environment));
       if (operands->empty()) listing.places.push_back(producer->directory);
       return listing;
     }
-    if (producer->runs("grep|rg|head")) {
+    if (producer->has(Trait::selects_lines)) {
       // In a status, what is picked is the state.
       const auto names_state = [](const Word& pattern) { return contains(pattern.text, "??"); };
       narrowed = narrowed || !(producer->args.has("-v|--invert-match") ||
                                std::ranges::any_of(producer->args.operands, names_state));
-    } else if (producer->runs("awk|cut|sed|tr")) {
+    } else if (producer->has(Trait::rewrites_lines)) {
       rewritten = true;
-    } else if (!producer->runs("sort|uniq|tac")) {
+    } else if (!producer->has(Trait::reorders_lines)) {
       break;
     }
   }
   return std::nullopt;
 }
 
-}  // namespace argvet
+}  // namespace argvet::evidence

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "rules/context.hpp"
+
+namespace argvet {
+
+/// What a path in the configuration names on this machine, and everything below that.
+class Area {
+ public:
+  Area(const RuleContext& context, const ConfiguredPath& configured);
+
+  /// Whether all that `path` may name lies in it.
+  bool holds(const Path& path) const;
+  /// For a rule that is about no file: the program runs here, and is given nothing that may lead elsewhere.
+  bool holds(const Invocation& invocation) const;
+  /// `place` is absolute, with its links resolved.
+  bool holds_place(std::string_view place) const;
+  /// An absolute shell pattern, with the links before its first wildcard resolved.
+  const std::string& pattern() const { return real_pattern_; }
+
+ private:
+  std::string real(std::string_view path) const;
+
+  const RuleContext& context_;
+  std::string pattern_;
+  std::string real_pattern_;
+};
+
+/// Whether `place` lies in one of the configuration's `protected_paths`.
+bool is_protected(const RuleContext& context, std::string_view place);
+
+}  // namespace argvet
