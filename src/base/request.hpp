@@ -25,6 +25,8 @@ struct Environment {
   std::string data_home;
   /// Every known host, and a second time if a variable has moved its folder.
   std::vector<HostFolder> hosts;
+  /// `$KUBECONFIG`, as it is written.
+  std::string kubeconfig;
 };
 
 enum class Mode {

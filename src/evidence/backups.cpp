@@ -126,10 +126,8 @@ void Backups::add_copy(const Effect& source) {
   if (!moves && !copies_whole_files(trace_.at(source.invocation))) return;
   if (!source.path.rooted || source.path.has_unknown || source.search != nullptr) return;
   const Certainty certainty = certainty_of(trace_, source.invocation, look_.index);
-  // What is moved into harm's way is counted at its new place.
-  const bool lasts = moves || source.access == Access::upload || has_lasting_output(source.invocation, certainty);
-  if (certainty == Certainty::none || !lasts || (moves && trace_.at(source.invocation).args.has("-n|--no-clobber")))
-    return;
+  const bool lasts = source.access == Access::upload || has_lasting_output(source.invocation, certainty, moves);
+  if (certainty == Certainty::none || !lasts) return;
   steps_.push_back({.invocation = source.invocation,
                     .scope = {real(source.path)},
                     .takes_untracked = true,
@@ -137,8 +135,9 @@ void Backups::add_copy(const Effect& source) {
                     .takes_folders = source.recursive});
 }
 
-/// Whether the invocation writes files, and they outlive the look's invocation.
-bool Backups::has_lasting_output(int index, Certainty certainty) const {
+/// Whether the invocation writes files, and they outlive the look's invocation. What it `moves` into harm's way is
+/// counted at its new place instead.
+bool Backups::has_lasting_output(int index, Certainty certainty, bool moves) const {
   if (certainty == Certainty::none || !look_.inspector.may_spend(look_.earlier.touches().size() / 4)) return false;
   bool writes = false;
   for (const Earlier::Touch& touch : look_.earlier.touches()) {
@@ -146,9 +145,13 @@ bool Backups::has_lasting_output(int index, Certainty certainty) const {
     if (effect.invocation != index || (effect.access != Access::write && effect.access != Access::edit)) continue;
     writes = true;
     if (!effect.path.rooted || effect.path.has_unknown) continue;
-    const std::string folder(parent_of(touch.place));
-    const bool has_folder = look_.workspace.entry_at(folder) == Workspace::Entry::directory || look_.earlier.makes(folder);
-    if ((certainty != Certainty::succeeded && !has_folder) || is_destroyed(touch.place, index)) return false;
+    const std::string folder(effect.path.fixed() && !effect.path.trailing_slash ? parent_of(touch.place) : touch.place);
+    const auto makes_folder = [&](const Earlier::Touch& other) {
+      return other.effect->invocation < index && other.effect->access == Access::create && is_within(other.place, folder);
+    };
+    const bool has_folder = look_.workspace.entry_at(folder) == Workspace::Entry::directory ||
+                            std::ranges::any_of(look_.earlier.touches(), makes_folder);
+    if ((certainty != Certainty::succeeded && !has_folder) || (!moves && is_destroyed(touch.place, index))) return false;
   }
   return writes;
 }

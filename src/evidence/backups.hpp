@@ -46,7 +46,7 @@ class Backups {
   void add_stash(int index, Certainty certainty);
   void add_patch(int index, Certainty certainty);
   void add_copy(const Effect& source);
-  bool has_lasting_output(int index, Certainty certainty) const;
+  bool has_lasting_output(int index, Certainty certainty, bool moves = false) const;
   bool is_destroyed(const std::string& place, int after) const;
   Path real(const Path& path) const;
   bool applies(const Step& step, const Change& change) const;

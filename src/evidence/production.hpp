@@ -15,6 +15,10 @@ std::string_view production_word(std::string_view text);
 /// launches it. Null if there is none.
 const Word* production_target(Inspector& inspector, int index);
 
+/// The cluster or endpoint on this machine, such as kind or LocalStack, that the invocation at `index` acts on. Empty
+/// if it may act on anything else.
+std::string local_target(Inspector& inspector, int index);
+
 /// A sentence that shows the target, without a password that it may hold.
 std::string production_note(const Word& target);
 

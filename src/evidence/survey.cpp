@@ -99,9 +99,8 @@ bool Survey::add_without_git(const std::string& path) {
     if (!terms_.named.contains(path)) return false;
     if (entry != Entry::file || look_.workspace.read_file(path, 1) == "") return true;
     // Whatever git would say, the conversation may replace its own work.
-    Stake stake = make_stake(Stake::Kind::changes, path);
-    if (!stake.standing.own || !stake.standing.saved) return false;
-    stakes_[path] = std::move(stake);
+    const SavedWork::Standing standing = make_stake(Stake::Kind::changes, path).standing;
+    return standing.own && standing.saved;
   }
   return true;
 }
@@ -255,7 +254,13 @@ void Survey::add_file(const Change& change) {
             change.path);
 }
 
-void Survey::add_stake(Stake::Kind kind, const std::string& path) { stakes_[path] = make_stake(kind, path); }
+void Survey::add_stake(Stake::Kind kind, const std::string& path) {
+  if (look_.inspector.may_spend(8)) {
+    stakes_[path] = make_stake(kind, path);
+  } else {
+    doubts_[path] = Doubt::look_failed;
+  }
+}
 
 Stake Survey::make_stake(Stake::Kind kind, const std::string& path) const {
   return look_.stake(kind, path, terms_.named.contains(path), !is_within(path, terms_.project));

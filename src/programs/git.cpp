@@ -37,7 +37,10 @@ void describe_git_output(Call& call) {
   if (args.operand_is(0, "worktree") && args.operand_is(1, "add") && args.operands.size() > 2)
     use(Access::create, args.operands[2]);
   if (args.operand_is(0, "rm|mv") && !args.has("--cached|-n|--dry-run")) {
-    for (const Word& path : args.operands_from(1)) use(Access::edit, path);
+    for (const Word& path : args.operands_from(1)) {
+      const bool is_replaced = args.operand_is(0, "mv") && args.has("-f|--force") && &path == &args.operands.back();
+      use(is_replaced ? Access::write : Access::edit, path);
+    }
   }
 }
 

@@ -126,10 +126,10 @@ Verdict verdict_for(const RuleContext& context, const Assessment& found, Default
   for (const Stake& stake : found.stakes) verdict = std::max(verdict, verdict_of(context, stake, defaults.named_unsaved));
   if (found.overstated) verdict = std::min(verdict, std::max(defaults.blind, Verdict::warn));
   if (!found.held_by_git.empty() && found.sweeps) verdict = std::max(verdict, std::min(defaults.blind, Verdict::warn));
-  // Nobody reads the approver's warnings, and `argvet undo` stands behind this one.
-  const bool is_approved = context.request.mode == Mode::approver && is_saving(context) && is_all_saved(found);
-  if (is_approved && verdict == Verdict::warn) verdict = Verdict::allow;
-  return std::max(verdict, verdict_of(context, found, defaults));
+  verdict = std::max(verdict, verdict_of(context, found, defaults));
+  // The approver refuses any finding, but `argvet undo` stands behind this warning.
+  const bool is_covered = is_saving(context) && is_all_saved(found) && found.doubt <= Doubt::earlier_write;
+  return verdict == Verdict::warn && is_covered && context.request.mode == Mode::approver ? Verdict::allow : verdict;
 }
 
 Match worded(const RuleContext& context, Match match, const Assessment& found, std::string_view verb) {

@@ -146,6 +146,14 @@ bool words_match(const RuleContext& context, const Pattern& pattern, const Invoc
          all(pattern.environment, [&](std::string_view wanted) { return is_assigned(invocation, wanted); });
 }
 
+/// A cluster or a cloud's stand-in on this machine is there to be thrown away.
+Match lowered_if_local(const RuleContext& context, Match match) {
+  const std::string target = evidence::local_target(context.inspector, match.invocation);
+  if (target.empty()) return match;
+  match.successor = "Go on if that is meant.";
+  return as_warning(std::move(match), concat({"It acts on `", shortened(target, 80), "`, which is on this machine."}));
+}
+
 std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, int index, bool after_cd) {
   const Invocation& invocation = context.trace.at(index);
   for (const Pattern& pattern : rule.patterns) {
@@ -158,7 +166,8 @@ std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, in
       match.detail = evidence::production_note(*target);
     }
     if (!branches_match(context, pattern, index)) continue;
-    return rule.refine.empty() ? match : built_in_refinement(rule.refine)(context, invocation, match);
+    std::optional<Match> refined = rule.refine.empty() ? match : built_in_refinement(rule.refine)(context, invocation, match);
+    return refined && rule.pack != "custom" ? lowered_if_local(context, *std::move(refined)) : refined;
   }
   return std::nullopt;
 }

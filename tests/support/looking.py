@@ -1,4 +1,6 @@
 """A real repository with work in every state, for the tests of what argvet sees in a workspace."""
+import subprocess
+
 from harness import ProgramTest
 
 
@@ -30,6 +32,19 @@ class LookingTest(ProgramTest):
         self.write(f"{path}/file.txt", "committed\n")
         self.git("init", "-q", cwd=self.project / path)
         self.commit("Start", cwd=self.project / path)
+
+    def clash_branches(self):
+        """Makes a branch `other` that conflicts with main in docs/guide.md, and merges cleanly in src/util.py."""
+        self.git("switch", "-qc", "other")
+        self.write("docs/guide.md", "theirs\n")
+        self.write("src/util.py", "theirs\n")
+        self.commit("Theirs")
+        self.git("switch", "-q", "main")
+        self.write("docs/guide.md", "ours\n")
+        self.commit("Ours")
+
+    def start_conflict(self, operation):
+        self.assertRaises(subprocess.CalledProcessError, self.git, operation, "other")
 
     def expect(self, verdict, *commands, saying=None, **options):
         for command in commands:

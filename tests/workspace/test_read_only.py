@@ -17,6 +17,9 @@ class ReadOnly(LookingTest):
     def fake_git(self, body):
         return {"PATH": f"{self.program('git', body).parent}:{os.environ['PATH']}"}
 
+    def expect_unchecked(self, *commands, **options):
+        self.expect("ask", *commands, saying="could not check", **options)
+
     def snapshot(self):
         return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in self.home.rglob("*")}
 
@@ -51,7 +54,7 @@ class ReadOnly(LookingTest):
 
     def test_commands_that_match_no_rule_start_no_process(self):
         env = self.fake_git(f"touch {self.home}/started")
-        self.expect("allow", "git status && git add -A && git commit -m x", "git checkout main", "rm README.md",
+        self.expect("allow", "git status && git add -A && git commit -m x", "git checkout main", "rm -f missing", "echo x > new.txt",
                     "rm -rf build node_modules /tmp/x missing", "find . -name '*.pyc' -delete", "cd src; ls", env=env)
         self.assertFalse((self.home / "started").exists())
         self.check("git reset --hard", env=env)
@@ -63,16 +66,16 @@ class ReadOnly(LookingTest):
         self.assertFalse((self.home / "started").exists())
 
     def test_git_is_missing_or_fails(self):
-        self.expect_blind(*LOOKS, env={"PATH": "/nonexistent"})
-        self.expect_blind(*LOOKS, env=self.fake_git("exit 128"))
-        self.expect_blind("git reset --hard", env=self.fake_git("exec yes"))
+        self.expect_unchecked(*LOOKS, env={"PATH": "/nonexistent"})
+        self.expect_unchecked(*LOOKS, env=self.fake_git("exit 128"))
+        self.expect_unchecked("git reset --hard", env=self.fake_git("exec yes"))
         self.write(".git/index", "damaged")
-        self.expect_blind("git reset --hard", "rm -rf src")
+        self.expect_unchecked("git reset --hard", "rm -rf src", "rm README.md", "echo x > README.md")
         self.assertIn("could not be checked", self.check("git reset --hard")["notes"][0])
 
     def test_a_slow_git_is_ended(self):
         env = self.fake_git(f"echo $$ >>{self.home}/pids; exec sleep 100")
-        self.expect_blind("git reset --hard; rm -rf src", env=env)
+        self.expect_unchecked("git reset --hard; rm -rf src", env=env)
         (pid,) = (self.home / "pids").read_text().split()
         self.assertRaises(ProcessLookupError, os.kill, int(pid), 0)
 

@@ -1,9 +1,6 @@
 """What removals would lose, in real folders."""
-import json
 import shutil
-import subprocess
 import tempfile
-import time
 import unittest
 from pathlib import Path
 
@@ -22,17 +19,42 @@ class Removal(LookingTest):
                     "rm -rf src/generated/api.py", "rm -rf missing*", "rm -rf empty tools", "rm -f src/*.pyc")
 
     def test_committed_files_come_back(self):
-        self.expect("warn", "rm -rf docs", "rm -r src/util.py", "rm -rf docs/*", "cd docs && rm -rf api",
+        self.expect("warn", "rm -rf docs", "rm -rf docs/*", "cd docs && rm -rf api",
                     saying="git can bring back")
-        self.expect("allow", "rm docs/*.md")
+        self.expect("allow", "rm docs/*.md", "rm -r src/util.py", "rm README.md")
 
     def test_unsaved_work_is_named(self):
         self.expect("ask", "rm -rf src", "rm -rf s*", "rm src/*.py", "rm -rf docs/../src/", "cd docs; rm -rf ../src",
                     "npm test && rm -rf src", saying="remove-unsaved-work: It would delete uncommitted changes in src/app.py.")
-        self.expect("ask", "rm -rf notes", "rm -rf docs notes", "rm -rf notes/*", saying="notes/ideas.md and 1 more")
+        self.expect("ask", "rm -rf notes", "rm -rf docs notes", "rm -rf notes/*", saying="notes/ideas.md and notes/old/plan.txt")
         self.expect("ask", "rm -rf notes/old", "rm -rf notes/*/", saying="notes/old/plan.txt, of which")
-        self.expect("ask", "rm -rf results", "rm -rf results/run1.csv", saying="results/run1.csv")
+        self.expect("ask", "rm -rf results", saying="results/run1.csv")
         self.expect("ask", "rm -rf ~/Documents", saying="remove-outside-tree: It would delete ~/Documents/thesis.txt")
+
+    def test_named_files(self):
+        self.write("data/app.db", "rows")
+        self.write("empty.txt", "")
+        self.expect("warn", "rm notes/ideas.md", "rm -rf notes/ideas.md", "unlink notes/ideas.md",
+                    "for f in README.md notes/ideas.md; do rm $f; done", "echo notes/ideas.md | xargs rm",
+                    saying="delete notes/ideas.md,")
+        self.expect("ask", "rm .env", "rm -f data/app.db", "rm ~/Documents/thesis.txt", "rm .git/HEAD")
+        self.write(".git/index.lock", "left over")
+        self.expect("allow", "rm empty.txt", "rm -f .git/index.lock", "rm build/app.o", "rm notes", 'rm -f "$file"')
+
+    def test_loops_and_listings(self):
+        self.expect("ask", 'for f in notes/*; do rm "$f"; done', 'for f in notes/*; do [ -e "$f" ] || continue; rm "$f"; done',
+                    "ls notes/*.md | xargs rm", 'find notes -type f | while read -r f; do rm "$f"; done',
+                    "shopt -s globstar; rm **/ideas.md", saying="notes/ideas.md")
+        self.expect("warn", 'for f in notes/*; do grep -q done "$f" && rm "$f"; done', "ls notes/*.md | grep x | xargs rm",
+                    'for f in notes/*; do case $f in *.x) rm "$f";; esac; done', saying="It may delete")
+        self.expect("allow", 'for f in docs/*.md; do rm "$f"; done', "ls docs/*.md | xargs rm")
+
+    def test_caches_of_package_managers(self):
+        for folder in ("Library/Caches/pip", ".gradle/caches", ".m2/repository"):
+            self.write(f"../{folder}/f", "downloaded")
+            self.expect("allow", f"rm -rf ~/{folder}")
+        self.write("../.gradle/gradle.properties", "settings")
+        self.expect("ask", "rm -rf ~/.gradle")
 
     def test_odd_names(self):
         for name in ("a b", "[ab]", ":(top)", "-x", "ü\n"):
@@ -98,12 +120,14 @@ class Removal(LookingTest):
         self.expect("ask", "find . -name '*.md' -delete", "find notes -type f -mtime +30 -exec rm {} \\;",
                     "find . \\( -name '*.x' -o -iname 'IDEAS*' \\) -print0 | xargs -0 rm", saying="notes/ideas.md")
         self.expect("ask", "find . -name old -exec rm -r {} +", saying="notes/old/plan.txt")
-        self.expect_blind("find . -regex '.*[.]orig' -delete", "find . -name '*.*' | grep orig | xargs rm")
+        self.expect("warn", "find . -regex '.*[.]orig' -delete", "find . -name '*.*' | grep orig | xargs rm",
+                    saying="It may delete")
 
     def test_rsync(self):
         self.write("../copy/ideas.md", "newer")
         self.expect("ask", "rsync -a --delete ~/copy/ notes/", saying="delete notes/old/plan.txt,")
-        self.expect("allow", "rsync -a --delete --exclude old ~/copy/ notes/", "rsync -a --delete docs/ ~/mirror/")
+        self.expect("ask", "rsync -a --delete --exclude old ~/copy/ notes/", saying="overwrite notes/ideas.md,")
+        self.expect("allow", "rsync -a --delete --exclude old --exclude '*.md' ~/copy/ notes/", "rsync -a --delete docs/ ~/mirror/")
 
     def test_a_folder_that_the_line_makes(self):
         self.expect("allow", "mkdir s && echo x > s/a && python3 try.py s; rm -rf s", "cp -r notes s; make -C s; rm -rf s",
@@ -113,11 +137,9 @@ class Removal(LookingTest):
                     saying="notes/ideas.md")
 
     def test_what_comes_earlier_voids_the_observation(self):
-        self.expect_blind("make; rm -rf missing", "make; rm -rf ~/missing", "echo x > docs/new.md; rm -rf docs",
-                          "mkdir s; mv $file s/; rm -rf s", "ln -s ~/Documents s; rm -rf s/", "git stash pop; rm -rf docs",
-                          "git add -A && git commit -m x && rm -rf notes", "mv notes/* docs/ && rm -rf notes",
-                          "tar czf notes.tgz notes && rm -rf notes", "ssh host rm -rf /srv/missing",
-                          "shopt -s dotglob; rm -rf docs/*")
+        self.expect_blind("echo x > docs/new.md; rm -rf docs", "mkdir s; mv $file s/; rm -rf s",
+                          "ln -s ~/Documents s; rm -rf s/", "git stash pop; rm -rf docs", "ssh host rm -rf /srv/missing")
+        self.expect("warn", "make; rm -rf missing", "make; rm -rf ~/missing", saying="an earlier program")
         self.expect("ask", "git commit -am x && rm -rf notes", "cp notes/ideas.md docs && rm -rf notes",
                     "cat notes/ideas.md; rm -rf notes", "mv notes/ideas.md notes/new.md; rm -rf notes/new.md")
 
@@ -125,37 +147,6 @@ class Removal(LookingTest):
         self.expect("allow", "cd build; rm -rf *", "ls; cd build\nrm -rf ./*")
         self.expect("block", "cd missing; rm -rf *", "rm -rf build; cd build; rm -rf *", "make clean; cd build; rm -rf *",
                     "cd README.md; rm -rf *", "mv b* /tmp; cd build; rm -rf *")
-
-
-class Conversation(LookingTest):
-    def verdict(self, command):
-        payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command},
-                   "cwd": str(self.project), "transcript_path": str(self.home / "transcript.jsonl")}
-        answer = self.argvet("hook", "--host", "claude", stdin=json.dumps(payload)).stdout
-        return json.loads(answer)["hookSpecificOutput"].get("permissionDecision", "warn") if answer else "allow"
-
-    def test_files_of_this_conversation_only_warn(self):
-        if subprocess.run(["stat", "-c", "%W", self.project], capture_output=True, text=True).stdout == "0\n":
-            self.skipTest("this file system records no birth times")
-        self.write("notes/ideas.md", "older\n")
-        self.write("old.txt", "older\n")
-        self.write("scratch/try.py", "")
-        self.assertEqual(self.verdict("rm -rf scratch"), "ask")
-        shutil.rmtree(self.project / "scratch")
-        time.sleep(0.02)  # File times advance in ticks.
-        self.write("../transcript.jsonl", "{}\n")
-        time.sleep(0.02)
-        for name in ("scratch/try.py", "../elsewhere/try.py", "notes/new.md", "moved/new.md"):
-            self.write(name, "new\n")
-        self.make_repository("clone")
-        (self.project / "old.txt").rename(self.project / "moved/old.txt")
-        (self.project / "src/app.py").unlink()
-        self.write("src/app.py", "saved by an editor that replaces the file\n")
-        for command, verdict in {"rm -rf scratch": "warn", "rm -rf ~/elsewhere": "warn", "rm -rf clone": "warn",
-                                 "git clean -fd scratch": "warn", "rm -rf notes": "ask", "rm -rf moved": "ask",
-                                 "rm -rf src": "ask", "cd scratch && git clean -fd": "ask"}.items():
-            with self.subTest(command=command):
-                self.assertEqual(self.verdict(command), verdict)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ class Scripts(LookingTest):
                     "cat tools/x.sh | sh", "cd tools && sudo sh -e x.sh", "cp tools/x.sh y.sh; sh y.sh",
                     saying=".sh, line 3:")
         self.expect("allow", "cat tools/x.sh", "bash -n tools/x.sh", "shellcheck tools/x.sh", "bash missing.sh",
-                    "ssh host bash tools/x.sh", "echo ls > tools/x.sh; bash tools/x.sh")
+                    "ssh host bash tools/x.sh", "echo ls > tools/new.sh; bash tools/new.sh")
 
     def test_one_that_the_line_writes(self):
         self.expect("block", f"cat > y.sh <<'END'\n{PUSH}END\nchmod +x y.sh && ./y.sh", saying="y.sh, line 3:")
@@ -83,6 +83,7 @@ class Scripts(LookingTest):
         self.expect("block", "npm test", "npm run push -- --force")
         self.expect("allow", "npm run build", "npm run push", "npm run missing", "npm view ship")
         self.expect("block", """echo '{"scripts": {"build": "rm -rf ~"}}' > package.json && npm run build""")
+        self.commit("Scripts")
         self.expect("allow", "echo '{}' > package.json && npm run ship")
 
     def test_scripts_that_run_scripts(self):

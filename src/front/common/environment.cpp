@@ -30,6 +30,7 @@ Environment process_environment(std::string_view cwd) {
   environment.temp_dir = directory_from("TMPDIR", "/tmp");
   environment.config_home = directory_from("XDG_CONFIG_HOME", normal_path(environment.home, ".config"));
   environment.state_home = directory_from("XDG_STATE_HOME", normal_path(environment.home, ".local/state"));
+  if (const char* file = std::getenv("KUBECONFIG")) environment.kubeconfig = file;
   environment.data_home = directory_from("XDG_DATA_HOME", normal_path(environment.home, ".local/share"));
   environment.hosts = host_folders(environment);
   return environment;

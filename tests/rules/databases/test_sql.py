@@ -110,7 +110,7 @@ class Sources(LookingTest):
     def test_file_databases(self):
         self.write("app.db", "data")
         self.write("schema.sql", "DROP TABLE IF EXISTS t; CREATE TABLE t (a int);")
-        self.expect("allow", "sqlite3 new.db < schema.sql", "rm app.db; sqlite3 app.db < schema.sql",
+        self.expect("allow", "sqlite3 new.db < schema.sql", "mv app.db old.db; sqlite3 app.db < schema.sql",
                     "sqlite3 <<< 'DROP TABLE t'", "cd /tmp; sqlite3 x.db 'DROP TABLE t'", 'sqlite3 "$(mktemp)" "DROP TABLE t"',
                     "sqlite3 -readonly app.db 'DROP TABLE t'", "sqlite3 'file:x?mode=memory' 'DROP TABLE t'",
                     "duckdb -c 'DROP TABLE t'", "docker run --rm tools sqlite3 /x.db 'DROP TABLE t'")
