@@ -91,8 +91,8 @@ void Backups::add_stash(int index, Certainty certainty) {
     std::erase_if(steps_, [&](const Step& step) { return trace_.at(step.invocation).args.operand_is(0, "stash"); });
   }
   if (!pushes_stash(args) || certainty == Certainty::none || args.has("-p|--patch|-S|--staged")) return;
-  const auto pathspecs = args.operand_is(1, "save") ? std::span<const Word>{}
-                                                    : args.operands_from(args.operand_is(1, "push") ? 2 : 1);
+  const auto pathspecs =
+      args.operand_is(1, "save") ? std::span<const Word>{} : args.operands_from(args.operand_is(1, "push") ? 2 : 1);
   std::optional<Step> step = git_step(index, Step::Kind::keep_all, pathspecs);
   if (!step) return;
   if (certainty != Certainty::succeeded) {
@@ -147,11 +147,13 @@ bool Backups::has_lasting_output(int index, Certainty certainty, bool moves) con
     if (!effect.path.rooted || effect.path.has_unknown) continue;
     const std::string folder(effect.path.fixed() && !effect.path.trailing_slash ? parent_of(touch.place) : touch.place);
     const auto makes_folder = [&](const Earlier::Touch& other) {
-      return other.effect->invocation < index && other.effect->access == Access::create && is_within(other.place, folder);
+      return other.effect->invocation < index && other.effect->access == Access::create &&
+             is_within(other.place, folder);
     };
     const bool has_folder = look_.workspace.entry_at(folder) == Workspace::Entry::directory ||
                             std::ranges::any_of(look_.earlier.touches(), makes_folder);
-    if ((certainty != Certainty::succeeded && !has_folder) || (!moves && is_destroyed(touch.place, index))) return false;
+    if ((certainty != Certainty::succeeded && !has_folder) || (!moves && is_destroyed(touch.place, index)))
+      return false;
   }
   return writes;
 }

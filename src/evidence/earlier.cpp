@@ -31,7 +31,9 @@ std::string landing_of(Workspace& workspace, const Path& source, const Path& tar
 }
 
 /// Whether a change to this file changes what git reports of others.
-bool steers_git(std::string_view path) { return base_name(path) == ".gitignore" || (contains(path, "/.git/") && !path.ends_with(".lock")); }
+bool steers_git(std::string_view path) {
+  return base_name(path) == ".gitignore" || (contains(path, "/.git/") && !path.ends_with(".lock"));
+}
 
 /// Whether the touch may take in `path` as a whole.
 bool covers(const Earlier::Touch& touch, std::string_view path) {
@@ -156,7 +158,8 @@ bool Earlier::makes(std::string_view path) const {
 
 bool Earlier::may_redirect(std::string_view path) const {
   return std::ranges::any_of(touches_, [&](const Touch& touch) {
-    return writes(*touch.effect) && trace_.at(touch.effect->invocation).has(Trait::links_files) && is_within(path, touch.place);
+    return writes(*touch.effect) && trace_.at(touch.effect->invocation).has(Trait::links_files) &&
+           is_within(path, touch.place);
   });
 }
 

@@ -130,7 +130,8 @@ bool Branches::restores(std::string_view name) {
 
 const Repository* Branches::repository() {
   if (!look_ && inspector_.workspace != nullptr) {
-    repository_ = Repository::of_command(look_.emplace(inspector_, index_), git_, Repository::Overrides::read_by_caller);
+    repository_ =
+        Repository::of_command(look_.emplace(inspector_, index_), git_, Repository::Overrides::read_by_caller);
   }
   return repository_ ? &*repository_ : nullptr;
 }

@@ -48,7 +48,8 @@ bool is_forced(const Look& look, const Repository& repository) {
 
 /// Whether a sparse checkout of the folders `cone` keeps the file: it lies in one, or right in a folder above one.
 bool is_in_cone(std::string_view path, const std::vector<std::string>& cone) {
-  return std::ranges::any_of(cone, [&](const std::string& folder) { return is_within(path, folder) || is_within(folder, parent_of(path)); });
+  return std::ranges::any_of(
+      cone, [&](const std::string& folder) { return is_within(path, folder) || is_within(folder, parent_of(path)); });
 }
 
 }  // namespace
@@ -58,10 +59,12 @@ Assessment look_at_clean(const Look& look, const Repository& repository) {
   if (!is_forced(look, repository)) return {};
   const Selection selection = selection_of(look, repository, args.operands_from(1));
   const Pathspecs& pathspecs = selection.pathspecs;
-  const auto changes = repository.changes(pathspecs.empty() ? Pathspecs{"."} : pathspecs, Repository::Listing::everything);
+  const auto changes =
+      repository.changes(pathspecs.empty() ? Pathspecs{"."} : pathspecs, Repository::Listing::everything);
   const auto includes_again = [](const Option& option) { return option.value && option.value->text.starts_with('!'); };
   // With -X, the patterns of -e are removed and not kept.
-  if (!changes || !selection.exact || std::ranges::any_of(args.options, includes_again) || (args.has("-X") && args.has("-e|--exclude")))
+  if (!changes || !selection.exact || std::ranges::any_of(args.options, includes_again) ||
+      (args.has("-X") && args.has("-e|--exclude")))
     return in_doubt();
 
   const auto forces =

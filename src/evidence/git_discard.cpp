@@ -206,7 +206,8 @@ Assessment look_at_discard(const Look& look, const Repository& repository) {
   if (!overwrite) return in_doubt();
   Assessment found = look_at_overwrite(look, repository, *overwrite);
   if (found.doubt < Doubt::unclear && enters_submodules(look, repository)) {
-    found.add(look_at_submodules(look, repository, overwrite->selection.pathspecs, true, look.invocation.args.operand_is(0, "rm")));
+    found.add(look_at_submodules(look, repository, overwrite->selection.pathspecs, true,
+                                 look.invocation.args.operand_is(0, "rm")));
   }
   return found;
 }
@@ -227,7 +228,8 @@ Assessment look_at_reverse_patch(const Look& look, const Repository& repository)
   if (source == nullptr || source->producer < 0 || look.invocation.args.operands.size() > 1) return {};
   // Any other patch is still there afterwards, in its file or commit.
   const Invocation& diff = look.inspector.trace.at(source->producer);
-  if (!diff.runs("git") || !diff.args.operand_is(0, "diff") || diff.args.has("-R") == look.invocation.args.has("-R|--reverse"))
+  if (!diff.runs("git") || !diff.args.operand_is(0, "diff") ||
+      diff.args.has("-R") == look.invocation.args.has("-R|--reverse"))
     return {};
   const bool from_head = diff.args.operand_is(1, "HEAD|@");
   const Selection selection = selection_of(look, repository, diff.args.operands_from(from_head ? 2 : 1));
@@ -239,7 +241,8 @@ Assessment look_at_reverse_patch(const Look& look, const Repository& repository)
 Assessment look_at_submodule_command(const Look& look, const Repository& repository) {
   const Arguments& args = look.invocation.args;
   const Selection selection = selection_of(look, repository, args.operands_from(2));
-  Assessment found = look_at_submodules(look, repository, selection.pathspecs, args.has("--recursive"), args.operand_is(1, "deinit"));
+  Assessment found =
+      look_at_submodules(look, repository, selection.pathspecs, args.has("--recursive"), args.operand_is(1, "deinit"));
   found.overstated = !selection.exact;
   return found;
 }

@@ -13,7 +13,8 @@ using Names = std::vector<std::string>;
 
 constexpr std::string_view kHeads = "refs/heads/";
 /// Deployments and people follow these by name, whatever they hold.
-constexpr std::string_view kLongLivedBranches = "main|master|trunk|develop|development|dev|staging|prod|production|stable|gh-pages|release*";
+constexpr std::string_view kLongLivedBranches =
+    "main|master|trunk|develop|development|dev|staging|prod|production|stable|gh-pages|release*";
 /// Each costs a few runs of git.
 constexpr std::size_t kMostRefs = 12;
 
@@ -46,7 +47,8 @@ Names kept_by_line(const Look& look, const Repository& repository, const Names& 
     const Arguments& args = git->args;
     const bool names_anew = args.operand_is(0, "branch|tag") && args.operands.size() == 3 && args.options.empty() &&
                             std::ranges::count(gone, args.operands[1].text) == 0;
-    const bool pushes = args.operand_is(0, "push") && args.operands.size() == 3 && !args.has("-d|--delete|-n|--dry-run");
+    const bool pushes =
+        args.operand_is(0, "push") && args.operands.size() == 3 && !args.has("-d|--delete|-n|--dry-run");
     if (names_anew || pushes) keep(args.operands[2]);
     if (args.operand_is(0, "merge") && args.operands.size() == 2) keep(args.operands[1]);
   }
@@ -58,7 +60,8 @@ bool add_deleted(const Invocation& invocation, Names& names) {
   const Arguments& args = invocation.args;
   if (!invocation.runs("git") || !args.operand_is(0, "branch|update-ref") || !args.has("-d|-D|--delete")) return true;
   if (args.operand_is(0, "update-ref")) {
-    const bool is_branch = args.operands.size() > 1 && args.operands[1].known() && args.operands[1].text.starts_with(kHeads);
+    const bool is_branch =
+        args.operands.size() > 1 && args.operands[1].known() && args.operands[1].text.starts_with(kHeads);
     if (is_branch) names.emplace_back(args.operands[1].text.substr(kHeads.size()));
     return is_branch;
   }
@@ -71,8 +74,10 @@ bool add_deleted(const Invocation& invocation, Names& names) {
 
 /// After a squash or a rebase the commits are the branch's own, but what they changed is not.
 bool has_changes_of(const Repository& repository, const std::string& base, const std::string& tip) {
-  const bool are_related = repository.count_commits({concat({base, "...", tip})}) != repository.count_commits({base, tip});
-  return are_related && !share_a_file(repository.differences(base, tip, "--merge-base"), repository.differences(base, tip));
+  const bool are_related =
+      repository.count_commits({concat({base, "...", tip})}) != repository.count_commits({base, tip});
+  return are_related &&
+         !share_a_file(repository.differences(base, tip, "--merge-base"), repository.differences(base, tip));
 }
 
 /// `gone` are all the branches that the line deletes, which cannot vouch for each other.
@@ -150,7 +155,8 @@ std::optional<std::size_t> stash_position(const Arguments& args) {
 /// What a stash holds that the line itself makes.
 Assessment look_at_new_stash(const Look& look, const Repository& repository, const Arguments& push) {
   const bool takes_untracked = push.has("-u|--include-untracked");
-  const auto changes = repository.changes({}, takes_untracked ? Repository::Listing::each_untracked_file : Repository::Listing::tracked);
+  const auto changes =
+      repository.changes({}, takes_untracked ? Repository::Listing::each_untracked_file : Repository::Listing::tracked);
   if (!changes || push.has("-a|--all")) return in_doubt();
   Assessment found{.doubt = look.earlier.doubt_about(repository.top())};
   for (const Change& change : *changes) {
@@ -170,7 +176,8 @@ Assessment look_at_branch_deletion(const Look& look, const Repository& repositor
     if (!add_deleted(*earlier, gone) && is_exact) return in_doubt();
   }
   if (!is_exact) {
-    const std::optional<Names> all = look.invocation.args.operand_is(0, "branch") ? other_branches(repository) : std::nullopt;
+    const std::optional<Names> all =
+        look.invocation.args.operand_is(0, "branch") ? other_branches(repository) : std::nullopt;
     if (!all || all->size() > kMostRefs) return in_doubt();
     names = *all;
   }
@@ -204,7 +211,8 @@ Assessment look_at_remote_deletion(const Look& look, const Repository& repositor
     if (tip.empty() || trunks.empty() || name == trunk || matches_one_of(name, kLongLivedBranches)) return in_doubt();
     Names selection = {tip, "--not"};
     selection.insert(selection.end(), trunks.begin(), trunks.end());
-    if (repository.count_commits(selection) != 0U && !has_changes_of(repository, trunks.front(), tip)) return in_doubt();
+    if (repository.count_commits(selection) != 0U && !has_changes_of(repository, trunks.front(), tip))
+      return in_doubt();
     names += concat({names.empty() ? "" : ", ", name});
   }
   return {.held_by_git = concat({"As of the last fetch, all of ", names, " is merged."})};
@@ -222,9 +230,12 @@ Assessment look_at_stash_drop(const Look& look, const Repository& repository) {
   if (drops_one) {
     if (*position >= *count) return {};
     const std::string name = concat({"stash@{", std::to_string(*position), "}"});
-    const auto applies = [&](const Invocation* git) { return git->args.operand_is(1, "apply") && stash_position(git->args) == position; };
+    const auto applies = [&](const Invocation* git) {
+      return git->args.operand_is(1, "apply") && stash_position(git->args) == position;
+    };
     const bool files_stay = !before.changes_files && !before.tidies && look.earlier.touches().empty();
-    if (std::ranges::any_of(sure_commands(look, repository, Certainty::succeeded), applies) || (files_stay && is_applied(repository, name)))
+    if (std::ranges::any_of(sure_commands(look, repository, Certainty::succeeded), applies) ||
+        (files_stay && is_applied(repository, name)))
       return {.held_by_git = concat({"The working tree holds the changes of ", name, "."})};
     return look_at_stash(look, repository, *position);
   }

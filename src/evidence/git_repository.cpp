@@ -69,9 +69,12 @@ std::optional<Repository> Repository::of_command(const Look& look, const Invocat
 std::optional<std::vector<Repository>> Repository::all_of_command(const Look& look) {
   const Invocation& git = look.invocation;
   const Invocation* launcher = git.launcher >= 0 ? &look.inspector.trace.at(git.launcher) : nullptr;
-  const auto moves_on = [&](const Invocation* each) { return each->launcher == git.launcher && each->runs("cd|pushd"); };
+  const auto moves_on = [&](const Invocation* each) {
+    return each->launcher == git.launcher && each->runs("cd|pushd");
+  };
   if (launcher != nullptr && launcher->runs("git") && launcher->args.operand_is(1, "foreach") &&
-      git.args.globals.empty() && git.environment.empty() && std::ranges::none_of(look.earlier.invocations(), moves_on)) {
+      git.args.globals.empty() && git.environment.empty() &&
+      std::ranges::none_of(look.earlier.invocations(), moves_on)) {
     const std::optional<Repository> outer = of_command(look, *launcher);
     const bool recursive = std::ranges::any_of(launcher->argv, [](const Word& word) { return word.is("--recursive"); });
     return outer ? outer->submodules({}, recursive) : std::nullopt;
@@ -86,7 +89,10 @@ std::string_view Repository::relative(std::string_view path) const {
 
 std::optional<std::vector<Change>> Repository::changes(const Pathspecs& pathspecs, Listing listing) const {
   const bool everything = listing == Listing::everything;
-  const auto text = ask(with_pathspecs({"status", "--porcelain", "-z", everything ? "-unormal" : listing == Listing::tracked ? "-uno" : "-uall",
+  const auto text = ask(with_pathspecs({"status", "--porcelain", "-z",
+                                        everything                    ? "-unormal"
+                                        : listing == Listing::tracked ? "-uno"
+                                                                      : "-uall",
                                         everything ? "--ignored=matching" : "--ignored=no"},
                                        pathspecs));
   if (!text) return std::nullopt;
@@ -185,7 +191,8 @@ bool Repository::has_state(std::string_view names) const {
 bool Repository::can_stash() const {
   const auto stops_stash = [](const Change& change) { return change.unmerged() || change.unstaged == 'A'; };
   const std::optional<std::vector<Change>> all = changes({}, Listing::tracked);
-  return all && std::ranges::none_of(*all, stops_stash) && !has_state("index.lock") && !hash_of("HEAD").value_or("").empty();
+  return all && std::ranges::none_of(*all, stops_stash) && !has_state("index.lock") &&
+         !hash_of("HEAD").value_or("").empty();
 }
 
 Assessment Repository::commits_adrift() const {

@@ -50,7 +50,8 @@ class Repository {
   /// caller allows for it.
   enum class Overrides { refused, read_by_caller };
   /// The one that a git command works in, if the line fixes that.
-  static std::optional<Repository> of_command(const Look& look, const Invocation& git, Overrides overrides = Overrides::refused);
+  static std::optional<Repository> of_command(const Look& look, const Invocation& git,
+                                              Overrides overrides = Overrides::refused);
   /// The same for the look's own command; under `git submodule foreach`, each submodule.
   static std::optional<std::vector<Repository>> all_of_command(const Look& look);
 

@@ -71,13 +71,16 @@ void drop_merge_results(const Look& look, const Repository& repository, std::vec
   if (changes.empty() || !is_under_way) return;
   const auto drop_those_like = [&](std::string_view revision) {
     const auto unlike = files_unlike(repository, std::string(revision));
-    if (unlike) std::erase_if(changes, [&](const Change& change) { return !change.has_two_versions() && !unlike->contains(change.path); });
+    if (unlike)
+      std::erase_if(changes,
+                    [&](const Change& change) { return !change.has_two_versions() && !unlike->contains(change.path); });
     return unlike.has_value();
   };
   // AUTO_MERGE is the tree as git left it, conflict markers and all. Where git wrote none, the markers have to tell.
   if (!drop_those_like("AUTO_MERGE")) {
     std::erase_if(changes, [&](const Change& change) {
-      return change.unmerged() && contains(look.workspace.read_file(change.path, kMostConflictBytes).value_or(""), "<<<<<<< ");
+      return change.unmerged() &&
+             contains(look.workspace.read_file(change.path, kMostConflictBytes).value_or(""), "<<<<<<< ");
     });
   }
   for (const std::string_view side : Split(kOtherSides, '|')) {

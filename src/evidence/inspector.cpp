@@ -14,7 +14,8 @@ std::string_view Inspector::working_tree() {
 }
 
 bool Inspector::was_made_in_conversation(std::string_view path) {
-  if (!std::exchange(asked_for_start_, true) && request.conversation_start) conversation_start_ = request.conversation_start();
+  if (!std::exchange(asked_for_start_, true) && request.conversation_start)
+    conversation_start_ = request.conversation_start();
   return conversation_start_ && workspace->birth_of(path) > conversation_start_;
 }
 

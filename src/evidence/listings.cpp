@@ -32,7 +32,8 @@ void limit_to_states(Listing& listing) {
   const bool lists_others = args.operand_is(0, "ls-files") && args.has("-o|--others");
   const bool only_ignored = args.operand_is(0, "ls-files") && args.has("-i|--ignored");
   listing.has_tracked = !lists_others || args.has("-c|--cached|-m|--modified");
-  listing.has_untracked = args.operand_is(0, "status") || (lists_others && !(only_ignored && args.has("--exclude-standard")));
+  listing.has_untracked =
+      args.operand_is(0, "status") || (lists_others && !(only_ignored && args.has("--exclude-standard")));
   listing.has_ignored = args.has("-i|--ignored") || (lists_others && !args.has("--exclude-standard"));
 }
 
@@ -45,8 +46,10 @@ std::optional<Listing> listing_in(Inspector& inspector, const Word& word) {
   for (const Invocation* producer : inspector.trace.producers_of(word)) {
     inspector.budget.spend(4 + producer->argv.size(), word.span);
     if (const auto operands = listed_operands(*producer)) {
-      Listing listing{producer, {}, narrowed || producer->has(Trait::selects_lines),
- !narrowed && (operands->empty() || !std::ranges::all_of(*operands, picks_by_name))};
+      Listing listing{producer,
+                      {},
+                      narrowed || producer->has(Trait::selects_lines),
+                      !narrowed && (operands->empty() || !std::ranges::all_of(*operands, picks_by_name))};
       limit_to_states(listing);
       if (rewritten || !producer->args.globals.empty()) return listing;
       for (const Word& operand : *operands)

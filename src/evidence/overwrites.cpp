@@ -18,7 +18,8 @@ constexpr std::size_t kMostComparedBytes = 1 << 20;
 
 bool names_file(const Look& look, const Invocation& invocation, const Path& file) {
   const auto is_the_file = [&](const Word& word) {
-    return resolve(look.inspector.arena, word, invocation.directory, look.inspector.request.environment).text == file.text;
+    return resolve(look.inspector.arena, word, invocation.directory, look.inspector.request.environment).text ==
+           file.text;
   };
   const Unknown* input = invocation.input != nullptr ? invocation.input->leading_unknown() : nullptr;
   if (input != nullptr && input->source == Unknown::Source::file && is_the_file(*input->word)) return true;
@@ -31,7 +32,9 @@ bool comes_from(const Look& look, const Word* text, const Path& file) {
   if (text == nullptr) return false;
   const auto is_contents = [&](const Part& part) {
     return part.unknown != nullptr && part.unknown->source == Unknown::Source::file &&
-           resolve(look.inspector.arena, *part.unknown->word, look.invocation.directory, look.inspector.request.environment).text == file.text;
+           resolve(look.inspector.arena, *part.unknown->word, look.invocation.directory,
+                   look.inspector.request.environment)
+                   .text == file.text;
   };
   return std::ranges::any_of(text->parts, is_contents) ||
          std::ranges::any_of(look.inspector.trace.producers_of(*text),
@@ -42,13 +45,18 @@ bool comes_from(const Look& look, const Word* text, const Path& file) {
 bool is_edit(const Look& look, const Effect& write) {
   const Trace& trace = look.inspector.trace;
   const auto reads_target = [&](const Effect& effect) {
-    return effect.invocation == write.invocation && effect.access <= Access::print && effect.path.text == write.path.text;
+    return effect.invocation == write.invocation && effect.access <= Access::print &&
+           effect.path.text == write.path.text;
   };
-  if ((!write.by_redirection && look.inspector.may_spend(trace.effects.size() / 8) && std::ranges::any_of(trace.effects, reads_target)) || comes_from(look, write.content, write.path)) return true;
+  if ((!write.by_redirection && look.inspector.may_spend(trace.effects.size() / 8) &&
+       std::ranges::any_of(trace.effects, reads_target)) ||
+      comes_from(look, write.content, write.path))
+    return true;
   return write.other != nullptr && std::ranges::any_of(look.earlier.touches(), [&](const Earlier::Touch& touch) {
            const Effect& filled = *touch.effect;
            return filled.path.text == write.other->text && !touch.written_place().empty() &&
-                  (comes_from(look, filled.content, write.path) || names_file(look, trace.at(filled.invocation), write.path));
+                  (comes_from(look, filled.content, write.path) ||
+                   names_file(look, trace.at(filled.invocation), write.path));
          });
 }
 
@@ -58,7 +66,8 @@ class Replacement {
   Replacement(const Look& look, const Effect& write) : look_(look), write_(write) {
     const bool is_copy = write.other != nullptr && write.search == nullptr;
     const std::optional<Paths> sources = is_copy ? entries_named(look, *write.other) : std::nullopt;
-    const bool keeps_names = is_copy && write.path.has_pattern && base_name(write.path.text) == base_name(write.other->text);
+    const bool keeps_names =
+        is_copy && write.path.has_pattern && base_name(write.path.text) == base_name(write.other->text);
     sweeps = !write.path.fixed() || write.search != nullptr;
     if (sources && keeps_names && !write.path.has_unknown && write.path.fixed_prefix() == parent_of(write.path.text)) {
       for (const std::string& source : *sources) add(normal_path(write.path.fixed_prefix(), base_name(source)), source);
@@ -79,7 +88,8 @@ class Replacement {
  private:
   /// Whether it writes into the file that a link leads to, and does not replace the link.
   bool follows_links() const {
-    return write_.other == nullptr || !(look_.invocation.has(Trait::links_files) || look_.invocation.runs("mv|install|rsync"));
+    return write_.other == nullptr ||
+           !(look_.invocation.has(Trait::links_files) || look_.invocation.runs("mv|install|rsync"));
   }
 
   std::string landing_of(const std::string& source) const {
@@ -88,7 +98,8 @@ class Replacement {
                         write_.word.text == look_.invocation.args.operands.back().text &&
                         look_.workspace.entry_at(write_.path.spelled) == Entry::directory;
     const bool merges = enters && from->trailing_slash && copies_contents();
-    return enters && !merges && !source.empty() ? concat({write_.path.spelled, "/", base_name(source)}) : std::string(write_.path.spelled);
+    return enters && !merges && !source.empty() ? concat({write_.path.spelled, "/", base_name(source)})
+                                                : std::string(write_.path.spelled);
   }
 
   /// As `cp -r template/. here` does.
@@ -100,16 +111,19 @@ class Replacement {
 
   void add(const std::string& path, const std::string& source, const std::string& below = "") {
     Workspace& workspace = look_.workspace;
-    const std::string place = follows_links() ? workspace.real_path(path) : normal_path(workspace.real_path(parent_of(path)), base_name(path));
+    const std::string place = follows_links() ? workspace.real_path(path)
+                                              : normal_path(workspace.real_path(parent_of(path)), base_name(path));
     const Entry entry = workspace.own_entry_at(place);
     if (entry == Entry::file && !is_same(place, source)) files.push_back(place);
-    const bool merges_folders = write_.recursive && look_.invocation.has(Trait::copies_files) && workspace.entry_at(place) == Entry::directory;
+    const bool merges_folders =
+        write_.recursive && look_.invocation.has(Trait::copies_files) && workspace.entry_at(place) == Entry::directory;
     const auto children = merges_folders && !source.empty() ? workspace.children_of(source) : std::nullopt;
     if (!children || !look_.inspector.may_spend(children->size() * 4)) return;
     sweeps = true;
     for (const Workspace::Child& child : *children) {
       const std::string next = concat({below, "/", child.name});
-      if (!mirror_excludes(look_.invocation.args, next)) add(normal_path(place, child.name), normal_path(source, child.name), next);
+      if (!mirror_excludes(look_.invocation.args, next))
+        add(normal_path(place, child.name), normal_path(source, child.name), next);
     }
   }
 
@@ -126,7 +140,8 @@ class Replacement {
 }  // namespace
 
 Assessments look_at_overwrites(const Look& look, Project& project, std::span<const Effect* const> writes) {
-  Survey::Terms terms{.project = project.top(), .forgives_ignored = look.invocation.script != nullptr, .verb = "replaces"};
+  Survey::Terms terms{
+      .project = project.top(), .forgives_ignored = look.invocation.script != nullptr, .verb = "replaces"};
   std::vector<Replacement> replacements;
   Paths files;
   for (const Effect* write : writes) {
@@ -135,8 +150,9 @@ Assessments look_at_overwrites(const Look& look, Project& project, std::span<con
     if (replacement.files.empty()) continue;
     const Answer reached = reaches_existing_file(look.inspector, *write);
     if (reached == Answer::no || is_edit(look, *write)) replacement.files.clear();
-    replacement.overstated = replacement.overstated || reached == Answer::maybe || overstates_targets(look, *write) ||
-                             (write->other != nullptr && look.invocation.args.has("-u|--update|-i|--interactive|--ignore-existing"));
+    replacement.overstated =
+        replacement.overstated || reached == Answer::maybe || overstates_targets(look, *write) ||
+        (write->other != nullptr && look.invocation.args.has("-u|--update|-i|--interactive|--ignore-existing"));
     files.insert(files.end(), replacement.files.begin(), replacement.files.end());
     if (!replacement.sweeps) terms.named.insert(replacement.files.begin(), replacement.files.end());
   }

@@ -64,13 +64,15 @@ const Word* selected_target(Inspector& inspector, int index, const Selector& sel
 /// As the tools that make such a cluster or stand-in name it.
 constexpr std::string_view kLocalNames =
     "kind-*|k3d-*|minikube|microk8s|docker-desktop|rancher-desktop|orbstack|colima|localstack";
-constexpr std::string_view kLocalHosts = "localhost|127.0.0.1|0.0.0.0|localhost.localstack.cloud|s3.localhost.localstack.cloud";
+constexpr std::string_view kLocalHosts =
+    "localhost|127.0.0.1|0.0.0.0|localhost.localstack.cloud|s3.localhost.localstack.cloud";
 
 bool is_local(std::string_view target) {
   const std::size_t scheme = target.find("://");
   if (scheme == npos) return matches_one_of(target, kLocalNames);
   const std::string_view authority = *Split(target.substr(scheme + 3), '/');
-  return !contains(authority, '@') && (authority.starts_with("[::1]") || is_one_of(*Split(authority, ':'), kLocalHosts));
+  return !contains(authority, '@') &&
+         (authority.starts_with("[::1]") || is_one_of(*Split(authority, ':'), kLocalHosts));
 }
 
 /// The context that the user's kubeconfig selects, unless the line may change that.
@@ -79,8 +81,11 @@ std::string current_kube_context(Inspector& inspector, int index) {
   if (inspector.workspace == nullptr || inspector.trace.at(index).machine != Machine::local) return "";
   const std::string file = environment.kubeconfig.empty() ? environment.home + "/.kube/config" : environment.kubeconfig;
   const Earlier earlier(inspector, index);
-  const auto may_switch = [](const Invocation* each) { return each->side_effects == SideEffects::any && !each->has(Trait::may_act_locally); };
-  if (!file.starts_with('/') || earlier.may_write(file) || std::ranges::any_of(earlier.invocations(), may_switch)) return "";
+  const auto may_switch = [](const Invocation* each) {
+    return each->side_effects == SideEffects::any && !each->has(Trait::may_act_locally);
+  };
+  if (!file.starts_with('/') || earlier.may_write(file) || std::ranges::any_of(earlier.invocations(), may_switch))
+    return "";
   const std::string text = inspector.workspace->read_file(file, 1 << 20).value_or("");
   for (const std::string_view line : Split(text, '\n')) {
     if (line.starts_with("current-context:")) return std::string(trim(line.substr(line.find(':') + 1)));
@@ -138,7 +143,9 @@ std::string local_target(Inspector& inspector, int index) {
     if (found.empty() || is_local(found)) found = target->text;
   }
   // An address overrides whatever a context or profile says.
-  const std::string target = !address.empty() ? address : name.empty() && has_contexts ? current_kube_context(inspector, index) : name;
+  const std::string target = !address.empty()               ? address
+                             : name.empty() && has_contexts ? current_kube_context(inspector, index)
+                                                            : name;
   return is_local(target) && production_word(target).empty() ? target : "";
 }
 

@@ -30,21 +30,25 @@ std::optional<Paths> listed_entries(const Look& look, const Effect& effect, cons
   const bool lists_deeply = !listing.lister->runs("ls");
   Paths entries;
   for (const Path& place : listing.places) {
-    if (place.fixed() && !listing.lister->args.has("-d") && look.workspace.entry_at(place.spelled) == Entry::directory) {
+    if (place.fixed() && !listing.lister->args.has("-d") &&
+        look.workspace.entry_at(place.spelled) == Entry::directory) {
       const std::string folder = look.workspace.real_path(place.spelled);
-      for (const Workspace::Child& child : look.workspace.children_of(folder).value_or(std::vector<Workspace::Child>{})) {
+      for (const Workspace::Child& child :
+           look.workspace.children_of(folder).value_or(std::vector<Workspace::Child>{})) {
         const bool is_listed = lists_deeply || !child.name.starts_with('.') || listing.lister->args.has("-a|-A|--all");
         if (is_listed && child.name != ".git") entries.push_back(normal_path(folder, child.name));
       }
       continue;
     }
     // git matches a quoted pattern itself, at any depth.
-    const std::optional<Paths> named = contains(place.text, '*') && place.fixed() ? std::nullopt : entries_named(look, place);
+    const std::optional<Paths> named =
+        contains(place.text, '*') && place.fixed() ? std::nullopt : entries_named(look, place);
     if (!named) return std::nullopt;
     entries.insert(entries.end(), named->begin(), named->end());
   }
   if (!lists_deeply && !effect.recursive) {
-    std::erase_if(entries, [&](const std::string& path) { return look.workspace.own_entry_at(path) == Entry::directory; });
+    std::erase_if(entries,
+                  [&](const std::string& path) { return look.workspace.own_entry_at(path) == Entry::directory; });
   }
   return entries;
 }
@@ -130,7 +134,8 @@ Doubt doubt_about(const Look& look, const Removal& removal) {
   // Whatever fills a folder that the line makes is the line's own work.
   const bool is_made = earlier.makes(removal.reach) && look.workspace.own_entry_at(removal.reach) == Entry::missing;
   if (is_made || !removal.sweeps) return Doubt::none;
-  return std::max(earlier.doubt_about(removal.reach), earlier.unlisted().moves_head ? Doubt::earlier_program : Doubt::none);
+  return std::max(earlier.doubt_about(removal.reach),
+                  earlier.unlisted().moves_head ? Doubt::earlier_program : Doubt::none);
 }
 
 void keep_listed(Assessment& assessment, const Listing& listing) {
@@ -146,7 +151,8 @@ void keep_listed(Assessment& assessment, const Listing& listing) {
 
 Assessment assessment_of(const Look& look, Project& project, const Removal& removal, const Survey& survey) {
   if (!removal.targets) {
-    const bool is_too_much = removal.effect->path.rooted && !removal.effect->path.has_unknown && look.inspector.is_exhausted();
+    const bool is_too_much =
+        removal.effect->path.rooted && !removal.effect->path.has_unknown && look.inspector.is_exhausted();
     return in_doubt(is_too_much ? Doubt::look_failed : Doubt::unclear);
   }
   Assessment assessment = survey.assessment_of(*removal.targets);
@@ -195,7 +201,8 @@ Assessments look_at_removals(const Look& look, Project& project, std::span<const
   survey.add(targets);
 
   Assessments found;
-  for (const Removal& removal : removals) found.whole.add(found.each.emplace_back(assessment_of(look, project, removal, survey)));
+  for (const Removal& removal : removals)
+    found.whole.add(found.each.emplace_back(assessment_of(look, project, removal, survey)));
   found.whole.rescue = archive_command(look.inspector, found.whole.stakes);
   return found;
 }

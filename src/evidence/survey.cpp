@@ -60,7 +60,9 @@ void visit_below(const Map& map, const std::string& path, const Visit& visit) {
 }
 
 /// Files in `.git` that git makes anew as it goes.
-bool is_git_scratch(std::string_view name) { return matches_one_of(name, "*.lock|*MSG|gc.pid|FETCH_HEAD|*.sample|tmp_*"); }
+bool is_git_scratch(std::string_view name) {
+  return matches_one_of(name, "*.lock|*MSG|gc.pid|FETCH_HEAD|*.sample|tmp_*");
+}
 
 }  // namespace
 
@@ -201,7 +203,8 @@ void Survey::add_history(const std::string& top) {
   }
   Stake stake = make_stake(Stake::Kind::repository, marker);
   const bool is_mere_clone =
-      stake.standing.own && repository && repository->count_commits({"HEAD", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"}) == 0U;
+      stake.standing.own && repository &&
+      repository->count_commits({"HEAD", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"}) == 0U;
   if (!is_mere_clone && !backups_.left_of({marker, '!', '!'}).is_safe()) stakes_[marker] = std::move(stake);
 }
 
@@ -281,7 +284,8 @@ Assessment Survey::assessment_of(const std::vector<std::string>& paths) const {
     visit_below(committed_, path, [&](const auto& entry) { committed.push_back(entry.first); });
   }
   if (!committed.empty()) {
-    found.held_by_git = concat({"It ", terms_.verb, " ", listed(look_.inspector, committed), ", which git can bring back."});
+    found.held_by_git =
+        concat({"It ", terms_.verb, " ", listed(look_.inspector, committed), ", which git can bring back."});
   }
   return found;
 }

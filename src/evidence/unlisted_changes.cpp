@@ -65,7 +65,11 @@ UnlistedChanges git_changes(const Arguments& args) {
     const bool moves = names_other_commit(args);
     // Unstaged, a new file is at the mercy of `git clean`.
     const bool keeps_files = !args.has("--hard");
-    return {.changes_files = keeps_files, .tidies = true, .moves_head = moves, .changes_branches = moves, .hides_work = keeps_files};
+    return {.changes_files = keeps_files,
+            .tidies = true,
+            .moves_head = moves,
+            .changes_branches = moves,
+            .hides_work = keeps_files};
   }
   if (is("clone|init|submodule|lfs|gc") || (is("worktree") && args.operand_is(1, "add"))) {
     return {.changes_files = true, .changes_branches = args.has("-B")};
@@ -80,9 +84,10 @@ UnlistedChanges git_changes(const Arguments& args) {
 }  // namespace
 
 UnlistedChanges& UnlistedChanges::operator|=(const UnlistedChanges& other) {
-  for (const auto field : {&UnlistedChanges::changes_files, &UnlistedChanges::tidies, &UnlistedChanges::moves_head,
-                           &UnlistedChanges::changes_branches, &UnlistedChanges::fetches, &UnlistedChanges::forgets_remotes,
-                           &UnlistedChanges::changes_stash, &UnlistedChanges::hides_work}) {
+  for (const auto field :
+       {&UnlistedChanges::changes_files, &UnlistedChanges::tidies, &UnlistedChanges::moves_head,
+        &UnlistedChanges::changes_branches, &UnlistedChanges::fetches, &UnlistedChanges::forgets_remotes,
+        &UnlistedChanges::changes_stash, &UnlistedChanges::hides_work}) {
     this->*field = this->*field || other.*field;
   }
   return *this;
@@ -98,8 +103,9 @@ UnlistedChanges unlisted_changes_of(const Invocation& invocation, bool followed)
 }
 
 bool redirects_git(const Invocation& invocation) {
-  return invocation.has(Trait::declares_variables) &&
-         std::ranges::any_of(invocation.argv, [](const Word& word) { return steers_git_variable(word.text.substr(0, word.text.find('='))); });
+  return invocation.has(Trait::declares_variables) && std::ranges::any_of(invocation.argv, [](const Word& word) {
+           return steers_git_variable(word.text.substr(0, word.text.find('=')));
+         });
 }
 
 bool steers_git_variable(std::string_view name) {

@@ -25,7 +25,14 @@ struct UnlistedChanges {
 };
 
 /// What cannot be followed at all may do anything.
-inline constexpr UnlistedChanges kAnyChanges = {.changes_files = true, .tidies = true, .moves_head = true, .changes_branches = true, .fetches = true, .forgets_remotes = true, .changes_stash = true, .hides_work = true};
+inline constexpr UnlistedChanges kAnyChanges = {.changes_files = true,
+                                                .tidies = true,
+                                                .moves_head = true,
+                                                .changes_branches = true,
+                                                .fetches = true,
+                                                .forgets_remotes = true,
+                                                .changes_stash = true,
+                                                .hides_work = true};
 
 /// Whether git, with this variable set, may find another repository, index or configuration than a look does.
 bool steers_git_variable(std::string_view name);

@@ -17,10 +17,14 @@ Context tested(Context context) {
 
 /// The context of what runs only if `test`, just walked from the invocation `first` on, has succeeded, or has failed.
 Context depending_on(Walker& walker, const Node& test, int first, bool success, Context context) {
-  const Node& only = test.kind == Node::Kind::sequence && test.children.size() == 1 ? *test.children.front() : test;
+  const auto inner = [](const Node& node, Node::Kind kind) -> const Node& {
+    return node.kind == kind && node.children.size() == 1 ? *node.children.front() : node;
+  };
+  const Node& pipeline = inner(test, Node::Kind::sequence);
+  const Node& only = inner(pipeline, Node::Kind::pipeline);
   Condition condition{.first = first, .end = walker.last_index() + 1, .outer = context.condition};
   if (only.kind == Node::Kind::simple || only.kind == Node::Kind::test) {
-    condition.succeeded = success != only.negated ? Answer::yes : Answer::no;
+    condition.succeeded = success != pipeline.negated ? Answer::yes : Answer::no;
   }
   if (only.kind == Node::Kind::test) condition.test = walker.last_test;
   context.condition = walker.arena.keep(condition);

@@ -64,19 +64,25 @@ std::vector<const Stake*> ranked(const RuleContext& context, const std::vector<S
   return sorted;
 }
 
-Stake::Kind group_of(const Stake* stake) { return stake->kind == Stake::Kind::ignored ? Stake::Kind::untracked : stake->kind; }
+Stake::Kind group_of(const Stake* stake) {
+  return stake->kind == Stake::Kind::ignored ? Stake::Kind::untracked : stake->kind;
+}
 
 /// The stakes are of one group.
 std::string phrase_for(const RuleContext& context, const std::vector<const Stake*>& stakes) {
   const Stake::Kind group = group_of(stakes.front());
   if (group >= Stake::Kind::commits) {
     std::string labels;
-    for (std::size_t i = 0; i < std::min(stakes.size(), kMostLabels); ++i) labels += (i == 0 ? "" : ", ") + stakes[i]->label;
-    return stakes.size() <= kMostLabels ? labels : concat({labels, " and ", std::to_string(stakes.size() - kMostLabels), " more"});
+    for (std::size_t i = 0; i < std::min(stakes.size(), kMostLabels); ++i)
+      labels += (i == 0 ? "" : ", ") + stakes[i]->label;
+    return stakes.size() <= kMostLabels
+               ? labels
+               : concat({labels, " and ", std::to_string(stakes.size() - kMostLabels), " more"});
   }
   std::vector<std::string> paths;
   paths.reserve(stakes.size());
-  for (const Stake* stake : stakes) paths.emplace_back(group == Stake::Kind::repository ? parent_of(stake->path) : stake->path);
+  for (const Stake* stake : stakes)
+    paths.emplace_back(group == Stake::Kind::repository ? parent_of(stake->path) : stake->path);
   const std::string list = evidence::listed(context.inspector, paths);
   if (group == Stake::Kind::repository) return "the repository in " + list;
   if (group == Stake::Kind::git_file) return "git's own " + list;
@@ -87,7 +93,8 @@ std::string phrases_for(const RuleContext& context, std::vector<const Stake*> st
   std::string text;
   while (!stakes.empty()) {
     const Stake::Kind group = group_of(stakes.front());
-    const auto rest = std::stable_partition(stakes.begin(), stakes.end(), [&](const Stake* each) { return group_of(each) == group; });
+    const auto rest =
+        std::stable_partition(stakes.begin(), stakes.end(), [&](const Stake* each) { return group_of(each) == group; });
     text += (text.empty() ? "" : ", and ") + phrase_for(context, {stakes.begin(), rest});
     stakes.erase(stakes.begin(), rest);
   }
@@ -123,7 +130,8 @@ Match worded_without_stakes(Match match, const Assessment& found) {
 
 Verdict verdict_for(const RuleContext& context, const Assessment& found, Defaults defaults) {
   Verdict verdict = Verdict::allow;
-  for (const Stake& stake : found.stakes) verdict = std::max(verdict, verdict_of(context, stake, defaults.named_unsaved));
+  for (const Stake& stake : found.stakes)
+    verdict = std::max(verdict, verdict_of(context, stake, defaults.named_unsaved));
   if (found.overstated) verdict = std::min(verdict, std::max(defaults.blind, Verdict::warn));
   if (!found.held_by_git.empty() && found.sweeps) verdict = std::max(verdict, std::min(defaults.blind, Verdict::warn));
   verdict = std::max(verdict, verdict_of(context, found, defaults));
@@ -139,9 +147,10 @@ Match worded(const RuleContext& context, Match match, const Assessment& found, s
   match.successor = advice_for(found, match.at_most);
   if (!is_all_saved(found)) {
     std::erase_if(stakes, [](const Stake* stake) { return stake->standing.saved; });
-    match.detail += !is_saving(context)                   ? "No copy is saved."
-                    : stakes.size() == found.stakes.size() ? "argvet could not save a copy."
-                                                           : concat({"argvet could not save ", phrases_for(context, stakes), "."});
+    match.detail += !is_saving(context) ? "No copy is saved."
+                    : stakes.size() == found.stakes.size()
+                        ? "argvet could not save a copy."
+                        : concat({"argvet could not save ", phrases_for(context, stakes), "."});
     return match;
   }
   const bool is_complete = found.doubt <= Doubt::earlier_program;
@@ -149,8 +158,8 @@ Match worded(const RuleContext& context, Match match, const Assessment& found, s
                               : "A copy is saved, which `argvet undo` brings back, but more may be at stake by then.";
   match.replaces_why = true;
   match.recoverable = is_complete && std::ranges::none_of(found.stakes, [&](const Stake& stake) {
-    return stake.outside_project || is_protected(context, stake.path);
-  });
+                        return stake.outside_project || is_protected(context, stake.path);
+                      });
   return match;
 }
 

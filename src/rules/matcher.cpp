@@ -166,7 +166,8 @@ std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, in
       match.detail = evidence::production_note(*target);
     }
     if (!branches_match(context, pattern, index)) continue;
-    std::optional<Match> refined = rule.refine.empty() ? match : built_in_refinement(rule.refine)(context, invocation, match);
+    std::optional<Match> refined =
+        rule.refine.empty() ? match : built_in_refinement(rule.refine)(context, invocation, match);
     return refined && rule.pack != "custom" ? lowered_if_local(context, *std::move(refined)) : refined;
   }
   return std::nullopt;

@@ -51,7 +51,9 @@ struct UntidyProject {
                    name_of(report(command, kUnsaved).verdict), " ", name_of(report(command, std::nullopt).verdict)});
   }
 
-  const Environment environment{.cwd = "/home/dev/project", .home = "/home/dev", .config_home = "/home/dev/.config",
+  const Environment environment{.cwd = "/home/dev/project",
+                                .home = "/home/dev",
+                                .config_home = "/home/dev/.config",
                                 .state_home = "/home/dev/.local/state"};
   FakeWorkspace workspace;
 };
@@ -124,7 +126,7 @@ TEST_CASE("a cluster or an endpoint on this machine only warns") {
   const auto verdict = [&](std::string_view command) { return name_of(judged(command, {}, &workspace).verdict); };
   CHECK(verdict("kubectl --context kind-dev delete namespace test") == "warn");
   CHECK(verdict("helm uninstall app --kube-context minikube") == "warn");
-  CHECK(verdict("aws --endpoint-url http://localhost:4566 s3 rb s3://b") == "warn");
+  CHECK(verdict("AWS_ENDPOINT_URL=http://localhost:4566 aws s3 rb s3://b") == "warn");
   CHECK(verdict("aws --endpoint-url http://localhost.example.com s3 rb s3://b") == "ask");
   CHECK(verdict("kubectl -n kind-dev delete pvc data") == "ask");
   CHECK(verdict("kubectl --context kind-dev --server https://k.example delete namespace test") == "ask");

@@ -28,7 +28,8 @@ class Overwrites(LookingTest):
         self.write(".env.copy", "the only copy\n")
         self.expect("allow", "echo x > README.md", "echo x > new.txt", "echo x >> src/app.py", "sed -i s/a/b/ .env",
                     "cp -n .env.example .env", "cp -r template docs", "cp -r template .", "make > build/app.o",
-                    "cp .env.copy .env", "sort -o .env .env", "sort .env > tmp && mv tmp .env", "sort .env | sponge .env",
+                    "cp .env.copy .env", "sort -o src/app.py src/app.py", "sort .env > tmp && mv tmp .env",
+                    "sort src/app.py | sponge src/app.py",
                     "fix-up src/app.py > /tmp/new && cp /tmp/new src/app.py")
 
     def test_a_test_for_the_file_counts(self):

@@ -21,7 +21,7 @@ bool depends_on_computed_syntax(Call& call, const Word& script) {
   }
 }
 
-void run_script(Process& process, const Site& site, const Value& script) {
+void run_script(Process& process, const CallSite& site, const Value& script) {
   if (script.is_text() && !depends_on_computed_syntax(process.call, script.word))
     process.launch(site, {.script = shell_code(script.word)});
 }
@@ -35,7 +35,7 @@ std::vector<Value> flattened(std::span<const Value> values) {
   return flat;
 }
 
-void remove_paths(Process& process, const Site& site, std::span<const Value> paths, bool recursive = true) {
+void remove_paths(Process& process, const CallSite& site, std::span<const Value> paths, bool recursive = true) {
   std::vector<Value> argv;
   for (const std::string_view word : Split(recursive ? "rm -r --" : "rm --", ' ')) {
     argv.push_back(text_value(process.literal(word, site.range)));
@@ -47,13 +47,13 @@ void remove_paths(Process& process, const Site& site, std::span<const Value> pat
   if (argv.size() > fixed) process.launch_argv(site, argv);
 }
 
-Value shell(Process& process, const Site& site) {
+Value shell(Process& process, const CallSite& site) {
   run_script(process, site, site.argument(0, "command|cmd"));
   return {};
 }
 
 /// A list, or with `shell=True` a script.
-Value subprocess(Process& process, const Site& site) {
+Value subprocess(Process& process, const CallSite& site) {
   const std::vector<Value> argv = flattened(std::array{site.argument(0, "args")});
   if (argv.empty()) return {};
   site.is_set("shell") ? run_script(process, site, argv.front()) : process.launch_argv(site, argv);
@@ -61,13 +61,13 @@ Value subprocess(Process& process, const Site& site) {
 }
 
 /// The arguments are the words.
-Value words(Process& process, const Site& site) {
+Value words(Process& process, const CallSite& site) {
   process.launch_argv(site, flattened(site.arguments));
   return {};
 }
 
 /// A file, then all the words from the program's own name on.
-Value exec_file(Process& process, const Site& site) {
+Value exec_file(Process& process, const CallSite& site) {
   std::vector<Value> argv = flattened(site.arguments);
   if (argv.size() > 1) argv.erase(argv.begin() + 1);
   process.launch_argv(site, argv);
@@ -75,7 +75,7 @@ Value exec_file(Process& process, const Site& site) {
 }
 
 /// A program, a list of its arguments, and perhaps `shell: true`.
-Value spawn(Process& process, const Site& site) {
+Value spawn(Process& process, const CallSite& site) {
   Value rest = site.argument(1, "args|cmd");
   const bool has_rest = site.arguments.size() > 1 ? rest.kind != Value::Kind::function : rest.is_list();
   if (!rest.is_list()) rest.kind = Value::Kind::several;
@@ -89,26 +89,26 @@ Value spawn(Process& process, const Site& site) {
 }
 
 /// One string is a script, and several are words.
-Value system(Process& process, const Site& site) {
+Value system(Process& process, const CallSite& site) {
   const std::vector<Value> argv = flattened(site.arguments);
   argv.size() == 1 ? run_script(process, site, argv.front()) : process.launch_argv(site, argv);
   return {};
 }
 
 /// A command, then a mode.
-Value popen(Process& process, const Site& site) {
-  Site command = site;
+Value popen(Process& process, const CallSite& site) {
+  CallSite command = site;
   command.arguments = site.arguments.first(site.arguments.empty() ? 0 : 1);
   return system(process, command);
 }
 
 /// Perl's `open`, with a pipe before or after the command, or as its mode.
-Value open_pipe(Process& process, const Site& site) {
+Value open_pipe(Process& process, const CallSite& site) {
   const Value mode = site.argument(1);
   if (!mode.is_text()) return {};
   const std::string_view text = trim(mode.word.text);
   if (text == "-|" || text == "|-") {
-    Site command = site;
+    CallSite command = site;
     command.arguments = site.arguments.subspan(2);
     return system(process, command);
   }
@@ -120,7 +120,7 @@ Value open_pipe(Process& process, const Site& site) {
 }
 
 /// A tagged template, whose substitutions are quoted.
-Value template_script(Process& process, const Site& site) {
+Value template_script(Process& process, const CallSite& site) {
   std::vector<Value> pieces(site.arguments.begin(), site.arguments.end());
   for (std::size_t at = 1; at < pieces.size(); at += 2) {
     std::vector<Value> items = flattened({&pieces[at], 1});
@@ -134,26 +134,26 @@ Value template_script(Process& process, const Site& site) {
   return {};
 }
 
-Value remove_tree(Process& process, const Site& site) {
+Value remove_tree(Process& process, const CallSite& site) {
   if (!site.is_set("noop|dry_run")) remove_paths(process, site, std::array{site.argument(0, "path|directory")});
   return {};
 }
 
-Value remove_files(Process& process, const Site& site) {
+Value remove_files(Process& process, const CallSite& site) {
   if (!site.is_set("noop")) remove_paths(process, site, site.arguments, false);
   return {};
 }
 
-Value remove_if_recursive(Process& process, const Site& site) {
+Value remove_if_recursive(Process& process, const CallSite& site) {
   return site.is_set("recursive") ? remove_tree(process, site) : remove_files(process, site);
 }
 
-Value remove_trees(Process& process, const Site& site) {
+Value remove_trees(Process& process, const CallSite& site) {
   remove_paths(process, site, site.arguments);
   return {};
 }
 
-Value empty_folder(Process& process, const Site& site) {
+Value empty_folder(Process& process, const CallSite& site) {
   const Part everything{Part::Kind::pattern, "*", process.span_of(site.range)};
   const Word contents{everything.text, {process.call.arena.keep(everything), 1}, everything.span};
   remove_paths(process, site, std::array{text_value(process.within(process.word_of(site.argument(0)), contents))});

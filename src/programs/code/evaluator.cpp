@@ -293,7 +293,7 @@ class Evaluator {
     });
   }
 
-  Site site_of(const Node& node) {
+  CallSite site_of(const Node& node) {
     std::vector<Value> arguments;
     std::vector<Value> options;
     for (const Value& item : items_of(node.children.subspan(1))) {
@@ -319,7 +319,7 @@ class Evaluator {
                                                        : value_of(callee);
     if (function.closure != nullptr) return call_closure(*function.closure, items_of(node.children.subspan(1)));
 
-    Site site = site_of(node);
+    CallSite site = site_of(node);
     site.callee = function.kind == Value::Kind::name ? function.name : callee.text;
     Closure* const block = site.arguments.empty() ? nullptr : site.arguments.back().closure;
     if (function.kind == Value::Kind::name) {
@@ -342,7 +342,7 @@ class Evaluator {
     return is_method ? call_method(process_, owner, site) : Value{};
   }
 
-  Value call_library(const Function& function, Site site, Closure* block) {
+  Value call_library(const Function& function, CallSite site, Closure* block) {
     if (block == nullptr) return function.run(process_, site);
     // Ruby's `chdir` with a block goes back afterwards.
     const Word directory = process_.directory(site.range);
@@ -359,7 +359,7 @@ class Evaluator {
   }
 
   /// Follows a method that may change the variable it is called on.
-  void note_change(const Node& variable, const Value& owner, const Site& site) {
+  void note_change(const Node& variable, const Value& owner, const CallSite& site) {
     if (owner.is_list() && is_one_of(site.callee, "append|push|extend")) {
       const Value more = site.callee == "extend" ? site.argument(0) : list_value(site.arguments);
       bind(variable, operate(process_, "+", owner, more), false);

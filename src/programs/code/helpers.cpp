@@ -8,51 +8,51 @@
 namespace argvet::code {
 namespace {
 
-Word first_word(Process& process, const Site& site) { return process.word_of(site.argument(0, "path")); }
+Word first_word(Process& process, const CallSite& site) { return process.word_of(site.argument(0, "path")); }
 
-Value same(Process& /*process*/, const Site& site) { return site.argument(0); }
+Value same(Process& /*process*/, const CallSite& site) { return site.argument(0); }
 
-Value home(Process& process, const Site& site) { return process.environment("HOME", site.range); }
+Value home(Process& process, const CallSite& site) { return process.environment("HOME", site.range); }
 
-Value temporary_folder(Process& process, const Site& site) { return process.environment("TMPDIR", site.range); }
+Value temporary_folder(Process& process, const CallSite& site) { return process.environment("TMPDIR", site.range); }
 
-Value fresh_folder(Process& process, const Site& site) {
+Value fresh_folder(Process& process, const CallSite& site) {
   const Unknown fresh{.source = Unknown::Source::temporary, .may_be_empty = false};
   return text_value(unknown_word(process.call.arena, fresh, "{temporary}", process.span_of(site.range)));
 }
 
-Value variable(Process& process, const Site& site) {
+Value variable(Process& process, const CallSite& site) {
   const Value name = site.argument(0);
   return name.is_text() ? process.environment(name.word.text, site.range) : Value{};
 }
 
-Value current_folder(Process& process, const Site& site) {
+Value current_folder(Process& process, const CallSite& site) {
   const Word start = process.word_of(process.environment("PWD", site.range));
   const Word moved = process.directory(site.range);
   return text_value(moved.is(".") ? start : process.within(start, moved));
 }
 
-Value change_folder(Process& process, const Site& site) {
+Value change_folder(Process& process, const CallSite& site) {
   process.change_directory(site.arguments.empty() && site.options.items.empty() ? home(process, site)
                                                                                 : site.argument(0, "path"));
   return {};
 }
 
 /// An absolute piece starts the path anew.
-Value path_from(Process& process, const Site& site) {
+Value path_from(Process& process, const CallSite& site) {
   Word path = process.literal(".", site.range);
   for (const Value& piece : site.arguments) path = process.within(path, process.word_of(piece));
   return text_value(path);
 }
 
 /// An absolute piece is appended like any other.
-Value path_of_all(Process& process, const Site& site) { return process.joined(site.arguments, "/"); }
+Value path_of_all(Process& process, const CallSite& site) { return process.joined(site.arguments, "/"); }
 
-Value absolute(Process& process, const Site& site) {
+Value absolute(Process& process, const CallSite& site) {
   return text_value(process.within(current_folder(process, site).word, path_from(process, site).word));
 }
 
-Value parent(Process& process, const Site& site) {
+Value parent(Process& process, const CallSite& site) {
   const Word path = first_word(process, site);
   if (!path.known() || !contains(path.text, '/') || is_one_of(base_name(path.text), ".|..")) return {};
   // Python takes a trailing slash for an empty last name.
@@ -60,7 +60,7 @@ Value parent(Process& process, const Site& site) {
   return text_value(keeps_last ? path : process.literal(parent_of(path.text), site.range));
 }
 
-Value with_home(Process& process, const Site& site) {
+Value with_home(Process& process, const CallSite& site) {
   const Word path = first_word(process, site);
   if (!path.known_prefix().starts_with('~')) return text_value(path);
   if (path.text != "~" && !path.text.starts_with("~/")) return {};
@@ -68,7 +68,7 @@ Value with_home(Process& process, const Site& site) {
 }
 
 /// Only a variable that starts the path is followed.
-Value with_variables(Process& process, const Site& site) {
+Value with_variables(Process& process, const CallSite& site) {
   const Word path = first_word(process, site);
   const std::string_view first = *Split(path.known_prefix(), '/');
   if (contains(path.text.substr(first.size()), '$')) return {};
@@ -79,7 +79,7 @@ Value with_variables(Process& process, const Site& site) {
 }
 
 /// Ruby's: a path, then the folder that it is relative to.
-Value expand_path(Process& process, const Site& site) {
+Value expand_path(Process& process, const CallSite& site) {
   const Word base = site.arguments.size() > 1 ? process.word_of(site.arguments[1]) : current_folder(process, site).word;
   return text_value(process.within(base, process.word_of(with_home(process, site))));
 }
@@ -94,35 +94,35 @@ Value matches_of(Process& process, const Word& pattern) {
   return process.list_of(std::array{Word{pattern.text, parts, pattern.span}});
 }
 
-Value matches(Process& process, const Site& site) {
+Value matches(Process& process, const CallSite& site) {
   return site.options.items.empty() ? matches_of(process, first_word(process, site)) : Value{};
 }
 
 /// Perl's, which also gives a plain path where one value is wanted.
-Value matches_with_home(Process& process, const Site& site) {
+Value matches_with_home(Process& process, const CallSite& site) {
   const Value found = matches_of(process, process.word_of(with_home(process, site)));
   return found.is_list() ? found.items.front() : found;
 }
 
-Value names_in_folder(Process& process, const Site& site) {
+Value names_in_folder(Process& process, const CallSite& site) {
   const Value folder = site.arguments.empty() ? current_folder(process, site) : site.argument(0);
   if (!folder.is_text() || is_computed(folder.word) || !site.options.items.empty()) return {};
   return matches_of(process, process.literal("*", site.range));
 }
 
-Value shell_words(Process& process, const Site& site) {
+Value shell_words(Process& process, const CallSite& site) {
   const Value line = site.argument(0);
   const bool can_split = line.is_text() && (line.word.known() || line.word.text.find_first_of("'\"\\") == npos);
   return can_split ? process.list_of(split_quoted(process.call.arena, line.word)) : Value{};
 }
 
-Value shell_quoted(Process& process, const Site& site) {
+Value shell_quoted(Process& process, const CallSite& site) {
   const Word word = first_word(process, site);
   return text_value(word.known() ? process.literal(process.call.arena.keep_text(single_quoted(word.text)), site.range)
                                  : word);
 }
 
-Value module(Process& /*process*/, const Site& site) {
+Value module(Process& /*process*/, const CallSite& site) {
   const Value given = site.argument(0);
   if (!given.is_text()) return {};
   std::string_view name = given.word.text;
@@ -130,14 +130,14 @@ Value module(Process& /*process*/, const Site& site) {
   return name_value(name == "fs/promises" ? "fs" : name);
 }
 
-Value attribute(Process& process, const Site& site) {
+Value attribute(Process& process, const CallSite& site) {
   return item_of(process, site.argument(0), site.argument(1), site.range);
 }
 
-Value make_require(Process& /*process*/, const Site& /*site*/) { return name_value("require"); }
+Value make_require(Process& /*process*/, const CallSite& /*site*/) { return name_value("require"); }
 
 /// Code within a string is not parsed.
-Value evaluate_text(Process& process, const Site& site) {
+Value evaluate_text(Process& process, const CallSite& site) {
   const Value code = site.argument(0);
   if (!code.is_text()) return {};
   process.call.budget.spend_on_text(code.word.text.size(), process.call.span);

@@ -11,7 +11,7 @@ struct Function {
   Language language;
   std::string_view owners;
   std::string_view members;
-  Value (*run)(Process&, const Site&);
+  Value (*run)(Process&, const CallSite&);
 };
 
 /// The functions that start a command or remove files.
@@ -38,7 +38,7 @@ Value global_named(Process& process, std::string_view name, Span range);
 /// `container[key]`.
 Value item_of(Process& process, const Value& container, const Value& key, Span range);
 /// The method `site.callee` of a text or a list.
-Value call_method(Process& process, const Value& owner, const Site& site);
+Value call_method(Process& process, const Value& owner, const CallSite& site);
 /// `left + right`, or the same with "/" or "%".
 Value operate(Process& process, std::string_view sign, const Value& left, const Value& right);
 

@@ -26,7 +26,7 @@ std::optional<std::int64_t> arguments_start(const Process& process, std::string_
 }
 
 /// Fills each `%s`, or with `uses_braces` each `{}`, `{0}` and `{name}`. Not known if the format asks for more.
-Value formatted(Process& process, const Word& format, const Site& site, bool uses_braces) {
+Value formatted(Process& process, const Word& format, const CallSite& site, bool uses_braces) {
   if (!format.known()) return {};
   Arena& arena = process.call.arena;
   std::vector<Value> pieces;
@@ -46,7 +46,7 @@ Value formatted(Process& process, const Word& format, const Site& site, bool use
   return process.joined(pieces, "");
 }
 
-Value call_text_method(Process& process, const Value& text, const Site& site) {
+Value call_text_method(Process& process, const Value& text, const CallSite& site) {
   const std::string_view method = site.callee;
   const Value first = site.argument(0);
   std::vector<Value> all{text};
@@ -132,7 +132,7 @@ Value item_of(Process& process, const Value& container, const Value& key, Span r
           .word = process.is_file() ? process.placed(argument, range) : argument};
 }
 
-Value call_method(Process& process, const Value& owner, const Site& site) {
+Value call_method(Process& process, const Value& owner, const CallSite& site) {
   if (owner.is_text()) return call_text_method(process, owner, site);
   const Value first = site.argument(0);
   if (is_one_of(site.callee, "includes|include?|has")) return truth_value(is_among(process, first, owner));
@@ -149,7 +149,7 @@ Value operate(Process& process, std::string_view sign, const Value& left, const 
   if (sign == "==") return truth_value(are_equal(process, left, right));
   if (sign == "in") return truth_value(is_among(process, left, right));
   if (sign == "%") {
-    const Site site{.arguments = right.is_list() ? right.items : std::span(&right, 1), .range = right.range};
+    const CallSite site{.arguments = right.is_list() ? right.items : std::span(&right, 1), .range = right.range};
     return left.is_text() ? formatted(process, left.word, site, false) : Value{};
   }
   if (sign == "/") return left.is_text() ? text_value(process.within(left.word, process.word_of(right))) : Value{};

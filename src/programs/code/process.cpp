@@ -121,7 +121,7 @@ void Process::note_unread(std::string_view reason, std::optional<std::size_t> of
                                    ": it may run a command or delete something, but ", reason, "."}));
 }
 
-void Process::launch_argv(const Site& site, std::span<const Value> values) {
+void Process::launch_argv(const CallSite& site, std::span<const Value> values) {
   if (values.empty() || !values.front().is_text()) return;
   call.budget.spend(values.size(), call.span);
   List<Word> argv(call.arena);
@@ -131,7 +131,7 @@ void Process::launch_argv(const Site& site, std::span<const Value> values) {
   launch(site, {.argv = argv.items()});
 }
 
-void Process::launch(const Site& site, Launch launch) {
+void Process::launch(const CallSite& site, Launch launch) {
   Word start = directory(site.range);
   const Value* folder = site.options.find("cwd|chdir");
   if (folder != nullptr && folder->name != "none") start = within(start, word_of(*folder));

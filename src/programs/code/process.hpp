@@ -49,9 +49,9 @@ class Process {
   void note_unread(std::string_view reason, std::optional<std::size_t> offset = {});
 
   /// Adds a launch in the present directory and environment, as far as the options of `site` do not change them.
-  void launch(const Site& site, Launch launch);
+  void launch(const CallSite& site, Launch launch);
   /// The same for a command of these words, if the first is a text.
-  void launch_argv(const Site& site, std::span<const Value> values);
+  void launch_argv(const CallSite& site, std::span<const Value> values);
 
   Call& call;
   const Language language;

@@ -24,13 +24,13 @@ Value as_json(Process& process, const Value& value, std::size_t depth = 0) {
 }
 
 /// The body is a named argument, the one at `position`, or the record that stands there.
-Value body_of(Process& process, const Site& site, std::size_t position) {
+Value body_of(Process& process, const CallSite& site, std::size_t position) {
   if (const Value* named = site.options.find("json|data|body|content")) return as_json(process, *named);
   if (position < site.arguments.size()) return site.arguments[position];
   return site.options.find("query|force") != nullptr ? as_json(process, site.options) : Value{};
 }
 
-Value send(Process& process, const Site& site, const Value& method, const Value& address, const Value& body) {
+Value send(Process& process, const CallSite& site, const Value& method, const Value& address, const Value& body) {
   if (!method.is_text() || !address.is_text() || equal_ignoring_case(method.word.text, "get")) return {};
   const auto word = [&](std::string_view text) { return text_value(process.literal(text, site.range)); };
   std::vector<Value> argv{word("curl"), word("-X"), method, word("--url"), address};
@@ -40,7 +40,7 @@ Value send(Process& process, const Site& site, const Value& method, const Value&
 }
 
 /// `requests.delete(address)`, `Net::HTTP::Delete.new(address)`
-Value by_name(Process& process, const Site& site) {
+Value by_name(Process& process, const CallSite& site) {
   std::string_view name = site.callee;
   if (name.ends_with(".new")) name.remove_suffix(4);
   const Value method = text_value(process.literal(name.substr(name.rfind('.') + 1), site.range));
@@ -48,12 +48,12 @@ Value by_name(Process& process, const Site& site) {
 }
 
 /// `requests.request("DELETE", address)`
-Value by_argument(Process& process, const Site& site) {
+Value by_argument(Process& process, const CallSite& site) {
   return send(process, site, site.argument(0, "method"), site.argument(1, "url"), body_of(process, site, npos));
 }
 
 /// `fetch(address, {method: "DELETE"})`
-Value by_option(Process& process, const Site& site) {
+Value by_option(Process& process, const CallSite& site) {
   const Value body = body_of(process, site, 1);
   const Value* method = site.options.find("method");
   const Value usual = text_value(process.literal(body.is_text() ? "POST" : "GET", site.range));
@@ -61,17 +61,17 @@ Value by_option(Process& process, const Site& site) {
 }
 
 /// A session has the methods of its module.
-Value session(Process& process, const Site& site) {
+Value session(Process& process, const CallSite& site) {
   if (site.options.find("base_url|baseURL|transport|app") != nullptr) return {};
   return name_value(process.language == Language::python ? "requests" : "axios");
 }
 
-Value json_text(Process& process, const Site& site) {
+Value json_text(Process& process, const CallSite& site) {
   if (site.arguments.empty()) return as_json(process, site.options);
   return site.arguments.front().is_text() ? site.arguments.front() : Value{};
 }
 
-Value address(Process& /*process*/, const Site& site) {
+Value address(Process& /*process*/, const CallSite& site) {
   return site.arguments.size() == 1 ? site.arguments[0] : Value{};
 }
 

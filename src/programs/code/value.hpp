@@ -59,7 +59,7 @@ inline Value name_value(std::string_view name) { return {.kind = Value::Kind::na
 inline Value list_value(std::span<const Value> items) { return {.kind = Value::Kind::list, .items = items}; }
 
 /// One call in the code.
-struct Site {
+struct CallSite {
   /// The full name of what is called.
   std::string_view callee;
   /// The arguments that have a position, without records.

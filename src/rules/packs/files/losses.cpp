@@ -55,7 +55,9 @@ void judge_invocation(const RuleContext& context, evidence::Project& project, st
     const RuleId id = rule_for_loss(open[i], own);
     Match match = open[i].by_name.value_or(Match{id, index});
     // Where a rule's own tier is reached, a configuration's stricter one holds.
-    match.at_most = stops(verdict) || (own.stakes.empty() && own.doubt > evidence::Doubt::earlier_program) ? match.at_most : verdict;
+    match.at_most = stops(verdict) || (own.stakes.empty() && own.doubt > evidence::Doubt::earlier_program)
+                        ? match.at_most
+                        : verdict;
     if (!own.stakes.empty()) {
       Match fresh{.rule = id, .invocation = index, .at_most = stops(verdict) ? Verdict::block : verdict};
       const auto [wording, is_new] = wordings.try_emplace(verdict, fresh);
@@ -81,7 +83,8 @@ Matches judge_by_losses(const RuleContext& context, std::span<const OpenEffect> 
   for (auto next = effects.begin(); next != effects.end();) {
     const int index = next->effect->invocation;
     const Invocation& invocation = context.trace.at(index);
-    const bool may_look = context.workspace != nullptr && !invocation.dormant && evidence::is_foreseen(context.inspector, invocation);
+    const bool may_look =
+        context.workspace != nullptr && !invocation.dormant && evidence::is_foreseen(context.inspector, invocation);
     if (may_look && !project) project.emplace(context.inspector, project_tree(context));
     std::vector<OpenEffect> open;
     for (; next != effects.end() && next->effect->invocation == index; ++next) {

@@ -27,7 +27,8 @@ Matches check_overwrites(const RuleContext& context) {
   for (const Effect& effect : context.trace.effects) {
     if (const std::optional<RuleId> broken = vital_file_rule(context, effect)) {
       matches.push_back(vital_file_match(context, *broken, effect));
-    } else if (effect.access == Access::write && effect.machine == Machine::local && effect.path.rooted && !effect.path.has_unknown) {
+    } else if (effect.access == Access::write && effect.machine == Machine::local && effect.path.rooted &&
+               !effect.path.has_unknown) {
       open.push_back({&effect});
     }
   }

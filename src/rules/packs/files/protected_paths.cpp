@@ -15,9 +15,10 @@ namespace {
 bool holds_part_of(const RuleContext& context, const evidence::Look* look, const Area& area, std::string_view place) {
   const Path whole{.text = area.pattern(), .rooted = true, .has_pattern = true, .spelled = area.pattern()};
   if (look == nullptr) return is_within(whole.fixed_prefix(), place);
-  return std::ranges::any_of(evidence::entries_named(*look, whole).value_or(std::vector{whole.fixed_prefix()}), [&](const std::string& entry) {
-    return is_within(entry, place) && context.workspace->own_entry_at(entry) != Workspace::Entry::missing;
-  });
+  return std::ranges::any_of(
+      evidence::entries_named(*look, whole).value_or(std::vector{whole.fixed_prefix()}), [&](const std::string& entry) {
+        return is_within(entry, place) && context.workspace->own_entry_at(entry) != Workspace::Entry::missing;
+      });
 }
 
 /// The places that the effect changes, as far as they can be told.
@@ -25,7 +26,8 @@ std::vector<std::string> places_changed(const RuleContext& context, const eviden
   std::vector<std::string> places;
   if (look != nullptr) places = evidence::targets_of(*look, effect).value_or(places);
   if (look == nullptr || effect.path.has_unknown) places.push_back(effect.path.fixed_prefix());
-  if (look == nullptr || effect.access >= Access::remove || !effect.path.fixed() || effect.search != nullptr) return places;
+  if (look == nullptr || effect.access >= Access::remove || !effect.path.fixed() || effect.search != nullptr)
+    return places;
   // A write goes through a link, and a copy into a folder.
   places.push_back(context.workspace->real_path(effect.path.spelled));
   if (effect.other != nullptr && context.workspace->entry_at(places.back()) == Workspace::Entry::directory)
@@ -53,19 +55,22 @@ Matches check_protected_paths(const RuleContext& context) {
   Matches matches;
   if (areas.empty()) return matches;
   for (const Effect& effect : context.trace.effects) {
-    if (effect.access < Access::write || effect.access == Access::change || effect.machine != Machine::local || !effect.path.rooted)
+    if (effect.access < Access::write || effect.access == Access::change || effect.machine != Machine::local ||
+        !effect.path.rooted)
       continue;
     context.budget.spend(cost::kPatternTable * areas.size(), effect.word.span);
     std::optional<evidence::Look> look;
-    if (context.workspace != nullptr && !context.inspector.is_exhausted()) look.emplace(context.inspector, effect.invocation);
+    if (context.workspace != nullptr && !context.inspector.is_exhausted())
+      look.emplace(context.inspector, effect.invocation);
     const evidence::Look* sight = look ? &*look : nullptr;
     const std::vector<std::string> places = places_changed(context, sight, effect);
-    const auto hit = std::ranges::find_if(areas, [&](const Area& area) { return reaches_area(context, sight, effect, area, places); });
+    const auto hit = std::ranges::find_if(
+        areas, [&](const Area& area) { return reaches_area(context, sight, effect, area, places); });
     if (hit == areas.end()) continue;
     matches.push_back({.rule = rule::kProtectedPath,
                        .invocation = effect.invocation,
-                       .detail = concat({"It would ", effect.access >= Access::remove ? "take away" : "write to", " something in ",
-                                         shown(context, fixed_path(hit->pattern())), "."}),
+                       .detail = concat({"It would ", effect.access >= Access::remove ? "take away" : "write to",
+                                         " something in ", shown(context, fixed_path(hit->pattern())), "."}),
                        .path = &effect.path});
   }
   return matches;

@@ -12,7 +12,8 @@ namespace {
 int pipeline_start(const Trace& trace, int last) {
   int first = last;
   while (first > 0 && trace.at(first).input != nullptr && trace.at(first - 1).sink == Sink::pipe) {
-    for (--first; trace.at(first).launcher != trace.at(last).launcher && trace.at(first).launcher >= 0;) first = trace.at(first).launcher;
+    for (--first; trace.at(first).launcher != trace.at(last).launcher && trace.at(first).launcher >= 0;)
+      first = trace.at(first).launcher;
   }
   return first;
 }
@@ -27,7 +28,8 @@ std::optional<Fix> through_temporary_file(const RuleContext& context, const Effe
   const Invocation& invocation = context.trace.at(write.invocation);
   const Span span = write.word.span;
   const bool is_last = span.end >= invocation.span.end && span.start >= read.word.span.end;
-  const bool is_own_text = invocation.script == nullptr && invocation.via == nullptr && span.end <= context.request.command.size();
+  const bool is_own_text =
+      invocation.script == nullptr && invocation.via == nullptr && span.end <= context.request.command.size();
   if (!write.by_redirection || !is_last || !is_own_text || !context.is_written(invocation, span, write.word.text) ||
       !write.word.known() || write.word.text.starts_with('-')) {
     return std::nullopt;
@@ -56,8 +58,8 @@ Matches check_self_filters(const RuleContext& context) {
     const auto read = std::find_if(begin, end, [&](const auto& entry) {
       const Effect& effect = *entry.second;
       const bool is_in_pipeline = effect.invocation >= first && effect.invocation < write.invocation;
-      return (is_in_pipeline || is_launched_by(trace, effect.invocation, write.invocation)) && effect.machine == write.machine &&
-             (write.path.fixed() || same_value(effect.word, write.word));
+      return (is_in_pipeline || is_launched_by(trace, effect.invocation, write.invocation)) &&
+             effect.machine == write.machine && (write.path.fixed() || same_value(effect.word, write.word));
     });
     if (read == end) continue;
     matches.push_back({.rule = rule::kFilterOntoItself,
@@ -65,7 +67,8 @@ Matches check_self_filters(const RuleContext& context) {
                        .detail = concat({"It would empty ", shortened(write.word.text, 200), "."}),
                        .path = &write.path,
                        .fix = through_temporary_file(context, write, *read->second)});
-    if (matches.back().fix) matches.back().successor = concat({"End it with `> ", matches.back().fix->edits.front().text, "`."});
+    if (matches.back().fix)
+      matches.back().successor = concat({"End it with `> ", matches.back().fix->edits.front().text, "`."});
   }
   return matches;
 }

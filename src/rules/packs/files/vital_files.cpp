@@ -39,7 +39,8 @@ bool is_raw_device(const Effect& effect) {
 
 std::optional<RuleId> vital_file_rule(const RuleContext& context, const Effect& effect) {
   const Path& path = effect.path;
-  const bool destroys = effect.access == Access::write || effect.access == Access::edit || effect.access == Access::remove;
+  const bool destroys =
+      effect.access == Access::write || effect.access == Access::edit || effect.access == Access::remove;
   if (!destroys || !path.rooted || effect.search != nullptr) return std::nullopt;
   if (is_raw_device(effect)) return rule::kWriteRawDevice;
   if (effect.access == Access::edit) return std::nullopt;

@@ -56,7 +56,8 @@ std::optional<Match> refine_by(evidence::GitQuestion* question, const RuleContex
   if (is_sealed_off(context, invocation) || is_experiment(context, invocation, match.invocation)) return std::nullopt;
   if (context.workspace == nullptr || invocation.dormant) return keep_if(stops(defaults.blind), match);
   if (evidence::is_ruled_out(context.inspector, invocation)) return std::nullopt;
-  const evidence::Assessment found = evidence::look_at_git(evidence::Look(context.inspector, match.invocation), question);
+  const evidence::Assessment found =
+      evidence::look_at_git(evidence::Look(context.inspector, match.invocation), question);
   const Verdict verdict = verdict_for(context, found, defaults);
   if (verdict == Verdict::allow) return std::nullopt;
   if (!stops(verdict)) match.at_most = verdict;
@@ -69,29 +70,35 @@ std::optional<Match> refine_discard(const RuleContext& context, const Invocation
   return refine_by(evidence::look_at_discard, context, match, kDiscards, "discard");
 }
 
-std::optional<Match> refine_seen_discard(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+std::optional<Match> refine_seen_discard(const RuleContext& context, const Invocation& /*invocation*/,
+                                         const Match& match) {
   return refine_by(evidence::look_at_discard, context, match, kEveryday, "discard");
 }
 
-std::optional<Match> refine_forced_rm(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+std::optional<Match> refine_forced_rm(const RuleContext& context, const Invocation& /*invocation*/,
+                                      const Match& match) {
   // The force is mostly habit.
-  return refine_by(evidence::look_at_discard, context, match, {.blind = Verdict::allow, .named_unsaved = Verdict::ask}, "discard");
+  return refine_by(evidence::look_at_discard, context, match, {.blind = Verdict::allow, .named_unsaved = Verdict::ask},
+                   "discard");
 }
 
 std::optional<Match> refine_abort(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
   return refine_by(evidence::look_at_abort, context, match, kEveryday, "discard");
 }
 
-std::optional<Match> refine_reverse_patch(const RuleContext& context, const Invocation& invocation, const Match& match) {
+std::optional<Match> refine_reverse_patch(const RuleContext& context, const Invocation& invocation,
+                                          const Match& match) {
   if (invocation.input == nullptr) return std::nullopt;
   return refine_by(evidence::look_at_reverse_patch, context, match, kEveryday, "discard");
 }
 
-std::optional<Match> refine_submodule_command(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+std::optional<Match> refine_submodule_command(const RuleContext& context, const Invocation& /*invocation*/,
+                                              const Match& match) {
   return refine_by(evidence::look_at_submodule_command, context, match, kEveryday, "discard");
 }
 
-std::optional<Match> refine_sparse_checkout(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+std::optional<Match> refine_sparse_checkout(const RuleContext& context, const Invocation& /*invocation*/,
+                                            const Match& match) {
   return refine_by(evidence::look_at_sparse_checkout, context, match, kEveryday, "delete");
 }
 
@@ -104,11 +111,13 @@ std::optional<Match> refine_clean(const RuleContext& context, const Invocation& 
   return refine_by(evidence::look_at_clean, context, match, is_forced ? kDiscards : kEveryday, "delete");
 }
 
-std::optional<Match> refine_stash_drop(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+std::optional<Match> refine_stash_drop(const RuleContext& context, const Invocation& /*invocation*/,
+                                       const Match& match) {
   return refine_by(evidence::look_at_stash_drop, context, match, kDiscards, "drop");
 }
 
-std::optional<Match> refine_branch_deletion(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+std::optional<Match> refine_branch_deletion(const RuleContext& context, const Invocation& /*invocation*/,
+                                            const Match& match) {
   return refine_by(evidence::look_at_branch_deletion, context, match, kDiscards, "lose");
 }
 
@@ -116,7 +125,8 @@ std::optional<Match> refine_ref_deletion(const RuleContext& context, const Invoc
   return invocation.args.operand_is(0, "update-ref") ? refine_branch_deletion(context, invocation, match) : match;
 }
 
-std::optional<Match> refine_remote_deletion(const RuleContext& context, const Invocation& invocation, const Match& match) {
+std::optional<Match> refine_remote_deletion(const RuleContext& context, const Invocation& invocation,
+                                            const Match& match) {
   // Even a fresh clone pushes to the real remote.
   if (context.workspace == nullptr || invocation.dormant) return match;
   const evidence::Assessment found =
@@ -125,7 +135,8 @@ std::optional<Match> refine_remote_deletion(const RuleContext& context, const In
   return worded(context, as_warning(match, ""), found, "");
 }
 
-std::optional<Match> refine_worktree_removal(const RuleContext& context, const Invocation& /*invocation*/, const Match& match) {
+std::optional<Match> refine_worktree_removal(const RuleContext& context, const Invocation& /*invocation*/,
+                                             const Match& match) {
   return refine_by(evidence::look_at_worktree_removal, context, match, kDiscards, "delete");
 }
 
