@@ -96,7 +96,7 @@ std::optional<std::string> text_after(const Look& look, const std::string& path)
   constexpr std::size_t kMostBytes = 64 << 10;
   const auto stored = [&](std::string_view file) -> std::optional<std::string> {
     // A program that is not known may fetch the file.
-    if (look.workspace.entry_at(file) == Entry::missing && !look.earlier.side_effects().changes_files) return "";
+    if (look.workspace.entry_at(file) == Entry::missing && !look.earlier.unlisted().changes_files) return "";
     const std::optional<std::string> text = look.workspace.read_file(file, kMostBytes + 1);
     return text && text->size() <= kMostBytes && look.inspector.may_spend(cost::read(text->size())) ? text
                                                                                                     : std::nullopt;
