@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/process_table.hpp"
+
 namespace argvet {
 
 /// The machine that a command would run on, seen read-only. Every path is absolute. One object serves one request on
@@ -47,6 +49,9 @@ class Workspace {
   virtual std::optional<std::string> working_tree_of(std::string_view directory) = 0;
   /// Whether something on this machine listens on `port` now.
   virtual bool is_listening(std::uint16_t port) = 0;
+  /// Nothing if they cannot be listed.
+  virtual std::optional<std::vector<RunningProcess>> processes() = 0;
+  virtual std::optional<std::vector<OpenSocket>> sockets(const SocketFilter& wanted) = 0;
 
   /// Runs a git command that only reads, such as {"status", "--porcelain"}, in `directory`. Nothing if git is missing,
   /// slow or prints too much, or if src/workspace/git.cpp does not list the command. Text from the judged command

@@ -14,7 +14,7 @@
 #include "base/text.hpp"
 #include "workspace/descriptor.hpp"
 #include "workspace/git.hpp"
-#include "workspace/listening.hpp"
+#include "workspace/process_table.hpp"
 
 namespace argvet {
 namespace {
@@ -42,6 +42,18 @@ Entry entry_of(DIR* folder, const dirent& child) {
 Workspace::Time time_of(std::int64_t seconds, std::int64_t nanoseconds) {
   const auto since_epoch = std::chrono::seconds(seconds) + std::chrono::nanoseconds(nanoseconds);
   return Workspace::Time(std::chrono::duration_cast<Workspace::Time::duration>(since_epoch));
+}
+
+/// Returns whether this process is among them, as it is in a table that can be believed.
+bool mark_kin(std::vector<RunningProcess>& processes) {
+  using Kin = RunningProcess::Kin;
+  Kin kin = Kin::self;
+  for (int id = getpid();; kin = Kin::ancestor) {
+    const auto process = std::ranges::find(processes, id, &RunningProcess::id);
+    if (process == processes.end() || process->kin != Kin::none) return kin != Kin::self;
+    process->kin = kin;
+    id = process->parent;
+  }
 }
 
 /// Resolves links from the top down, so that what does not exist costs nothing, and asks about each entry once.
@@ -136,6 +148,13 @@ class RealWorkspace final : public Workspace {
   }
 
   bool is_listening(std::uint16_t port) override { return has_listener(port); }
+
+  std::optional<std::vector<RunningProcess>> processes() override {
+    std::optional<std::vector<RunningProcess>> all = list_processes();
+    return all && mark_kin(*all) ? all : std::nullopt;
+  }
+
+  std::optional<std::vector<OpenSocket>> sockets(const SocketFilter& wanted) override { return list_sockets(wanted); }
 
   std::optional<GitOutput> git(std::string_view directory, const std::vector<std::string>& arguments) override {
     const std::string place = real_path(directory);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -27,6 +29,8 @@ class FakeWorkspace : public Workspace {
   std::map<std::string, GitOutput> git_answers;
   std::vector<std::vector<std::string>> git_runs;
   std::set<std::uint16_t> listening;
+  std::optional<std::vector<RunningProcess>> running;
+  std::vector<OpenSocket> open_sockets;
 
   Entry entry_at(std::string_view path) override { return node_at(real_path(path)).entry; }
   Entry own_entry_at(std::string_view path) override { return own_node_at(path).entry; }
@@ -70,6 +74,13 @@ class FakeWorkspace : public Workspace {
   }
 
   bool is_listening(std::uint16_t port) override { return listening.contains(port); }
+
+  std::optional<std::vector<RunningProcess>> processes() override { return running; }
+  std::optional<std::vector<OpenSocket>> sockets(const SocketFilter& wanted) override {
+    std::vector<OpenSocket> chosen;
+    std::ranges::copy_if(open_sockets, std::back_inserter(chosen), wanted);
+    return chosen;
+  }
 
   std::optional<GitOutput> git(std::string_view /*directory*/, const std::vector<std::string>& arguments) override {
     git_runs.push_back(arguments);
