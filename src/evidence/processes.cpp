@@ -14,6 +14,9 @@ namespace {
 
 constexpr std::size_t kKernelNameBytes = 15;
 constexpr std::size_t kProcessTableCost = 10'000;
+// Steps count a regular expression's worst case, which a browser's long command lines make far too high.
+constexpr std::size_t kMostSearchSteps = INT32_MAX;
+constexpr std::size_t kMostSearchMilliseconds = 1000;
 
 using ProcessTable = std::map<int, RunningProcess>;
 
@@ -76,7 +79,8 @@ void imagine_common_processes(std::span<const Invocation* const> pipeline, Proce
     for (const Word& word : invocation->argv.subspan(1)) {
       std::string text(word.text);
       std::erase_if(text, [](char c) { return c == '[' || c == ']'; });
-      std::ranges::replace_if(text, [](char c) { return !is_name_char(c) && c != '-' && c != '.'; }, ' ');
+      std::ranges::replace_if(
+          text, [](char c) { return !is_name_char(c) && c != '-' && c != '.'; }, ' ');
       for (const std::string_view name : Split(text, ' ')) {
         const int id = std::min(table.empty() ? 0 : table.begin()->first, 0) - 1;
         if (is_common_name(name)) table[id] = {.id = id, .name = std::string(name), .arguments = std::string(name)};
@@ -91,7 +95,8 @@ bool pattern_finds(const lines::Regex& regex, bool is_exact, std::string_view te
 }
 
 /// Throws NotFollowed and Unreadable.
-std::vector<ProcessRow> rows_by_text(const ProcessSearch& search, const ProcessTable& table, std::string_view user, Budget& budget) {
+std::vector<ProcessRow> rows_by_text(const ProcessSearch& search, const ProcessTable& table, std::string_view user,
+                                     Budget& budget) {
   std::vector<lines::Regex> regexes;
   for (const std::string_view pattern : search.patterns) {
     regexes.emplace_back(pattern, search.dialect, search.ignores_case, budget);
@@ -103,12 +108,14 @@ std::vector<ProcessRow> rows_by_text(const ProcessSearch& search, const ProcessT
     const RunningProcess& process = each;
     const bool by_name = search.by == ProcessSearch::By::name || process.arguments.empty();
     const auto finds = [&](const lines::Regex& regex) {
-      return by_name ? pattern_finds(regex, search.is_exact, process.name) || pattern_finds(regex, search.is_exact, program_of(process))
+      return by_name ? pattern_finds(regex, search.is_exact, process.name) ||
+                           pattern_finds(regex, search.is_exact, program_of(process))
                      : pattern_finds(regex, search.is_exact, process.arguments);
     };
     if (!regexes.empty() && std::ranges::none_of(regexes, finds)) continue;
-    rows.push_back({id, concat({process.is_own ? user : "root", " ", std::to_string(id), " ", std::to_string(process.parent),
-                                " 0 0 0 ? S 0 0 ", by_name ? process.name : process.arguments})});
+    rows.push_back(
+        {id, concat({process.is_own ? user : "root", " ", std::to_string(id), " ", std::to_string(process.parent),
+                     " 0 0 0 ? S 0 0 ", by_name ? process.name : process.arguments})});
   }
   return rows;
 }
@@ -126,9 +133,11 @@ std::string socket_row(const OpenSocket& socket, std::string_view name) {
 }
 
 /// A row's id is 0 if the socket's process cannot be seen.
-std::optional<std::vector<ProcessRow>> rows_by_port(const ProcessSearch& search, const ProcessTable& table, Workspace& workspace) {
+std::optional<std::vector<ProcessRow>> rows_by_port(const ProcessSearch& search, const ProcessTable& table,
+                                                    Workspace& workspace) {
   const auto is_named = [&](std::uint16_t port) {
-    return std::ranges::any_of(search.ports, [&](const auto& range) { return range.first <= port && port <= range.last; });
+    return std::ranges::any_of(search.ports,
+                               [&](const auto& range) { return range.first <= port && port <= range.last; });
   };
   const std::optional<std::vector<OpenSocket>> sockets = workspace.sockets([&](const OpenSocket& socket) {
     return (socket.is_listening || !search.only_listeners) &&
@@ -137,7 +146,8 @@ std::optional<std::vector<ProcessRow>> rows_by_port(const ProcessSearch& search,
   if (!sockets) return std::nullopt;
   for (const auto& [first, last] : search.ports) {
     const auto port = static_cast<std::uint16_t>(first);
-    const bool is_hidden = first == last && std::ranges::count(*sockets, port, &OpenSocket::local_port) == 0 && workspace.is_listening(port);
+    const bool is_hidden = first == last && std::ranges::count(*sockets, port, &OpenSocket::local_port) == 0 &&
+                           workspace.is_listening(port);
     if (is_hidden) return std::nullopt;
   }
   std::vector<ProcessRow> rows;
@@ -152,9 +162,8 @@ std::optional<std::vector<ProcessRow>> rows_by_port(const ProcessSearch& search,
 /// The rows' columns are not the real ones, so a filter that compares them or counts on their place is not followed.
 bool chooses_by_text(const Invocation& filter) {
   const std::string_view signs = filter.runs("awk") ? "^<>=~" : "^";
-  return filter.program != nullptr && std::ranges::none_of(filter.argv, [&](const Word& word) {
-           return word.text.find_first_of(signs) != npos;
-         });
+  return filter.program != nullptr &&
+         std::ranges::none_of(filter.argv, [&](const Word& word) { return word.text.find_first_of(signs) != npos; });
 }
 
 /// Drops the rows that the filter is sure to drop. Returns whether it could be followed.
@@ -162,8 +171,9 @@ bool narrow(std::vector<ProcessRow>& rows, const Invocation& filter, Arena& aren
   if (!chooses_by_text(filter)) return false;
   std::vector<ProcessRow> kept;
   for (const ProcessRow& row : rows) {
-    const std::optional<lines::Text> output = lines::output_of({filter.name, *filter.program, filter.args, arena, budget},
-                                                               {.lines = {lines::marked(row.text)}, .is_numbered = false});
+    const std::optional<lines::Text> output =
+        lines::output_of({filter.name, *filter.program, filter.args, arena, budget},
+                         {.lines = {lines::marked(row.text)}, .is_numbered = false});
     if (!output) return false;
     for (const lines::Line& line : output->lines) kept.push_back({row.id, lines::bytes_of(line)});
   }
@@ -171,22 +181,28 @@ bool narrow(std::vector<ProcessRow>& rows, const Invocation& filter, Arena& aren
   return true;
 }
 
-std::optional<std::vector<ProcessRow>> rows_of(Inspector& inspector, std::span<const Invocation* const> pipeline, const ProcessTable& table) {
+std::optional<std::vector<ProcessRow>> rows_of(Inspector& inspector, std::span<const Invocation* const> pipeline,
+                                               const ProcessTable& table) {
   const std::optional<ProcessSearch> search = read_process_search(pipeline.front()->name, pipeline.front()->args);
   if (!search) return std::nullopt;
   // A machine with many processes is no reason to refuse a command.
-  Budget budget{Limits{}};
+  Budget budget{Limits{.steps = kMostSearchSteps, .deadline_ms = kMostSearchMilliseconds}};
   std::optional<std::vector<ProcessRow>> rows;
   try {
-    rows = search->by == ProcessSearch::By::port ? rows_by_port(*search, table, *inspector.workspace)
-                                                 : rows_by_text(*search, table, base_name(inspector.request.environment.home), budget);
+    rows = search->by == ProcessSearch::By::port
+               ? rows_by_port(*search, table, *inspector.workspace)
+               : rows_by_text(*search, table, base_name(inspector.request.environment.home), budget);
   } catch (const lines::NotFollowed&) {
     return std::nullopt;
   } catch (const Unreadable&) {
     return std::nullopt;
   }
   for (const Invocation* filter : pipeline.subspan(1)) {
-    if (!rows || !search->prints_rows || !narrow(*rows, *filter, inspector.arena, budget)) break;
+    if (!rows || !search->prints_rows) break;
+    if (!narrow(*rows, *filter, inspector.arena, budget)) {
+      // A list of every process says nothing about what would be hit.
+      return filter == pipeline[1] && search->by != ProcessSearch::By::port ? std::nullopt : rows;
+    }
     // Once a column is cut out, what is left of a row is not what the next filter would see.
     if (filter->runs("awk|cut|sed") || filter->args.has("-o")) break;
   }
@@ -211,7 +227,8 @@ std::optional<Victims> found_by(Inspector& inspector, std::span<const Invocation
   for (const int id : ids) {
     const RunningProcess& process = table->at(id);
     if (id < 0) found.common_name = process.name;
-    if (id > 0 && process.kin != RunningProcess::Kin::self) found.victims.push_back({process, standing_of(inspector, process)});
+    if (id > 0 && process.kin != RunningProcess::Kin::self)
+      found.victims.push_back({process, standing_of(inspector, process)});
   }
   return found;
 }

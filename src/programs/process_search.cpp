@@ -59,7 +59,9 @@ Search exact_name_search(const Arguments& args) {
 }
 
 Search ps_search(const Arguments& args) {
-  const auto names_other_ids = [](const Word& word) { return matches_one_of(word.text, "*ppid*|*pgid*|*pgrp*|*sid*|*sess*"); };
+  const auto names_other_ids = [](const Word& word) {
+    return matches_one_of(word.text, "*ppid*|*pgid*|*pgrp*|*sid*|*sess*");
+  };
   if (std::ranges::any_of(args.operands, names_other_ids) ||
       std::ranges::any_of(args.options, [&](const Option& option) { return names_other_ids(*option.word); })) {
     return std::nullopt;
@@ -75,8 +77,10 @@ Search lsof_search(const Arguments& args) {
     const std::string_view value = option.value != nullptr ? option.value->text : "";
     if (option.name == "-s") search.only_listeners = equal_ignoring_case(value, "tcp:listen");
     if (option.name != "-i") continue;
-    if (!contains(value, ':')) search.ports.emplace_back();
-    else if (!add_ports(value.substr(value.rfind(':') + 1), search)) return std::nullopt;
+    if (!contains(value, ':'))
+      search.ports.emplace_back();
+    else if (!add_ports(value.substr(value.rfind(':') + 1), search))
+      return std::nullopt;
   }
   return search;
 }
@@ -97,7 +101,8 @@ Search fuser_search(const Arguments& args) {
 Search port_killer_search(const Arguments& args, std::string_view prefix) {
   ProcessSearch search{.by = ProcessSearch::By::port, .only_listeners = true};
   for (const Word& operand : args.operands) {
-    if (!operand.text.starts_with(prefix) || !add_ports(operand.text.substr(prefix.size()), search)) return std::nullopt;
+    if (!operand.text.starts_with(prefix) || !add_ports(operand.text.substr(prefix.size()), search))
+      return std::nullopt;
   }
   return search;
 }
@@ -110,7 +115,9 @@ Search socket_list_search(const Arguments& args) {
                        .prints_rows = true};
   for (const Word& operand : args.operands) {
     for (const std::string_view word : Split(operand.text, ' ')) {
-      if (!is_one_of(word, "sport|dport|src|=|==|eq|or|(|)|") && !(word.starts_with(':') && add_ports(word.substr(1), search))) return std::nullopt;
+      if (!is_one_of(word, "sport|dport|src|=|==|eq|or|(|)|") &&
+          !(word.starts_with(':') && add_ports(word.substr(1), search)))
+        return std::nullopt;
     }
   }
   if (search.ports.empty()) search.ports.emplace_back();

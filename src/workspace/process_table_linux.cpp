@@ -65,11 +65,13 @@ std::map<std::string, OpenSocket> sockets_in_tables(const SocketFilter& wanted) 
       OpenSocket socket;
       unsigned state = 0;
       unsigned long inode = 0;
-      const int fields = std::sscanf(std::string(row).c_str(), " %*u: %*[0-9A-F]:%hx %*[0-9A-F]:%hx %x %*s %*s %*s %*s %*s %lu",
-                                     &socket.local_port, &socket.remote_port, &state, &inode);
+      const int fields =
+          std::sscanf(std::string(row).c_str(), " %*u: %*[0-9A-F]:%hx %*[0-9A-F]:%hx %x %*s %*s %*s %*s %*s %lu",
+                      &socket.local_port, &socket.remote_port, &state, &inode);
       socket.is_listening = state == (table.starts_with("tcp") ? kTcpListening : kUdpUnconnected);
       // A connection that has been closed has no inode.
-      if (fields == 4 && inode != 0 && wanted(socket)) sockets[concat({"socket:[", std::to_string(inode), "]"})] = socket;
+      if (fields == 4 && inode != 0 && wanted(socket))
+        sockets[concat({"socket:[", std::to_string(inode), "]"})] = socket;
     }
   }
   return sockets;
@@ -117,7 +119,9 @@ std::optional<std::vector<OpenSocket>> list_sockets(const SocketFilter& wanted) 
 }
 
 bool has_listener(std::uint16_t port) {
-  return !sockets_in_tables([&](const OpenSocket& socket) { return socket.is_listening && socket.local_port == port; }).empty();
+  return !sockets_in_tables([&](const OpenSocket& socket) {
+            return socket.is_listening && socket.local_port == port;
+          }).empty();
 }
 
 }  // namespace argvet

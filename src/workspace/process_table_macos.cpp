@@ -71,10 +71,11 @@ std::optional<OpenSocket> socket_at(pid_t id, const proc_fdinfo& descriptor) {
   const bool is_tcp = facts.psi.soi_kind == SOCKINFO_TCP;
   if (!is_tcp && facts.psi.soi_kind != SOCKINFO_IN) return std::nullopt;
   const in_sockinfo& ends = is_tcp ? facts.psi.soi_proto.pri_tcp.tcpsi_ini : facts.psi.soi_proto.pri_in;
-  return OpenSocket{.local_port = ntohs(static_cast<std::uint16_t>(ends.insi_lport)),
-                    .remote_port = ntohs(static_cast<std::uint16_t>(ends.insi_fport)),
-                    .is_listening = is_tcp ? facts.psi.soi_proto.pri_tcp.tcpsi_state == TSI_S_LISTEN : ends.insi_fport == 0,
-                    .process = id};
+  return OpenSocket{
+      .local_port = ntohs(static_cast<std::uint16_t>(ends.insi_lport)),
+      .remote_port = ntohs(static_cast<std::uint16_t>(ends.insi_fport)),
+      .is_listening = is_tcp ? facts.psi.soi_proto.pri_tcp.tcpsi_state == TSI_S_LISTEN : ends.insi_fport == 0,
+      .process = id};
 }
 
 /// With SO_REUSEADDR, only a listener stands in the way of binding, and a server that starts meanwhile is not kept out.
@@ -121,7 +122,8 @@ std::optional<std::vector<OpenSocket>> list_sockets(const SocketFilter& wanted) 
   std::vector<OpenSocket> sockets;
   for (const pid_t id : process_ids()) {
     for (const proc_fdinfo& descriptor : descriptors_of(id)) {
-      if (const std::optional<OpenSocket> socket = socket_at(id, descriptor); socket && wanted(*socket)) sockets.push_back(*socket);
+      if (const std::optional<OpenSocket> socket = socket_at(id, descriptor); socket && wanted(*socket))
+        sockets.push_back(*socket);
     }
   }
   return sockets;

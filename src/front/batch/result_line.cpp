@@ -1,5 +1,7 @@
 #include "front/batch/result_line.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "front/batch/input/json_line.hpp"
 #include "front/common/json.hpp"
 

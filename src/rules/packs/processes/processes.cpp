@@ -19,8 +19,10 @@ bool is_process_id(const Word& word) { return word.leading_unknown() != nullptr 
 bool searches_processes(const Invocation& invocation) {
   const Arguments& args = invocation.args;
   // Every orphan is a child of process 1.
-  if (invocation.runs("pgrep"))
-    return !args.has("-P|--parent|-F|--pidfile") || (args.has("-P") && args.operand_is(0, "1"));
+  if (invocation.runs("pgrep")) {
+    const Word* parent = args.value("-P|--parent");
+    return parent != nullptr ? parent->is("1") : !args.has("-F|--pidfile");
+  }
   if (invocation.runs("ps")) return !args.has("-p|--pid|--ppid") && std::ranges::none_of(args.operands, is_process_id);
   return invocation.has(Trait::lists_processes);
 }
@@ -45,7 +47,8 @@ std::vector<const Invocation*> pipeline_behind(const RuleContext& context, const
   std::ranges::reverse(pipeline);
   for (std::size_t stage = 0; stage < pipeline.size(); ++stage) {
     const Invocation& each = *pipeline[stage];
-    const bool fits = stage == 0 ? each.has(Trait::lists_processes) : each.has(Trait::relays_input) && each.input != nullptr;
+    const bool fits =
+        stage == 0 ? each.has(Trait::lists_processes) : each.has(Trait::relays_input) && each.input != nullptr;
     if (!fits) return {};
   }
   // A minus sign makes it the id of a group.
@@ -55,16 +58,19 @@ std::vector<const Invocation*> pipeline_behind(const RuleContext& context, const
 std::string about(const RuleContext& context, const evidence::Victim& victim) {
   using enum evidence::Victim::Standing;
   const RunningProcess& process = victim.process;
-  const std::string who = concat({"It would kill ", process.name, " (process ", std::to_string(process.id), "), which "});
+  const std::string who =
+      concat({"It would kill ", process.name, " (process ", std::to_string(process.id), "), which "});
   if (victim.standing == agent) return who + "is this agent, or started it.";
   if (victim.standing == application) return who + "is a program that the user works in.";
   if (victim.standing == other_user) return who + "belongs to another user.";
   if (process.directory.empty()) return who + "may not be this project's.";
-  return concat({who, "runs from ", shown(context, fixed_path(process.directory)), ", and not from this working tree."});
+  return concat(
+      {who, "runs from ", shown(context, fixed_path(process.directory)), ", and not from this working tree."});
 }
 
 /// What becomes of a match once it is known what would be hit. It passes if that is all this project's.
-std::optional<Match> judge_victims(const RuleContext& context, Match match, const std::optional<evidence::Victims>& found) {
+std::optional<Match> judge_victims(const RuleContext& context, Match match,
+                                   const std::optional<evidence::Victims>& found) {
   if (!found) return match;
   std::string ours;
   const evidence::Victim* worst = nullptr;
@@ -81,7 +87,8 @@ std::optional<Match> judge_victims(const RuleContext& context, Match match, cons
   if (!ours.empty()) {
     match.successor = concat({"Kill only what runs from this working tree: `kill", ours, "`."});
   } else if (worst != nullptr) {
-    match.successor = "Leave it running: nothing that this finds runs from this working tree. If it is in the way, ask the user.";
+    match.successor =
+        "Leave it running: nothing that this finds runs from this working tree. If it is in the way, ask the user.";
   }
   return match;
 }
@@ -93,15 +100,18 @@ std::optional<Match> refine_kill_finds(const RuleContext& context, const Invocat
   return judge_victims(context, match, evidence::found_by(context.inspector, alone));
 }
 
-std::optional<Match> refine_kill_agent(const RuleContext& context, const Invocation& invocation, const Match& candidate) {
+std::optional<Match> refine_kill_agent(const RuleContext& context, const Invocation& invocation,
+                                       const Match& candidate) {
   if (only_probes(invocation) || invocation.machine != Machine::local) return std::nullopt;
   std::vector<std::int64_t> ids;
   for (const Word& operand : invocation.args.operands) {
     const Unknown* unknown = operand.leading_unknown();
-    if (operand.parts.size() == 1 && unknown != nullptr && unknown->name == "PPID" && invocation.via == nullptr) return candidate;
+    if (operand.parts.size() == 1 && unknown != nullptr && unknown->name == "PPID" && invocation.via == nullptr)
+      return candidate;
     if (const std::optional<std::int64_t> id = parse_integer(operand.text)) ids.push_back(std::abs(*id));
   }
-  const std::optional<RunningProcess> agent = ids.empty() ? std::nullopt : evidence::agent_among(context.inspector, ids);
+  const std::optional<RunningProcess> agent =
+      ids.empty() ? std::nullopt : evidence::agent_among(context.inspector, ids);
   if (!agent) return std::nullopt;
   Match match = candidate;
   match.detail = concat({"It would kill ", agent->name, " (process ", std::to_string(agent->id), ")."});
