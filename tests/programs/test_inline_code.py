@@ -234,8 +234,7 @@ class AroundTheCode(CodeTest):
                                  ("ruby", "rows.push({name: 'x', size: 12})\n", "FileUtils.rm_rf('/')"),
                                  ("perl", "push @rows, {name => 'x', size => 12};\n", "rmtree('/')")]:
             with self.subTest(start):
-                size = 250_000 if start == "perl" else 500_000
-                report = self.check(f"{start} <<'E'\n{line * (size // len(line))}{end}\nE", "--rules", unhurried)
+                report = self.check(f"{start} <<'E'\n{line * (500_000 // len(line))}{end}\nE", "--rules", unhurried)
                 self.assertEqual([each["rule"] for each in report["findings"]], ["remove-protected"])
 
     def test_code_that_cannot_be_read_warns_if_it_names_a_dangerous_call(self):

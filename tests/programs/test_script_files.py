@@ -38,7 +38,7 @@ class ScriptFiles(LookingTest):
         for code in [f"def main(): {PUSH}\nif __name__ == '__main__': main()", f"class A:\n def go(self): {PUSH}\nA().go()"]:
             self.python(code, stopped=[""])
         for code in [f"def never(): {PUSH}", f"class A:\n def go(self): {PUSH}", f"sys.exit(0)\n{PUSH}",
-                     f"@app.route('/')\ndef page(): {PUSH}", "shutil.rmtree(sys.argv[1])"]:
+                     f"@app.route('/')\ndef page(): {PUSH}", f"if False: {PUSH}", "shutil.rmtree(sys.argv[1])"]:
             self.python(code, passed=["build"])
         self.write("server.js", NODE + "app.post('/', () => cp.execSync('git push -f'));")
         self.expect("allow", "node server.js")
@@ -67,7 +67,8 @@ class ScriptFiles(LookingTest):
         self.expect("warn", "python3 broken.py", "python3 deep.py", "node bundle.js", saying="script-unread")
         self.write("plain.py", "print((")
         self.write("again.py", PYTHON + "os.system('python3 again.py')")
-        self.expect("allow", "python3 plain.py", "python3 again.py")
+        self.write("old.pl", "eval 'exec perl -S $0' if $running_under_some_shell;")
+        self.expect("allow", "perl old.pl", "python3 plain.py", "python3 again.py")
 
 
 if __name__ == "__main__":

@@ -24,8 +24,7 @@ class LookingTest(ProgramTest):
 
     def make_untidy(self):
         self.write("src/app.py", "edited\n")
-        self.write(".env", "DB_PASSWORD=the only copy\n")
-        for name in ("notes/ideas.md", "notes/old/plan.txt", "results/run1.csv"):
+        for name in ("notes/ideas.md", "notes/old/plan.txt", "results/run1.csv", ".env"):
             self.write(name, "the only copy\n")
 
     def make_repository(self, path):

@@ -139,7 +139,8 @@ Value make_require(Process& /*process*/, const CallSite& /*site*/) { return name
 /// Code within a string is not parsed.
 Value evaluate_text(Process& process, const CallSite& site) {
   const Value code = site.argument(0);
-  if (!code.is_text()) return {};
+  // Perl scripts use it to load a module that may be missing, and in a first line that is meant for sh.
+  if (!code.is_text() || (process.is_file() && process.language == Language::perl)) return {};
   process.call.budget.spend_on_text(code.word.text.size(), process.call.span);
   if (may_act(process.language, code.word.text)) process.note_unread("`eval` is not followed", site.range.start);
   return {};
