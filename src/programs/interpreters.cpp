@@ -52,6 +52,8 @@ void describe_node(Call& call) {
     call.launches.add({.label = "node --run", .tasks = package_script(call, *script, call.args.operands)});
   } else if (call.args.has("-p|--print") && !call.args.has("-e|--eval") && !call.args.operands.empty()) {
     call.code.add({Language::javascript, Code::Form::argument, call.args.operands.front()});
+  } else if (call.name == "tsx" && call.args.operand_is(0, "watch") && call.args.operands.size() > 1) {
+    add_script(call, Language::javascript, 1);
   } else {
     add_code(call, Language::javascript, "-e|--eval|--print");
   }

@@ -22,6 +22,7 @@ class ScriptFiles(LookingTest):
             ("crlf.py", "python3", "\ufeffimport subprocess\r\n\r\nsubprocess.run(['git', 'push', '-f'])\r\n"),
             ("a.js", "node", NODE + "\ncp.execSync('git push -f')\n"),
             ("a.ts", "npx tsx", "import {rmSync} from 'node:fs';\nconst d: string = '/';\nrmSync(d, {recursive: true});\n"),
+            ("b.ts", "tsx watch", NODE + "\ncp.execSync('git push -f' as string)\n"),
             ("a.rb", "ruby", "require 'fileutils'\n\nFileUtils.rm_rf(Dir.home)\n"),
             ("a.pl", "perl", "use strict;\n\nsystem('git', 'push', '-f');\n"),
             ("./run", "", "#!/usr/bin/env python3\nimport shutil\nshutil.rmtree('/')\n"),

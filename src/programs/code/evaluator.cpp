@@ -219,7 +219,8 @@ class Evaluator {
 
   Value conditional_of(const Node& node) {
     const Value condition = value_of(node[0]);
-    const bool is_switched_off = node[0].kind == Kind::number ? condition.word.text == "0" : node[0].kind == Kind::module && node[0].text == "false";
+    const bool is_switched_off = node[0].kind == Kind::number ? condition.word.text == "0"
+                                                              : node[0].kind == Kind::module && node[0].text == "false";
     const Answer holds = is_switched_off ? Answer::no : condition.truth;
     const Value then = value_if(holds, node[1]);
     const Value otherwise = value_if(opposite(holds), node[2]);

@@ -64,14 +64,27 @@ Text whole_lines(const Filter& filter, const Text& input) {
   return {input.lines, input.is_sample, input.is_numbered && filter.name == "cat"};
 }
 
+/// Only a program that ends by listing keys or counting is followed.
+Text jq_output(const Filter& jq, const Text& /*input*/) {
+  const std::string_view program = fixed_text(jq.args.operands.empty() ? nullptr : jq.args.operands.data());
+  if (contains(program, ',') || !is_one_of(trim(program.substr(program.rfind('|') + 1)), "keys|keys[]|length"))
+    throw NotFollowed{};
+  return {};
+}
+
 struct FollowedFilter {
   std::string_view families;
   Text (*output)(const Filter&, const Text&);
 };
 
 constexpr FollowedFilter kFollowedFilters[] = {
-    {"grep|rg", grep_output}, {"sed", sed_output},  {"awk", awk_output},
-    {"cut", cut_output},      {"head", end_output}, {"cat|sort|uniq|tac|tee", whole_lines},
+    {"grep|rg", grep_output},
+    {"sed", sed_output},
+    {"awk", awk_output},
+    {"cut", cut_output},
+    {"jq", jq_output},
+    {"head", end_output},
+    {"cat|sort|uniq|tac|tee", whole_lines},
 };
 
 }  // namespace
