@@ -86,6 +86,8 @@ class List {
   void add_all(std::span<const T> more) {
     for (const T& item : more) add(item);
   }
+  /// Keeps the first `size` items. Later additions overwrite the rest.
+  void truncate(std::size_t size) { size_ = size; }
   /// Returns the items and starts an empty list.
   std::span<T> take() {
     const std::span<T> taken = items();

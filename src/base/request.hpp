@@ -50,6 +50,8 @@ struct Request {
   ShellKind shell = ShellKind::bash;
   /// Null where nothing is saved: in `check` and `batch`, and with saving turned off.
   SavedWork* saved_work = nullptr;
+  /// Judge the commands around a syntax error, and do not report it. Only for half-written files.
+  bool recovers = false;
 };
 
 }  // namespace argvet

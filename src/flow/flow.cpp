@@ -42,7 +42,8 @@ Invocation& flow::Walker::record(std::span<const Word> argv, Span span, const St
 
 void trace_command(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace,
                    std::span<const NamedProgram> configured_programs) {
-  const syntax::Node& script = parse(request.command, arena, budget, {}, {.shell = request.shell});
+  const syntax::Node& script =
+      parse(request.command, arena, budget, {}, {.shell = request.shell, .recovers = request.recovers});
   flow::Walker walker{request, workspace, arena, budget, trace, configured_programs};
   const std::string_view cwd = request.environment.cwd;
   const State start{.directory = arena.keep(Directory{fixed_path(cwd), literal_word(arena, cwd, {})}),

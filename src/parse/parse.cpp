@@ -1,6 +1,7 @@
 #include "parse/parse.hpp"
 
 #include "base/text.hpp"
+#include "parse/bash/concrete_nodes.hpp"
 #include "parse/bash/script.hpp"
 #include "parse/bash/words.hpp"
 
@@ -15,7 +16,27 @@ const syntax::Node& parse(std::string_view text, Arena& arena, Budget& budget, c
                      reader.span(0, 1));
   }
   budget.spend_on_text(text.size(), reader.span(0, text.size()));
-  return syntax::read_script(reader, syntax::Until::end_of_text);
+  try {
+    return syntax::read_script(reader, syntax::Until::end_of_text);
+  } catch (Unreadable& error) {
+    if (reader.is_zsh() && error.rule == Unreadable::kUnparsable) {
+      error.detail += " (argvet reads little of zsh's own syntax, so write it as bash)";
+    }
+    throw;
+  }
+}
+
+std::vector<ConcreteNode> concrete_tree(std::string_view text, ShellKind shell, const Limits& limits) {
+  const Span whole{0, text.size()};
+  std::vector<ConcreteNode> nodes{{"program", whole}};
+  Arena arena;
+  Budget budget(limits);
+  try {
+    parse(text, arena, budget, {}, {.shell = shell, .recovers = true, .concrete_nodes = &nodes});
+  } catch (const Unreadable&) {
+    nodes = {{"program", whole}, {"ERROR", whole}};
+  }
+  return syntax::nested(std::move(nodes));
 }
 
 syntax::Word parse_word(std::string_view text, Span span, Arena& arena, Budget& budget) {

@@ -82,6 +82,8 @@ struct Redirect {
   /// For a here-document, its body.
   Word target;
   Span span;
+  /// The `name` of `{name}>file`.
+  std::string_view variable;
 };
 
 struct Node {

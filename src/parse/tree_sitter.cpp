@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <exception>
+#include <tuple>
 
 #include "base/text.hpp"
 
@@ -76,7 +78,48 @@ struct Feed {
   }
 };
 
+/// Follows the parser's log up to the moment when it starts to recover.
+struct ErrorWatch {
+  Feed feed;
+  TSPoint position{};
+  TSPoint furthest{};
+  bool recovering = false;
+
+  static void log(void* payload, TSLogType type, const char* message) {
+    ErrorWatch& watch = *static_cast<ErrorWatch*>(payload);
+    if (type != TSLogTypeParse || watch.recovering) return;
+    const std::string_view line = message;
+    const auto number_after = [&](std::string_view label) {
+      return static_cast<uint32_t>(std::strtoul(message + line.find(label) + label.size(), nullptr, 10));
+    };
+    if (line.starts_with("process version")) watch.position = {number_after("row:"), number_after("col:")};
+    if (std::tie(watch.position.row, watch.position.column) > std::tie(watch.furthest.row, watch.furthest.column)) {
+      watch.furthest = watch.position;
+    }
+    watch.recovering = line.starts_with("resume version");
+  }
+
+  static bool should_stop(TSParseState* state) {
+    const ErrorWatch& watch = *static_cast<ErrorWatch*>(state->payload);
+    return watch.recovering || watch.feed.failure;
+  }
+};
+
 }  // namespace
+
+std::size_t first_error_offset(Grammar grammar, std::string_view text, Budget& budget, Span where) {
+  TSParser* parser = parser_for(grammar);
+  ErrorWatch watch{{text, budget, where, grammar, nullptr}};
+  ts_parser_set_logger(parser, {&watch, ErrorWatch::log});
+  ts_tree_delete(ts_parser_parse_with_options(parser, nullptr, {&watch.feed, Feed::read, TSInputEncodingUTF8, nullptr},
+                                              {&watch, ErrorWatch::should_stop}));
+  ts_parser_set_logger(parser, {});
+  ts_parser_reset(parser);
+  if (watch.feed.failure) std::rethrow_exception(watch.feed.failure);
+  std::size_t line = 0;
+  for (uint32_t row = 0; row < watch.furthest.row; ++row) line = text.find('\n', line) + 1;
+  return line + watch.furthest.column;
+}
 
 ConcreteTree::ConcreteTree(Grammar grammar, std::string_view text, Budget& budget, Span where)
     : tree_(nullptr, ts_tree_delete) {

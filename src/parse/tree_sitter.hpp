@@ -24,6 +24,10 @@ class ConcreteTree {
   std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree_;
 };
 
+/// Where the last token that fits the grammar ends. The tree cannot tell, since recovery also wraps sound text in its
+/// error nodes, so this parses `text` again.
+std::size_t first_error_offset(Grammar grammar, std::string_view text, Budget& budget, Span where);
+
 /// Walks a tree in linear time, which indexing a node's children does not.
 class TreeCursor {
  public:
@@ -36,6 +40,14 @@ class TreeCursor {
   bool to_first_child() { return ts_tree_cursor_goto_first_child(&cursor_); }
   bool to_next_sibling() { return ts_tree_cursor_goto_next_sibling(&cursor_); }
   bool to_parent() { return ts_tree_cursor_goto_parent(&cursor_); }
+  /// Moves to the next node in the order of the text, past this one's children unless `descend`. False at the end.
+  bool to_next(bool descend) {
+    if (descend && to_first_child()) return true;
+    while (!to_next_sibling()) {
+      if (!to_parent()) return false;
+    }
+    return true;
+  }
 
  private:
   TSTreeCursor cursor_;

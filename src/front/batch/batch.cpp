@@ -19,6 +19,7 @@
 #include "front/common/configuration.hpp"
 #include "front/common/io.hpp"
 #include "front/common/same_file.hpp"
+#include "front/common/shell_option.hpp"
 
 namespace argvet {
 namespace {
@@ -37,6 +38,7 @@ struct Options {
   int jobs = 0;
   bool history = false;
   bool approver = false;
+  ShellOption shell;
   bool workspace = false;
   bool explain = false;
 
@@ -50,6 +52,7 @@ void check(const Options& options) {
     throw UsageError(concat({"--jobs takes a number from 1 to ", std::to_string(kMostJobs), ", or 0 for all cores"}));
   }
   if (options.explain && !options.writes_lines()) throw UsageError("--explain needs --format jsonl");
+  if (options.approver && options.shell.shell() == ShellKind::zsh) throw UsageError("--approver reads only bash");
   for (const std::string& event : options.fail_on) {
     if (options.baseline.empty() && is_one_of(event, "change|looser|stricter")) {
       throw UsageError(concat({"--fail-on ", event, " needs --baseline"}));
@@ -81,7 +84,8 @@ class Run {
                .as_approver = options.approver,
                .use_workspace = options.workspace,
                .list_commands = options.explain,
-               .write_lines = options.writes_lines()} {
+               .write_lines = options.writes_lines(),
+               .shell = options.shell.shell()} {
     judge_.registry = require_registry(judge_.environment, options.rule_files);
   }
 
@@ -204,6 +208,7 @@ Command batch_command() {
                {"change", "stricter", "looser", "miss", "false-alarm"}},
               {"--rules", &options->rule_files, "Also apply this configuration file", "FILE"},
               {"--approver", &options->approver, "Judge as the approver would"},
+              options->shell.option(),
               {"--workspace", &options->workspace, "Look at this machine's files and git state"},
               {"--cwd", &options->cwd, "The directory of the commands that name none", "DIR"},
               {"-j,--jobs", &options->jobs, "Threads to use; all cores by default", "N"},

@@ -40,6 +40,7 @@ struct Judge {
   bool list_commands = false;
   bool write_lines = false;
   const Baseline* baseline = nullptr;
+  ShellKind shell = ShellKind::bash;
 
   JudgedChunk operator()(Chunk& chunk) const;
 };

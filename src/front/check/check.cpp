@@ -7,10 +7,12 @@
 #include "engine/analyze.hpp"
 #include "front/check/commands.hpp"
 #include "front/check/render.hpp"
+#include "front/check/tree.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/encoding.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
+#include "front/common/shell_option.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
@@ -19,6 +21,8 @@ namespace {
 struct CheckOptions {
   bool explains = false;
   bool json = false;
+  bool tree = false;
+  ShellOption shell;
   bool no_workspace = false;
   std::string cwd;
   std::vector<std::string> rule_files;
@@ -42,24 +46,36 @@ int run_check(const CheckOptions& options) {
   // One byte past the limit is enough to refuse it.
   const std::string command =
       options.command ? *options.command : read_all(STDIN_FILENO, "standard input", registry.limits().text_bytes + 1);
-  Report report = analyze({.command = command, .environment = environment, .list_commands = options.explains}, registry,
-                          workspace.get());
+  Report report = analyze({.command = command,
+                           .environment = environment,
+                           .list_commands = options.explains,
+                           .shell = options.shell.shell()},
+                          registry, workspace.get());
   note_editor_marks(command, report);
-  print(options.json ? dump(to_json(report)) + "\n" : render(report, command, Palette(STDOUT_FILENO)));
+  std::string output = options.json ? dump(to_json(report)) + "\n" : render(report, command, Palette(STDOUT_FILENO));
+  if (options.tree) {
+    const std::vector<ConcreteNode> tree = concrete_tree(command, options.shell.shell(), registry.limits());
+    output.insert(options.json ? output.rfind('}') : 0,
+                  options.json ? R"(,"tree":)" + tree_json(tree) : render_tree(tree, command) + "\n");
+  }
+  print(output);
   return stops(report.verdict) ? kExitStopped : kExitPassed;
 }
 
 Command make_command(std::string name, std::string summary, bool explains) {
   const auto options = std::make_shared<CheckOptions>();
   options->explains = explains;
-  return {std::move(name),
-          std::move(summary),
-          {{"--json", &options->json, "Print the report as JSON"},
-           {"--cwd", &options->cwd, "The directory that the command starts in", "DIR"},
-           {"--no-workspace", &options->no_workspace, "Judge the text alone, without looking at files or git"},
-           {"--rules", &options->rule_files, "A further configuration file", "FILE"},
-           {"COMMAND", &options->command, "The command, as one argument; standard input if none is given"}},
-          [options] { return run_check(*options); }};
+  Command command{std::move(name),
+                  std::move(summary),
+                  {{"--json", &options->json, "Print the report as JSON"},
+                   {"--cwd", &options->cwd, "The directory that the command starts in", "DIR"},
+                   {"--no-workspace", &options->no_workspace, "Judge the text alone, without looking at files or git"},
+                   {"--rules", &options->rule_files, "A further configuration file", "FILE"},
+                   options->shell.option(),
+                   {"COMMAND", &options->command, "The command, as one argument; standard input if none is given"}},
+                  [options] { return run_check(*options); }};
+  if (explains) command.options.push_back({"--tree", &options->tree, "Print the concrete syntax tree too"});
+  return command;
 }
 
 }  // namespace

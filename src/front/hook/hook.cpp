@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/io.hpp"
+#include "front/common/shell_option.hpp"
 #include "front/hook/input.hpp"
 #include "front/hook/outcome.hpp"
 #include "front/hook/watchdog.hpp"
@@ -41,9 +42,10 @@ int answer(Payload payload, Form refusal, HookOutcome (*decide)(const Payload&, 
   return outcome.reply.status;
 }
 
-int run_hook(const Host* named) {
+int run_hook(const Host* named, std::optional<ShellKind> shell = std::nullopt) {
   survive_failed_writes();
-  const Payload payload = read_payload(read_hook_input(), named);
+  Payload payload = read_payload(read_hook_input(), named);
+  payload.named_shell = shell;
   switch (payload.event) {
     case Payload::Event::before_tool: return answer(payload, payload.host->replies.deny, before_tool);
     case Payload::Event::after_tool: return answer(payload, {}, after_tool);
@@ -60,10 +62,11 @@ Command hook_command() {
   const auto host = std::make_shared<std::string>();
   CommandOption option{"--host", host.get(), "Whose protocol to speak; told from the payload if left out", "NAME"};
   for (const Host* known : all_hosts()) option.choices.emplace_back(known->name);
+  const auto shell = std::make_shared<ShellOption>();
   return {.name = "hook",
           .summary = "Answer an agent's hook payload from standard input",
-          .options = {option},
-          .run = [host] { return run_hook(find_host(*host)); }};
+          .options = {option, shell->option()},
+          .run = [host, shell] { return run_hook(find_host(*host), shell->if_given()); }};
 }
 
 std::optional<int> run_hook_directly(int argc, const char* const* argv) {

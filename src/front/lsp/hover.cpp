@@ -6,7 +6,6 @@
 #include "expand/braces.hpp"
 #include "front/common/numbers.hpp"
 #include "front/common/terminal.hpp"
-#include "front/scan/recovery.hpp"
 #include "front/scan/snippet.hpp"
 #include "parse/parse.hpp"
 
@@ -84,12 +83,11 @@ std::string explanation_of(const Finding& finding, Markup markup) {
 }
 
 std::optional<Hover> braces_at(std::size_t offset, const Snippet& snippet, const Limits& limits) {
-  const std::string text = without_syntax_errors(snippet.text);
   Arena arena;
   Budget budget(limits);
   try {
     WordSearch search{snippet, offset};
-    search.in(parse(text, arena, budget));
+    search.in(parse(snippet.text, arena, budget, {}, {.recovers = true}));
     if (search.found == nullptr) return std::nullopt;
     const std::vector<std::string> words = expand_braces(*search.found, budget);
     if (!words.empty()) return Hover{listing(words), snippet.origin_of(search.found->span)};

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
 #include "front/scan/ignore_comments.hpp"
-#include "front/scan/recovery.hpp"
+#include "front/scan/script_findings.hpp"
 #include "front/scan/snippet.hpp"
 #include "front/scan/task_snippets.hpp"
 

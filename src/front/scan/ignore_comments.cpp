@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
 #include "front/scan/lines.hpp"
-#include "front/scan/recovery.hpp"
+#include "front/scan/script_findings.hpp"
 #include "parse/parse.hpp"
 
 namespace argvet {
@@ -98,11 +98,10 @@ struct ScopeFinder {
 };
 
 void narrow_scopes(std::string_view text, std::vector<MarkedComment>& comments) {
-  const std::string readable = without_syntax_errors(text);
   Arena arena;
   Budget budget(kFileLimits);
   try {
-    ScopeFinder{comments, {0, text.size()}}.visit(parse(readable, arena, budget));
+    ScopeFinder{comments, {0, text.size()}}.visit(parse(text, arena, budget, {}, {.recovers = true}));
   } catch (const Unreadable&) {
     // Past a limit, comments cannot be told from text, so the findings stand.
     comments.clear();

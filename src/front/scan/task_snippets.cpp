@@ -4,7 +4,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "front/scan/recovery.hpp"
+#include "front/scan/script_findings.hpp"
 #include "parse/tasks/task.hpp"
 
 namespace argvet {

@@ -121,6 +121,7 @@ void read_call(Payload& payload, const PayloadReader& reader) {
 }  // namespace
 
 ShellKind Payload::shell() const {
+  if (named_shell) return *named_shell;
   return tool == ToolKind::shell && lender.empty() && host->shell != nullptr ? host->shell() : ShellKind::bash;
 }
 

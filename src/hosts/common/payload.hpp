@@ -52,6 +52,8 @@ struct Payload {
   bool too_long = false;
   /// Completes "The hook's payload …" if it cannot be understood.
   std::string fault;
+  /// What `--shell` gave, which overrules what is known of the host.
+  std::optional<ShellKind> named_shell;
 
   bool is_file_tool() const { return !operands.empty(); }
   /// The shell to read `command` as.

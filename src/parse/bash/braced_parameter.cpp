@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "parse/bash/piece_reader.hpp"
 #include "parse/bash/words.hpp"
+#include "parse/bash/zsh.hpp"
 
 namespace argvet::syntax {
 namespace {
@@ -100,8 +101,12 @@ const Parameter* read_braced_parameter(Reader& reader, std::size_t start, bool q
     const std::size_t close = reader.text.find_first_of("]}$", reader.at);
     if (close != npos && reader.text[close] != '}') parameter.index = read_index(reader);
   }
-  if (reader.peek() != '}') {
+  // Half-written, it would swallow all up to some later brace.
+  if (reader.options.recovers && reader.peek() == '\n') reader.fail_unclosed("${", start);
+  if (reader.peek() != '}' && !(reader.is_zsh() && read_zsh_modifiers(reader, parameter, true))) {
     parameter.operation = take_operation(reader);
+    if (reader.is_zsh() && (parameter.name.empty() || parameter.operation.empty()))
+      refuse_zsh_syntax(reader, start, reader.at + 1);
     if (parameter.operation.empty()) parameter.name = {};
     read_operands(reader, parameter, quoted);
   }

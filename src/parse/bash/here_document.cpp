@@ -102,7 +102,9 @@ void read_body(Reader& in, const PendingBody& body, bool in_substitution) {
   }
   const Excerpt held = as_held(in, body, start, is_held_as_written ? start : end);
   Reader text = is_held_as_written || end == start ? in.part(start, end) : held.reader();
-  Word& target = body.redirect->target = read_body_text(text, body.quoted);
+  in.note("heredoc_body", start, end, true);
+  Word& target = body.redirect->target;
+  if (in.attempt([&] { target = read_body_text(text, body.quoted); })) return;
   if (!is_held_as_written) target.pieces = by_line(text, target.pieces);
 }
 

@@ -5,8 +5,8 @@
 
 namespace argvet::syntax {
 
-/// Turns tree-sitter's tree of the repaired text into the typed tree. An error in it, a node of a kind that is not
-/// listed, or a token that it does not account for is `command-unparsable`.
-const Node& lower(const ConcreteTree& tree, const Repaired& repaired, Span span, Arena& arena);
+/// Turns tree-sitter's tree of the repaired text into the typed tree. An error node is a syntax error, and so is a
+/// token that the tree does not account for. In recovery, such tokens are read as simple commands.
+const Node& lower(const ConcreteTree& tree, const Repaired& repaired, const Reader& reader);
 
 }  // namespace argvet::syntax

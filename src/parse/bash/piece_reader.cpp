@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "parse/bash/script.hpp"
 #include "parse/bash/words.hpp"
+#include "parse/bash/zsh.hpp"
 #include "parse/escapes.hpp"
 
 namespace argvet::syntax {
@@ -21,6 +22,14 @@ constexpr bool is_special_parameter(char c) { return is_digit(c) || (c != '\0' &
 std::size_t find_unescaped(std::string_view text, std::size_t at, char closer) {
   while (at < text.size() && text[at] != closer) at += text[at] == '\\' ? 2 : 1;
   return at < text.size() ? at : npos;
+}
+
+/// zsh needs no braces for `$#name`, `$name[1]` or `$name:h`.
+void read_zsh_suffixes(Reader& in, Parameter& parameter) {
+  const auto next = [&] { return in.at < in.text.size() ? in.text[in.at] : '\0'; };
+  if (parameter.name == "#" && is_name_start(next())) parameter = {in.take_while(is_name_char), '#'};
+  if (next() == '[' && is_name(parameter.name)) parameter.index = read_index(in);
+  read_zsh_modifiers(in, parameter, false);
 }
 
 }  // namespace
@@ -56,6 +65,7 @@ void PieceReader::read_unquoted(bool (*ends)(char), bool with_pattern_groups) {
     const std::size_t start = in_.at;
     const char c = in_.text[start];
     if (starts_special(c) && read_special()) continue;
+    if (with_pattern_groups && in_.is_zsh() && read_zsh_group()) continue;
     if (c == '(' && with_pattern_groups && !pieces_.empty() && pieces_.back().kind == Piece::Kind::text &&
         !pieces_.back().quoted && contains("?*+@!", pieces_.back().text.back()) && !in_.sees("()")) {
       read_balanced('(', ')');
@@ -67,6 +77,18 @@ void PieceReader::read_unquoted(bool (*ends)(char), bool with_pattern_groups) {
     } while (in_.at < in_.text.size() && !starts_special(in_.text[in_.at]) && !ends(in_.text[in_.at]));
     add_text(start, false);
   }
+}
+
+bool PieceReader::read_zsh_group() {
+  const std::size_t start = in_.at;
+  if (pieces_.empty() && in_.take("=(")) {
+    read_substitution(Piece::Kind::process_input, start, false);
+    return true;
+  }
+  if (!at_zsh_pattern_group(in_)) return false;
+  read_balanced('(', ')');
+  refuse_code_in_qualifier(in_, start);
+  return true;
 }
 
 void PieceReader::read_balanced(char open, char close) {
@@ -166,9 +188,11 @@ void PieceReader::read_ansi_c(std::size_t start) {
 void PieceReader::read_dollar(bool quoted) {
   const std::size_t start = in_.at++;
   const char c = in_.peek();
+  if (in_.is_zsh()) refuse_zsh_flag(in_, start);
   if (is_name_start(c) || is_special_parameter(c)) {
-    const std::string_view name = is_name_start(c) ? in_.take_while(is_name_char) : in_.text.substr(in_.at++, 1);
-    add(Piece::Kind::parameter, start, quoted).parameter = in_.arena.keep(Parameter{name});
+    Parameter parameter{is_name_start(c) ? in_.take_while(is_name_char) : in_.text.substr(in_.at++, 1)};
+    if (in_.is_zsh()) read_zsh_suffixes(in_, parameter);
+    add(Piece::Kind::parameter, start, quoted).parameter = in_.arena.keep(parameter);
   } else if (in_.take("{")) {
     const Parameter* parameter = read_braced_parameter(in_, start, quoted);
     add(Piece::Kind::parameter, start, quoted).parameter = parameter;
@@ -193,12 +217,9 @@ void PieceReader::read_dollar(bool quoted) {
 
 void PieceReader::read_substitution(Piece::Kind kind, std::size_t start, bool quoted) {
   const std::size_t inside = in_.at;
-  // A newline inside does not start the bodies that are pending outside.
-  std::vector<PendingBody> outer = std::exchange(in_.pending, {});
   const Node& script = read_script(in_, Until::closing_parenthesis);
   if (!in_.take(")")) in_.fail_unclosed(in_.text.substr(start, inside - start), start);
-  outer.insert(outer.end(), in_.pending.begin(), in_.pending.end());
-  in_.pending = std::move(outer);
+  in_.note(kind == Piece::Kind::command ? "command_substitution" : "process_substitution", start, in_.at);
   add(kind, start, quoted).script = &script;
 }
 
@@ -217,8 +238,10 @@ void PieceReader::read_backticks(bool quoted, bool in_double_quotes) {
   }
   unescaped.add(from, end);
   Reader inside = unescaped.reader();
+  inside.options.recovers = false;
   const Node& script = read_script(inside, Until::end_of_text);
   in_.at = end + 1;
+  in_.note("command_substitution", start, in_.at);
   add(Piece::Kind::command, start, quoted).script = &script;
 }
 

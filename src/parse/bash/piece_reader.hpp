@@ -29,6 +29,8 @@ class PieceReader {
  private:
   /// Reads the quote, escape or expansion that starts here. False if none does.
   bool read_special();
+  /// Reads zsh's `=(…)`, `(a|b)` or glob qualifier. False if none starts here.
+  bool read_zsh_group();
   void read_single_quotes();
   void read_double_quotes();
   void read_ansi_c(std::size_t start);

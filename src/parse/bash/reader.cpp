@@ -1,6 +1,7 @@
 #include "parse/bash/reader.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 
@@ -20,7 +21,9 @@ std::string_view Reader::take_while(bool (*belongs)(char)) {
 
 void Reader::skip_blanks() {
   while (peek() == ' ' || peek() == '\t') ++at;
-  if (peek() == '#') at = std::min(text.find('\n', at), text.size());
+  if (peek() != '#') return;
+  const std::size_t start = std::exchange(at, std::min(text.find('\n', at), text.size()));
+  note("comment", start, at, true);
 }
 
 Reader Reader::part(std::size_t start, std::size_t end) const {
@@ -29,17 +32,17 @@ Reader Reader::part(std::size_t start, std::size_t end) const {
   return inner;
 }
 
-void Reader::fail_unclosed(std::string_view opener, std::size_t start) const {
+Unreadable Reader::unclosed(std::string_view opener, std::size_t start) const {
   const std::string_view quote = opener == "`" ? "" : "`";
-  throw Unreadable(Unreadable::kUnparsable,
-                   concat({"The ", quote, opener == "`" ? "backtick" : opener, quote, " is never closed"}),
-                   span(start, std::min(start + opener.size(), text.size())));
+  return Unreadable(Unreadable::kUnparsable,
+                    concat({"The ", quote, opener == "`" ? "backtick" : opener, quote, " is never closed"}),
+                    span(start, std::min(start + opener.size(), text.size())));
 }
 
-void Reader::fail_unexpected(std::size_t start) const {
+Unreadable Reader::unexpected(std::size_t start) const {
   if (start >= text.size()) {
     const std::size_t last = text.find_last_not_of(" \t\n");
-    throw Unreadable(Unreadable::kUnparsable, "The text ends too early", last == npos ? Span{} : span(last, last + 1));
+    return Unreadable(Unreadable::kUnparsable, "The text ends too early", last == npos ? Span{} : span(last, last + 1));
   }
   std::size_t end = start + 1;
   const bool is_operator = is_metacharacter(text[start]);
@@ -49,7 +52,7 @@ void Reader::fail_unexpected(std::size_t start) const {
   }
   const std::string token =
       text[start] == '\n' ? "newline" : concat({"`", shortened(text.substr(start, end - start), 40), "`"});
-  throw Unreadable(Unreadable::kUnparsable, "Unexpected " + token, span(start, end));
+  return Unreadable(Unreadable::kUnparsable, "Unexpected " + token, span(start, end));
 }
 
 void Excerpt::add(std::size_t start, std::size_t end) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -71,9 +72,29 @@ struct Reader {
   /// A reader of only that part of the text.
   Reader part(std::size_t start, std::size_t end) const;
 
-  [[noreturn]] void fail_unclosed(std::string_view opener, std::size_t start) const;
-  /// Fails on whatever stands at `start`.
-  [[noreturn]] void fail_unexpected(std::size_t start) const;
+  bool is_zsh() const { return options.shell == ShellKind::zsh; }
+  /// Adds a node to the concrete tree, if that is asked for.
+  void note(std::string_view type, std::size_t start, std::size_t end, bool masked = false) const {
+    if (options.concrete_nodes != nullptr) options.concrete_nodes->push_back({type, span(start, end), masked});
+  }
+
+  Unreadable unclosed(std::string_view opener, std::size_t start) const;
+  /// The error for whatever stands at `start`.
+  Unreadable unexpected(std::size_t start) const;
+  [[noreturn]] void fail_unclosed(std::string_view opener, std::size_t start) const { throw unclosed(opener, start); }
+  [[noreturn]] void fail_unexpected(std::size_t start) const { throw unexpected(start); }
+  /// Runs `work`. In recovery, a syntax error that it throws ends here, and its place is returned.
+  template <class Work>
+  std::optional<Span> attempt(const Work& work) const {
+    try {
+      work();
+      return std::nullopt;
+    } catch (const Unreadable& error) {
+      if (!options.recovers || error.rule != Unreadable::kUnparsable) throw;
+      budget.spend(cost::kFileRead, error.span);
+      return error.span;
+    }
+  }
 };
 
 /// A text put together from stretches of a reader's, such as what is between backticks once it is unescaped.

@@ -1,419 +1,259 @@
 #include "parse/bash/repair.hpp"
 
-#include <utility>
-#include <vector>
+#include <algorithm>
 
 #include "base/text.hpp"
-#include "parse/bash/clauses.hpp"
-#include "parse/bash/here_document.hpp"
+#include "parse/bash/safe_words.hpp"
 #include "parse/bash/words.hpp"
 
 namespace argvet::syntax {
 namespace {
 
-constexpr std::string_view kPlaceholder = "x";
-
-/// What may come next.
-enum class Place {
-  /// A command, or the end of the list.
-  list,
-  /// A command and nothing else.
-  command,
-  /// The same, after `|`, where `!` and `time` are not reserved.
-  stage,
-  /// After `!` or `time`: a command, or the end of the statement.
-  after_prefix,
-  /// Assignments and redirections have been read, but no name.
-  before_name,
-  arguments,
-  after_compound,
-};
-
-/// The part of a compound command that is being read.
-enum class Open { subshell, group, condition, then_body, else_body, loop_condition, loop_body, loop_group, case_item };
-
-struct Frame {
-  Open open;
-  std::string_view opener;
-  std::size_t start;
-  /// It is a function's body. The grammar allows only some bodies, so each is put in a group.
-  bool ends_function;
-  std::size_t outer_stages;
-};
-
 class Repair {
  public:
-  Repair(Reader& reader, Until until)
-      : in_(reader), in_substitution_(until == Until::closing_parenthesis), tokens_(reader.arena) {}
+  Repair(const Reader& reader, std::size_t start, std::span<Token> tokens)
+      : in_(reader), start_(start), tokens_(tokens), copy_(reader.arena.allocate<char>(size() + 1)) {
+    std::fill_n(copy_, size(), ' ');
+  }
 
   Repaired run() {
-    for (in_.skip_blanks(); !in_.done() && !at_closing_parenthesis(); in_.skip_blanks()) {
-      start_ = in_.at;
-      read_next();
+    for (at_ = 0; at_ < tokens_.size(); ++at_) {
+      if (token().hidden) continue;
+      if (!token().is_word() && token().kind != Kind::redirect) part_ = Part::start;
+      copy_token();
     }
-    if (!frames_.empty()) in_.fail_unclosed(frames_.back().opener, frames_.back().start);
-    start_ = in_.at;
-    finish_prefix();
-    if (needs_command()) in_.fail_unexpected(in_.at);
-    // At the end of the text, a longer pipeline sends one of the parser's guesses into costly error recovery.
-    if (stages_ > 2) end_statement(";");
-    return {std::move(text_), tokens_.take()};
+    // At the end of its input the grammar misreads three assignments, and guesses at length after a pipeline.
+    copy_[size()] = ';';
+    const bool is_open = !tokens_.empty() && (tokens_.back().is_word() || tokens_.back().closes_compound());
+    return {{copy_, size() + (is_open ? 1 : 0)}, start_, tokens_};
   }
 
  private:
-  bool at_closing_parenthesis() { return in_substitution_ && frames_.empty() && in_.peek() == ')'; }
-  bool needs_command() const { return place_ == Place::command || place_ == Place::stage; }
-  bool at_command_start() const { return place_ <= Place::after_prefix; }
-  bool inside(Open open) const { return !frames_.empty() && frames_.back().open == open; }
-  void require(bool holds) const {
-    if (!holds) in_.fail_unexpected(start_);
+  using Kind = Token::Kind;
+
+  /// How far the grammar has come in a simple command.
+  enum class Part { start, assignments, declaration, arguments };
+
+  std::size_t size() const { return in_.at - start_; }
+  Token& token() const { return tokens_[at_]; }
+  /// Past either end, a mark without a spelling.
+  const Token& near(std::ptrdiff_t distance) const {
+    static constexpr Token kNone;
+    const std::size_t index = at_ + static_cast<std::size_t>(distance);
+    return index < tokens_.size() ? tokens_[index] : kNone;
+  }
+  std::string_view source() const { return in_.text.substr(token().start, token().end - token().start); }
+  /// The character `distance` bytes after the token, or a blank.
+  char after(std::size_t distance = 0) const {
+    return token().end + distance < in_.at ? in_.text[token().end + distance] : ' ';
   }
 
-  Token& emit(std::string_view text, Token::Kind kind = Token::Kind::mark) {
-    Token& token = tokens_.add({.kind = kind,
-                                .negated = std::exchange(negated_, false),
-                                .background = std::exchange(background_, false),
-                                .offset = text_.size(),
-                                .span = in_.span_from(start_)});
-    text_ += text;
-    text_ += ' ';
-    return token;
+  void keep() { std::ranges::copy(source(), copy_ + (token().start - start_)); }
+  /// Writes `head`, then `filler`, then `tail` over the token.
+  void mask(std::string_view head, char filler, std::string_view tail = {}) {
+    char* const place = copy_ + (token().start - start_);
+    const std::size_t length = source().size();
+    std::fill_n(place, length, filler);
+    std::ranges::copy(head.substr(0, length), place);
+    std::ranges::copy(tail, place + length - tail.size());
+    token().masked = std::string_view(place, length) != source();
+  }
+  void keep_if(bool safe, char filler = 'x') {
+    // The grammar takes the digits at the end of `$1>f` or `_1>f` for a descriptor.
+    const bool looks_like_descriptor = (after() == '<' || after() == '>') && is_digit(source().back());
+    safe && !looks_like_descriptor ? keep() : mask({}, filler);
+  }
+  /// Hides `count` tokens, which then stand for `header`: a loop or a function that has the next command as its body.
+  void hide(std::size_t count, const Node* header = nullptr) {
+    for (Token& hidden : tokens_.subspan(at_, count)) hidden.hidden = hidden.masked = true;
+    token().node = header;
   }
 
-  /// The words and redirections of one simple command share a placeholder.
-  Token& emit_part(Token::Kind kind) {
-    if (at_command_start()) return emit(kPlaceholder, kind);
-    return tokens_.add({.kind = kind, .offset = tokens_.back().offset, .span = in_.span_from(start_)});
-  }
-
-  void emit_word(const Word& word) {
-    Token& token = emit_part(Token::Kind::word);
-    token.word = in_.arena.keep(word);
-    token.span = word.span;
-  }
-
-  void read_next() {
-    const bool may_be_reserved = at_command_start() || place_ == Place::after_compound;
-    if (may_be_reserved && read_reserved()) return;
-    if (in_.peek() == '(') return read_parenthesis();
-    require(!function_body_follows_);
-    if (const Redirect* redirect = read_redirect(in_)) {
-      require(place_ != Place::after_compound);
-      emit_part(Token::Kind::redirect).redirect = redirect;
-      if (at_command_start()) place_ = Place::before_name;
-      only_name_ = false;
-    } else if (at_word(in_)) {
-      read_simple_word();
-    } else {
-      read_operator();
+  void copy_token() {
+    switch (token().kind) {
+      case Kind::mark: return copy_mark();
+      case Kind::prefix: return copy_prefix();
+      case Kind::redirect: return copy_redirect();
+      case Kind::whole: return copy_whole();
+      case Kind::assignment: return copy_assignment();
+      case Kind::command_name: return copy_command_name();
+      case Kind::argument:
+      case Kind::declared: return copy_argument();
+      case Kind::redirect_target: return copy_target();
+      case Kind::function_name: return keep_if(is_safe_name(source()));
+      case Kind::loop_variable: return keep_if(is_name(source()) && is_safe_name(source()));
+      case Kind::pattern: return keep_if(is_safe_pattern(source()) && ends_cleanly(), '1');
+      case Kind::test_operand:
+        return keep_if(contains("\"'$", source().front()) ? is_safe_argument(source()) : is_name(source()));
+      case Kind::test_operator: return copy_test_operator();
     }
   }
 
-  void read_simple_word() {
-    require(place_ != Place::after_compound);
-    only_name_ = at_command_start();
-    if (place_ == Place::arguments) return emit_word(declares_ ? read_assignment_or_word(in_, false) : read_word(in_));
-    const Word word = read_assignment_or_word(in_, true);
-    emit_word(word);
-    if (word.assignment != nullptr) {
-      tokens_.back().kind = Token::Kind::assignment;
-      place_ = Place::before_name;
-    } else {
-      declares_ = is_one_of(bare_text(word, in_.arena), "export|local|declare|typeset|readonly|alias|eval|let");
-      place_ = Place::arguments;
+  /// Whether a blank follows the pattern, or follows the `)` or `|` after it.
+  bool ends_cleanly() const { return contains(" \t\n|", after()) || (after() == ')' && contains(" \t\n", after(1))); }
+
+  void copy_mark() {
+    const std::string_view spelling = token().spelling;
+    // The grammar runs on past a newline after a long pipeline. `;;` would not survive a `;` in front of it.
+    if (spelling == "\n") return near(1).ends_case_item() ? hide(1) : mask(";", ' ');
+    // The grammar allows `;&` and `;;&` only before another item.
+    if (token().ends_case_item()) return mask(";;", ' ');
+    if (spelling == "function" && near(1).kind == Kind::function_name && hide_function_header(1)) return;
+    if ((spelling == "for" || spelling == "select" || spelling == "repeat") && hide_loop_header()) return;
+    if (spelling == "repeat") return mask("for", ' ');
+    // The grammar has no empty list of words.
+    if (spelling == "in" && near(-1).kind == Kind::loop_variable && near(1).ends_statement()) return hide(1);
+    mask(spelling, ' ');
+  }
+
+  /// The grammar knows `!` before some commands only, and neither `time` nor `coproc`.
+  void copy_prefix() {
+    const Token& next = near(1);
+    const bool is_alone = at_ + 1 == tokens_.size() || next.ends_statement() || next.ends_case_item();
+    if (is_alone && !token().is("coproc")) return mask({}, 'x');
+    const bool negates_plainly =
+        token().is("!") && next.start > token().end &&
+        ((next.kind == Kind::command_name && !near(2).is("(")) || next.is("[[") || next.is("("));
+    if (negates_plainly) return mask("!", ' ');
+    hide(1);
+  }
+
+  void copy_redirect() {
+    const std::string_view spelling = token().spelling;
+    const std::size_t digits = std::min(source().find_first_of("<>&"), source().size());
+    const bool is_plain = source().substr(digits) == spelling && (digits == 0 || is_digits(source().substr(0, digits)));
+    const bool is_known = !spelling.starts_with("<<") && spelling != "<>";
+    // At the start of a command, `&>` could join the `;` that stands for a newline.
+    const bool may_join = spelling.front() == '&' && near(-1).is("\n");
+    part_ = Part::arguments;
+    // Nothing parts `>&-` from the next word, so the target's place is needed for a blank.
+    if (spelling.ends_with('&') && near(1).kind == Kind::redirect_target &&
+        (near(2).is_word() || near(2).kind == Kind::redirect) && near(1).word->source == "-" &&
+        near(1).end == near(2).start) {
+      tokens_[at_ + 1].hidden = true;
+      return mask("<x", ' ');
     }
+    if (is_plain && is_known && !may_join && !source().starts_with('0')) return keep();
+    mask(digits > 0 ? "1<" : "<", ' ');
   }
 
-  void read_operator() {
-    if (in_.take("\n")) {
-      finish_prefix();
-      if (!at_command_start()) end_statement(";");
-      read_pending_bodies(in_, in_substitution_);
-    } else if (in_.take(";;&") || in_.take(";&")) {
-      end_case_item(true);
-    } else if (in_.take(";;")) {
-      end_case_item(false);
-    } else if (in_.take(")")) {
-      require(inside(Open::subshell));
-      close(")");
-    } else if (in_.take("&&") || in_.take("||")) {
-      require(!at_command_start());
-      end_statement(in_.text[start_] == '&' ? "&&" : "||");
-      place_ = Place::command;
-    } else if (in_.take("|&") || in_.take("|")) {
-      require(!at_command_start());
-      emit("|");
-      place_ = Place::stage;
-      const std::size_t most = in_.budget.limits().pipeline_stages;
-      if (++stages_ > most) throw past_limit(most, "stages in a pipeline", "pipeline_stages", in_.span_from(start_));
-    } else {
-      const bool background = in_.text[in_.at++] == '&';
-      if (!background) finish_prefix();
-      require(!at_command_start());
-      end_statement(background ? "&" : ";");
-    }
+  void copy_target() {
+    // The grammar reads `>&-` as one operator.
+    keep_if(is_safe_argument(source()) && !(source().starts_with('-') && near(-1).spelling.ends_with('&')));
   }
 
-  void end_statement(std::string_view terminator) {
-    emit(terminator);
-    place_ = Place::list;
-    stages_ = 1;
+  /// Arithmetic is read as a word, so the grammar gets none.
+  void copy_whole() {
+    if (token().node->kind == Node::Kind::for_arithmetic) return source().size() < 6 ? keep() : mask("((;;", ' ', "))");
+    if (near(-1).is("(") && near(-1).end == token().start) return mask("x", ' ');
+    source().size() < 5 ? mask("(", 'x', ")") : mask("((", 'x', "))");
   }
 
-  /// `time` and `!` may stand alone.
-  void finish_prefix() {
-    if (place_ != Place::after_prefix) return;
-    emit(kPlaceholder, Token::Kind::nothing);
-    place_ = Place::arguments;
-  }
-
-  /// Before a reserved word or operator that ends a list.
-  void end_list() {
-    require(!needs_command() && place_ != Place::after_prefix);
-    if (place_ != Place::list) end_statement(";");
-  }
-
-  void open(Open part, std::string_view opener) {
-    require(at_command_start());
-    const std::size_t most = in_.budget.limits().nesting;
-    if (frames_.size() >= most) throw past_limit(most, "levels of nesting", "nesting", in_.span_from(start_));
-    frames_.push_back({part, opener, start_, std::exchange(function_body_follows_, false), std::exchange(stages_, 1)});
-    emit(opener);
-    place_ = Place::command;
-  }
-
-  void go_on(bool allowed, Open part, std::string_view reserved) {
-    require(allowed);
-    end_list();
-    frames_.back().open = part;
-    emit(reserved);
-    place_ = Place::command;
-  }
-
-  void close(std::string_view closer) {
-    end_list();
-    const Frame frame = frames_.back();
-    frames_.pop_back();
-    stages_ = frame.outer_stages;
-    emit(closer);
-    end_compound(frame.ends_function);
-  }
-
-  void end_compound(bool ends_function) {
-    List<const Redirect*> redirects(in_.arena);
-    for (in_.skip_blanks(); const Redirect* redirect = read_redirect(in_); in_.skip_blanks()) redirects.add(redirect);
-    tokens_.back().redirects = redirects.take();
-    place_ = Place::after_compound;
-    if (!ends_function) return;
-    emit(";");
-    emit("}");
-  }
-
-  void emit_masked(const Node& node) {
-    require(at_command_start());
-    emit(kPlaceholder, Token::Kind::masked).node = in_.arena.keep(node);
-    end_compound(std::exchange(function_body_follows_, false));
-  }
-
-  void read_parenthesis() {
-    if (place_ == Place::arguments && only_name_) {
-      require(take_empty_parentheses());
-      return begin_function_body();
-    }
-    require(at_command_start());
-    if (const auto expression = in_.take("((") ? read_arithmetic(in_) : std::nullopt) {
-      return emit_masked(
-          {.kind = Node::Kind::arithmetic, .span = in_.span_from(start_), .words = {in_.arena.keep(*expression), 1}});
-    }
-    in_.at = start_ + 1;
-    open(Open::subshell, "(");
-  }
-
-  bool take_empty_parentheses() {
-    const std::size_t before = in_.at;
-    in_.skip_blanks();
-    if (in_.take("(")) {
-      in_.skip_blanks();
-      if (in_.take(")")) return true;
-    }
-    in_.at = before;
-    return false;
-  }
-
-  void begin_function_body() {
-    for (const std::string_view mark : {"(", ")", "{"}) emit(mark);
-    skip_lines(in_, in_substitution_);
-    function_body_follows_ = true;
-    place_ = Place::command;
-  }
-
-  bool read_reserved() {
-    const std::string_view word = in_.take_while(
-        [](char c) { return (c >= 'a' && c <= 'z') || c == '{' || c == '}' || c == '[' || c == ']' || c == '!'; });
-    const std::size_t end = in_.at;
-    if (!word.empty() && !at_word(in_)) {
-      in_.at = end;
-      if (read_opener(word) || read_divider(word) || read_prefix(word)) return true;
-    }
-    in_.at = start_;
-    return false;
-  }
-
-  bool read_opener(std::string_view word) {
-    if (word == "{") {
-      open(Open::group, word);
-    } else if (word == "if") {
-      open(Open::condition, word);
-    } else if (word == "while" || word == "until") {
-      open(Open::loop_condition, word);
-    } else if (word == "for" || word == "select") {
-      read_for();
-    } else if (word == "case") {
-      read_case();
-    } else if (word == "[[") {
-      emit_masked(read_test(in_, start_, in_substitution_));
-    } else {
+  bool is_safe_assignment() const {
+    const Assignment& assignment = *token().word->assignment;
+    const std::string_view value = assignment.value.source;
+    if (assignment.index != nullptr || !source().starts_with(assignment.name) || assignment.name.front() == '_')
       return false;
+    const std::string_view written = source().substr(assignment.name.size() + (assignment.appends ? 2 : 1));
+    if (!assignment.is_array) return written == value && (value.empty() || is_safe_argument(value));
+    return value.empty() && written.find_first_of("\\#\n") == npos &&
+           std::ranges::all_of(assignment.elements, [](const Word& word) { return is_safe_argument(word.source); });
+  }
+
+  /// The grammar cannot end a command after three assignments, or after an assignment and a redirection.
+  bool misreads_assignments() const {
+    std::ptrdiff_t distance = 1;
+    while (near(distance).kind == Kind::assignment) ++distance;
+    return near(distance).kind == Kind::redirect || (distance > 2 && near(distance).kind != Kind::command_name);
+  }
+
+  void copy_assignment() {
+    if (part_ == Part::start && misreads_assignments()) part_ = Part::arguments;
+    // After a redirection the grammar expects only words, and an empty value needs a blank or a `;` after it.
+    if (part_ == Part::arguments || (source().ends_with('=') && !contains(" \t\n;&", after()))) {
+      if (part_ != Part::declaration) part_ = Part::arguments;
+      return mask({}, 'x');
     }
+    if (part_ == Part::start) part_ = Part::assignments;
+    is_safe_assignment() ? keep() : mask("x=", 'x');
+  }
+
+  void copy_command_name() {
+    if (part_ == Part::start && near(1).is("(")) {
+      if (!hide_function_header(0)) keep_if(is_safe_name(source()));
+      return;
+    }
+    const bool declares = names_declaration(source());
+    const bool declares_plainly = declares && part_ == Part::start && !near(-1).is("!");
+    keep_if(declares ? declares_plainly : is_safe_command_name(source()));
+    part_ = declares_plainly ? Part::declaration : Part::arguments;
+  }
+
+  void copy_argument() {
+    if (part_ != Part::declaration) return keep_if(is_safe_argument(source()));
+    if (token().word->assignment != nullptr) return copy_assignment();
+    const bool starts_with_name = is_name_char(source().front());
+    keep_if(starts_with_name ? is_name(source()) && is_safe_name(source()) : is_safe_command_name(source()));
+  }
+
+  void copy_test_operator() {
+    // The grammar's regular expression ends only at a blank.
+    if (is_one_of(source(), "=|=~") && near(2).start == near(1).end) return mask("<", ' ');
+    if (!contains(source(), '\\')) return keep();
+    // Without its line continuations.
+    std::string spelling(source());
+    std::erase_if(spelling, [](char c) { return c == '\\' || c == '\n'; });
+    mask(spelling, ' ');
+  }
+
+  /// The grammar allows only some compound commands as a function's body. The name is `name_at` tokens ahead.
+  bool hide_function_header(std::ptrdiff_t name_at) {
+    const bool has_parentheses = near(name_at + 1).is("(") && near(name_at + 2).is(")");
+    const std::ptrdiff_t count = name_at + (has_parentheses ? 3 : 1);
+    const Token& body = near(count);
+    if (!body.opens_compound() || body.is("{") || body.is("(") || body.is("[[") || body.is("if")) return false;
+    if (name_at == 0 && !has_parentheses) return false;
+    hide(count, in_.arena.keep(Node{.kind = Node::Kind::function, .name = bare_text(*near(name_at).word, in_.arena)}));
     return true;
   }
 
-  bool read_divider(std::string_view word) {
-    if (word == "then") {
-      go_on(inside(Open::condition), Open::then_body, word);
-    } else if (word == "elif" || word == "else") {
-      go_on(inside(Open::then_body), word == "elif" ? Open::condition : Open::else_body, word);
-    } else if (word == "do") {
-      go_on(inside(Open::loop_condition), Open::loop_body, word);
-    } else if (word == "fi" || word == "done" || word == "}") {
-      require(word == "fi"     ? inside(Open::then_body) || inside(Open::else_body)
-              : word == "done" ? inside(Open::loop_body)
-                               : inside(Open::group) || inside(Open::loop_group));
-      close(inside(Open::loop_group) ? "done" : word);
-    } else if (word == "esac") {
-      in_.at = start_;
-      end_case_item(false);
-    } else {
-      require(word != "in" && word != "]]");
-      return false;
+  /// The grammar has neither `for x in a; { …; }` nor zsh's `repeat 3 command`.
+  bool hide_loop_header() {
+    if (near(1).kind != Kind::loop_variable) return false;
+    const bool repeats = token().is("repeat");
+    const bool has_list = !repeats && near(2).is("in");
+    std::ptrdiff_t count = has_list ? 3 : 2;
+    while (has_list && near(count).kind == Kind::argument) ++count;
+    const std::ptrdiff_t list_end = count;
+    if (near(count).ends_statement()) ++count;
+    if (repeats ? near(count).is("do") : !near(count).is("{")) return false;
+    List<Word> words(in_.arena);
+    for (std::ptrdiff_t index = 1; index < list_end; ++index) {
+      if (near(index).word != nullptr) words.add(*near(index).word);
     }
+    hide(count, in_.arena.keep(loop_header(tokens_.subspan(at_), words.take(), in_.arena)));
     return true;
   }
 
-  bool read_prefix(std::string_view word) {
-    if (word != "!" && word != "time" && word != "coproc" && word != "function") return false;
-    require(at_command_start() && !function_body_follows_);
-    in_.skip_blanks();
-    if (word == "function") {
-      emit_word(require_word(in_));
-      take_empty_parentheses();
-      begin_function_body();
-    } else if (word == "coproc") {
-      skip_coprocess_name();
-      background_ = true;
-      place_ = Place::stage;
-    } else if (word == "!") {
-      require(place_ != Place::stage);
-      negated_ = !negated_;
-      place_ = Place::after_prefix;
-    } else {
-      if (take_reserved(in_, "-p")) in_.skip_blanks();
-      // With other options, the program is meant.
-      if (place_ == Place::stage || (!take_reserved(in_, "--") && in_.peek() == '-')) return false;
-      place_ = Place::after_prefix;
-    }
-    return true;
-  }
-
-  /// A coprocess has a name only if a compound command follows it.
-  void skip_coprocess_name() {
-    const std::size_t before = in_.at;
-    const auto compound_follows = [&] {
-      const std::size_t here = in_.at;
-      bool found = in_.peek() == '(';
-      for (const std::string_view opener : Split("{ if while until for select case [[", ' ')) {
-        found = found || take_reserved(in_, opener);
-      }
-      in_.at = here;
-      return found;
-    };
-    if (compound_follows()) return;
-    in_.take_while(is_name_char);
-    const bool whole_word = !at_word(in_);
-    in_.skip_blanks();
-    if (!whole_word || !compound_follows()) in_.at = before;
-  }
-
-  void read_for() {
-    open(Open::loop_body, "for");
-    const Node header = read_for_header(in_, in_substitution_);
-    emit(kPlaceholder, Token::Kind::masked).node = in_.arena.keep(header);
-    start_ = in_.at;
-    if (take_reserved(in_, "{")) {
-      frames_.back().open = Open::loop_group;
-    } else {
-      require(take_reserved(in_, "do"));
-    }
-    emit(";");
-    emit("do");
-  }
-
-  void read_case() {
-    open(Open::case_item, "case");
-    emit_word(require_word(in_));
-    skip_lines(in_, in_substitution_);
-    start_ = in_.at;
-    require(take_reserved(in_, "in"));
-    emit("in");
-    read_patterns_or_end();
-  }
-
-  void end_case_item(bool falls_through) {
-    require(inside(Open::case_item));
-    finish_prefix();
-    end_list();
-    emit(";;").falls_through = falls_through;
-    read_patterns_or_end();
-  }
-
-  void read_patterns_or_end() {
-    skip_lines(in_, in_substitution_);
-    start_ = in_.at;
-    place_ = Place::list;
-    if (in_.done()) return;
-    if (take_reserved(in_, "esac")) return close("esac");
-    in_.take("(");
-    for (bool more = true; more;) {
-      emit_word(require_word(in_));
-      in_.skip_blanks();
-      start_ = in_.at;
-      more = in_.take("|");
-      require(more || in_.take(")"));
-      emit(more ? "|" : ")");
-    }
-  }
-
-  Reader& in_;
-  bool in_substitution_;
-  std::string text_;
-  List<Token> tokens_;
-  std::vector<Frame> frames_;
-
-  /// Where the token that is being read starts.
-  std::size_t start_ = 0;
-  Place place_ = Place::list;
-  std::size_t stages_ = 1;
-  /// The command so far is one word, so `()` would make it a function's name.
-  bool only_name_ = false;
-  /// The command takes assignments as arguments.
-  bool declares_ = false;
-  bool function_body_follows_ = false;
-  bool negated_ = false;
-  bool background_ = false;
+  const Reader& in_;
+  std::size_t start_;
+  std::span<Token> tokens_;
+  char* copy_;
+  std::size_t at_ = 0;
+  Part part_ = Part::start;
 };
 
 }  // namespace
 
-Repaired repair(Reader& reader, Until until) { return Repair(reader, until).run(); }
+Node loop_header(std::span<const Token> tokens, std::span<const Word> words, Arena& arena) {
+  if (tokens.front().is("repeat")) return {.kind = Node::Kind::for_arithmetic, .name = "repeat", .words = words};
+  return {.kind = tokens.size() > 2 && tokens[2].is("in") ? Node::Kind::for_in : Node::Kind::for_arguments,
+          .name = bare_text(words.front(), arena),
+          .words = words.subspan(1)};
+}
+
+Repaired repair(const Reader& reader, std::size_t start, std::span<Token> tokens) {
+  return Repair(reader, start, tokens).run();
+}
 
 }  // namespace argvet::syntax

@@ -1,49 +1,35 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
-#include <string>
+#include <string_view>
 
-#include "parse/bash/script.hpp"
+#include "parse/bash/reader.hpp"
+#include "parse/bash/token.hpp"
 
-// tree-sitter-bash misreads many words, redirections and here-documents without reporting an error. So it is given a
-// repaired text: the operators and reserved words, with a placeholder for each simple command and `;` for each
-// newline that ends one. Its tree gives the structure, and the tokens give back what was masked.
 namespace argvet::syntax {
 
-struct Token {
-  enum class Kind : std::uint8_t {
-    /// An operator or a reserved word.
-    mark,
-    word,
-    assignment,
-    redirect,
-    /// `[[ … ]]`, `(( … ))` or the header of a `for` loop: it is masked whole, and `node` holds it.
-    masked,
-    /// Stands for the missing command in `time;`.
-    nothing,
-  };
-
-  Kind kind = Kind::mark;
-  /// After `!`, after `coproc`; in place of `;&` or `;;&`.
-  bool negated = false;
-  bool background = false;
-  bool falls_through = false;
-  /// Where it starts in the repaired text.
-  std::size_t offset = 0;
-  Span span;
-  const Word* word = nullptr;
-  const Redirect* redirect = nullptr;
-  const Node* node = nullptr;
-  /// The redirections after the compound command that it ends. tree-sitter would bind them to a whole list.
-  std::span<const Redirect* const> redirects;
-};
-
+/// One unit's text as tree-sitter gets it, and the tokens that it was made from.
 struct Repaired {
-  std::string text;
+  /// Each byte stands for that byte of the unit. A `;` may follow, as bash follows its input with a newline.
+  std::string_view text;
+  /// Where the unit starts in the reader's text.
+  std::size_t start;
   std::span<const Token> tokens;
+
+  /// The first token that starts at `offset` of the reader's text, or later. Null if there is none.
+  const Token* token_from(std::size_t offset) const {
+    const auto found = std::ranges::lower_bound(tokens, offset, {}, &Token::start);
+    return found == tokens.end() ? nullptr : &*found;
+  }
 };
 
-/// One linear pass. It also refuses what bash does but the grammar would take, such as `a;; b` or an empty body.
-Repaired repair(Reader& reader, Until until);
+/// Copies the reader's text from `start` to its position. A token that the grammar would misread is masked with one of
+/// the same length and role, or hidden; comments and the bodies of here-documents are blank. docs/reading.md has the
+/// list.
+Repaired repair(const Reader& reader, std::size_t start, std::span<Token> tokens);
+
+/// The loop that starts at `tokens`, without its body. `words` are its variable and its list.
+Node loop_header(std::span<const Token> tokens, std::span<const Word> words, Arena& arena);
 
 }  // namespace argvet::syntax

@@ -94,6 +94,11 @@ bool sees_index_and_equals(const Reader& in) {
 
 }  // namespace
 
+Word word_from(Reader& reader, std::size_t start) {
+  const Piece piece{Piece::Kind::text, false, reader.text_from(start), reader.span_from(start)};
+  return {piece.text, piece.span, {reader.arena.keep(piece), 1}};
+}
+
 bool at_word(Reader& reader) {
   return !reader.done() && (!is_metacharacter(reader.peek()) || reader.sees("<(") || reader.sees(">("));
 }

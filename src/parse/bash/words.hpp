@@ -31,6 +31,9 @@ Word read_assignment_or_word(Reader& reader, bool before_command);
 /// two subshells.
 std::optional<Word> read_arithmetic(Reader& reader);
 
+/// What was just consumed, from `start`, as a word.
+Word word_from(Reader& reader, std::size_t start);
+
 /// Whether a word starts here.
 bool at_word(Reader& reader);
 

@@ -16,6 +16,32 @@ class Check(ProgramTest):
         self.assertEqual(self.argvet("check", "--no-such-option", "ls").returncode, 2)
         self.assertEqual(self.argvet("check", "--rules", "missing.json", "ls").returncode, 2)
 
+    def test_the_tree_is_in_bytes_of_the_text_as_given(self):
+        command = 'é=1; echo "$(ls -l)" <<E | wc\nbody\nE\n'
+        tree = json.loads(self.argvet("explain", "--tree", "--json", command).stdout)["tree"]
+
+        def walk(node):
+            yield node["type"], command.encode()[node["start"]:node["end"]].decode()
+            at = node["start"]
+            for child in node["children"]:
+                self.assertTrue(at <= child["start"] <= child["end"] <= node["end"], node)
+                at = child["end"]
+                yield from walk(child)
+
+        self.assertLessEqual({("program", command), ("command", "ls -l"), ("command_substitution", "$(ls -l)"),
+                              ("heredoc_redirect", "<<E"), ("heredoc_body", "body\n"), ("|", "|")}, set(walk(tree)))
+        self.assertNotIn("tree", json.loads(self.argvet("explain", "--json", command).stdout))
+
+    def test_the_tree_shows_a_syntax_error(self):
+        self.assertIn("\n    word 3-5  -l\n", self.argvet("explain", "--tree", "ls -l").stdout)
+        self.assertIn("ERROR", self.argvet("explain", "--tree", "ls; ) ls").stdout)
+
+    def test_the_shell_decides_what_is_syntax(self):
+        self.assertEqual(self.argvet("check", "ls (a|b).c").returncode, 1)
+        self.assertEqual(self.argvet("check", "--shell", "zsh", "ls (a|b).c").returncode, 0)
+        self.assertIn("write it as bash", self.argvet("check", "--shell", "zsh", "ls ${(f)a}").stdout)
+        self.assertEqual(self.argvet("check", "--shell", "fish", "ls").returncode, 2)
+
     def test_the_offending_part_is_underlined(self):
         lines = self.argvet("check", "ls && git push -f origin main").stdout.split("\n")
         at = next(number for number, line in enumerate(lines) if "ls && git" in line)

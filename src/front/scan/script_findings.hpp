@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,8 +14,7 @@ namespace argvet {
 /// A file is parsed whole, even if it has to be judged in parts.
 inline constexpr Limits kFileLimits{.text_bytes = 16 << 20, .steps = 64'000'000};
 
-/// A copy of the same length in which what does not parse is blank.
-std::string without_syntax_errors(std::string_view script);
+bool has_syntax_error(std::string_view script);
 
 /// The findings in all of a script that can be read, and its first syntax error. Their positions are not set.
 std::vector<Finding> analyze_script(std::string_view script, const Environment& environment, const Registry& registry);
