@@ -129,7 +129,7 @@ inline constexpr std::string_view kTraitNames[] = {
     "prints_environment", "prints_no_options", "downloads", "inspects_files", "copies_files", "links_files",
     "targets_folder", "escapes_to_shell",
     "lists_processes", "faces_user", "tests", "succeeds", "declares_variables", "takes_assignments", "connects",
-    "may_act_locally", "takes_keys", "only_mentions_addresses",
+    "may_act_locally", "takes_keys", "only_mentions_addresses", "prints_drops",
     "speaks_mysql", "speaks_sqlite", "speaks_transact_sql", "speaks_no_sql", "opens_database_file",
     "has_console", "hash_comments", "names_database_first",
     "names_database_last"};
