@@ -38,8 +38,8 @@ class ProgramWriter {
   std::string spell(const ProgramExample& value) { return fields(value.command, value.summary); }
   // A structured binding stops compiling when a field is added, so none can be forgotten.
   std::string spell(const Syntax& value) {
-    const auto& [a, b, c, d, e, f, g, h, i, j] = value;
-    return fields(a, b, c, d, e, f, g, h, i, j);
+    const auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
+    return fields(a, b, c, d, e, f, g, h, i, j, k);
   }
   std::string spell(const Selector& value) {
     const auto& [a, b, c, d] = value;

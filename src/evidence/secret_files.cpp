@@ -49,12 +49,20 @@ bool is_hosts_credentials(std::string_view path, const Environment& environment)
   });
 }
 
-bool is_secret_path(std::string_view path, const Environment& environment) {
+bool is_secret_spelling(std::string_view path, const Environment& environment) {
   const std::string_view name = base_name(path);
   const bool named = matches_one_of(name, kSecretNames) || ends_like(path, kSecretPlaces) ||
                      is_hosts_credentials(path, environment) ||
                      (name == ".npmrc" && parent_of(path) == environment.home);
   return named && !matches_one_of(name, kHarmlessNames);
+}
+
+/// A Mac's disk takes `.ENV` for `.env`.
+bool is_secret_path(std::string_view path, const Environment& environment) {
+  if (is_secret_spelling(path, environment)) return true;
+  const std::size_t hidden = std::min(path.rfind("/."), path.size());
+  const std::string lower = concat({path.substr(0, hidden), lower_case(path.substr(hidden))});
+  return lower != path && is_secret_spelling(lower, environment);
 }
 
 bool is_private_key(Inspector& inspector, const Effect& effect) {

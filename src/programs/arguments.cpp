@@ -78,6 +78,13 @@ class Parser {
     return listed(&Syntax::valued, name) || listed(&Syntax::final, name) || is_one_of(name, also_valued_);
   }
 
+  bool number_follows(std::string_view name) const {
+    if (!listed(&Syntax::numeric, name) || next_ == words_.size()) return false;
+    // `-j "$(nproc)"` is more likely than a target that nobody can name.
+    const Word& next = words_[next_];
+    return next.leading_unknown() != nullptr || next.text.find_first_not_of("0123456789.") == npos;
+  }
+
   void add_operand(const Word& word) {
     if (operands_.empty() && !subcommands_.empty() && next_ < words_.size() && may_vanish(word)) {
       has_unread_word_ = true;
@@ -147,15 +154,17 @@ class Parser {
     const std::string_view written = word.text.substr(0, equals);
     has_unread_word_ = has_unread_word_ || word.known_prefix().size() < written.size();
     const std::string_view name = completed(word.text[1] == '-' ? written : arena_.join({"-", written}));
-    add_option(name, word, equals == npos ? npos : equals + 1, takes_value(name) || value_precedes_command());
+    add_option(name, word, equals == npos ? npos : equals + 1,
+               takes_value(name) || value_precedes_command() || number_follows(name));
   }
 
   void add_cluster(const Word& word) {
     const std::string_view letters = word.known_prefix();
     for (std::size_t at = 1; at < letters.size(); ++at) {
       const std::string_view name = short_name(letters[at]);
-      const bool valued = takes_value(name) || (at + 1 == word.text.size() && value_precedes_command());
-      if (valued || listed(&Syntax::attached, name)) {
+      const bool valued =
+          takes_value(name) || (at + 1 == word.text.size() && (value_precedes_command() || number_follows(name)));
+      if (valued || listed(&Syntax::attached, name) || listed(&Syntax::numeric, name)) {
         return add_option(name, word, at + 1 < word.text.size() ? at + 1 : npos, valued);
       }
       add_option(name, word, npos, false);

@@ -5,6 +5,9 @@ namespace argvet {
 
 struct Call;
 
+// apple.cpp
+void describe_osascript(Call& call);
+
 // clouds.cpp
 void describe_gcloud(Call& call);
 void describe_bucket_copy(Call& call);

@@ -83,13 +83,13 @@ void describe_sed(Call& call) {
   if (!is_fixed_code(script)) call.may_also_change(SideEffects::unproven);
   describe_sed_script(script, call);
   std::span<const Word> paths = after_script(call, "-e|--expression|-f|--file");
-  if (!call.args.has("-i|--in-place")) return print_files(call, paths);
+  if (!call.args.has("-i|-I|--in-place")) return print_files(call, paths);
   // BSD sed takes the backup suffix as a word of its own: `sed -i '' script file`.
   if (!call.args.operands.empty() && call.args.operands.front().text.empty() && !paths.empty())
     paths = paths.subspan(1);
   call.use_all(Access::edit, paths);
   // A backup may replace a file.
-  if (call.args.value("-i|--in-place") != nullptr) call.may_also_change(SideEffects::unproven);
+  if (call.args.value("-i|-I|--in-place") != nullptr) call.may_also_change(SideEffects::unproven);
 }
 
 void describe_awk(Call& call) {

@@ -56,7 +56,7 @@ class FindParser {
   }
 
   void read_roots() {
-    for (; at("-H|-L|-P|-E|-X|-d|-s|-x|--|-O0|-O1|-O2|-O3"); take_words(1)) {
+    for (; at("-H|-L|-P|-E|-X|-d|-s|-x|-f|--|-O0|-O1|-O2|-O3"); take_words(1)) {
       command_.follows_roots = command_.follows_roots || at("-H|-L");
       command_.follows_links = command_.follows_links || at("-L");
       command_.depth_first = command_.depth_first || at("-d");

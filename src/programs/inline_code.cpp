@@ -32,7 +32,7 @@ void describe_code(const Code& code, Call& call, const VariableLookup& variable)
   if (code.language == Language::shell || code.language == Language::sql || code.text.text.empty()) return;
   call.budget.spend_on_text(code.text.text.size(), call.span);
   const std::string_view text = code::masked(call.arena, code.text);
-  if (!code::may_act(code.language, text)) return;
+  if (code.is_read || !code::may_act(code.language, text)) return;
   code::Process process(code, call, variable);
   const CodeParser parse = parser_of(code.language);
   if (parse == nullptr) return process.note_unread("its language is not read");

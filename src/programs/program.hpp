@@ -46,6 +46,8 @@ struct Code {
   const Word* path = nullptr;
   /// It is in another language than the shell's, and was read from disk. Its spans are offsets into the file.
   bool is_on_disk = false;
+  /// The program's describer has listed what it starts.
+  bool is_read = false;
 };
 
 /// Tasks that a runner finds in a project's files. The lists are those of `tasks::TaskCall`.

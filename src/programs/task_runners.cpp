@@ -38,15 +38,9 @@ const Word* make_directory(Call& call) {
 
 void describe_make(Call& call) {
   if (call.args.has("-q|--question|-t|--touch|-v|--version")) return;
-  // The number after `-j` is optional, and so may be a word of its own.
-  const bool takes_number = call.args.has("-j|--jobs|-l|--load-average|--max-load");
-  List<Word> operands(call.arena);
-  for (const Word& word : call.args.operands) {
-    if (!takes_number || word.text.find_first_not_of("0123456789.") != npos) operands.add(word);
-  }
   const TaskLaunch tasks{.runner = Runner::make,
                          .files = option_values(call, "-f|--file|--makefile"),
-                         .operands = operands.items(),
+                         .operands = call.args.operands,
                          .options = {.dry_run = call.args.has("-n|--just-print|--dry-run|--recon"),
                                      .always_make = call.args.has("-B|--always-make"),
                                      .environment_overrides = call.args.has("-e|--environment-overrides")}};

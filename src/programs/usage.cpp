@@ -107,6 +107,13 @@ ProgramUsage read_usage(Arena& arena, std::string_view name, std::span<const Wor
                         std::span<const Assignment> environment, std::span<const NamedProgram> configured,
                         const IsNoOption& is_no_option) {
   ProgramUsage usage{.name = name, .program = find_program(name, configured)};
+  // On a case-blind disk `RM` starts rm.
+  const bool is_respelled = usage.program == nullptr && !name.starts_with('$') && lower_case(name) != name &&
+                            find_program(lower_case(name), configured) != nullptr;
+  if (is_respelled) {
+    usage.name = arena.keep_text(lower_case(name));
+    usage.program = find_program(usage.name, configured);
+  }
   if (usage.program != nullptr && !usage.program->alias_of.empty()) {
     usage.name = usage.program->alias_of;
     usage.program = find_program(usage.name, configured);
@@ -125,7 +132,8 @@ ProgramUsage read_usage(Arena& arena, std::string_view name, std::span<const Wor
     usage.side_effects = std::max(usage.side_effects, SideEffects::unproven);
   }
   // A project's script may have the name of a program.
-  if (!usage.program->configured && !names_installed_program(argv.front())) usage.side_effects = SideEffects::any;
+  if (is_respelled || (!usage.program->configured && !names_installed_program(argv.front())))
+    usage.side_effects = SideEffects::any;
   if (std::ranges::any_of(environment, changes_what_runs)) {
     usage.side_effects = std::max(usage.side_effects, SideEffects::unproven);
   }

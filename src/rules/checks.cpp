@@ -27,6 +27,7 @@ constexpr Check kChecks[] = {
     check_http,
     check_secrets,
     check_guard,
+    check_unknown_programs,
 };
 // clang-format on
 

@@ -25,5 +25,6 @@ Matches check_git_settings(const RuleContext& context);
 Matches check_http(const RuleContext& context);
 Matches check_secrets(const RuleContext& context);
 Matches check_guard(const RuleContext& context);
+Matches check_unknown_programs(const RuleContext& context);
 
 }  // namespace argvet

@@ -11,10 +11,16 @@ constexpr std::string_view kSystemDirectories =
     "usr|"
     "/var|/usr/bin|/usr/include|/usr/lib|/usr/lib64|/usr/libexec|/usr/local|/usr/local/bin|/usr/local/lib|/usr/sbin|"
     "/usr/share|/var/lib|/var/log|/nix/store|/opt/homebrew|/Applications|/Library|/System|/Users|/Volumes|/private|"
-    "/private/etc|/private/var|/mnt/c";
+    "/mnt/c";
+
+/// A Mac's disk, and a Windows drive, take a name in any letter case.
+bool may_spell(const Path& path, std::string_view place) {
+  return path.may_name(place) ||
+         (path.fixed() && equal_ignoring_case(without_private(path.text), without_private(place)));
+}
 
 bool may_name_or_hold(const Path& path, std::string_view folder) {
-  for (; !path.may_name(folder); folder = parent_of(folder)) {
+  for (; !may_spell(path, folder); folder = parent_of(folder)) {
     if (folder == "/") return false;
   }
   return true;
@@ -30,11 +36,11 @@ Protection named_protection(const RuleContext& context, const Path& path, Machin
   const Environment& environment = context.request.environment;
   const bool local = machine == Machine::local;
   if (path.text == "/") return {"the root directory"};
-  if (path.may_name(local ? environment.home : kRemoteHome)) return {"the home directory"};
+  if (may_spell(path, local ? environment.home : kRemoteHome)) return {"the home directory"};
   for (const std::string_view directory : Split(kSystemDirectories, '|')) {
-    if (path.may_name(directory)) return {"a system directory"};
+    if (may_spell(path, directory)) return {"a system directory"};
   }
-  if (!path.has_unknown && is_one_of(parent_of(path.text), "/home|/Users")) return {"a home directory"};
+  if (!path.has_unknown && is_one_of(lower_case(parent_of(path.text)), "/home|/users")) return {"a home directory"};
   if (const std::optional<std::string_view> below = below_windows_drive(path.text)) {
     if (below->empty() || is_one_of(*below, "/Users|/Windows|/Program Files"))
       return {"a Windows drive or system directory"};
@@ -47,18 +53,25 @@ Protection named_protection(const RuleContext& context, const Path& path, Machin
   if (path.may_name(tree)) return {"the working tree", true};
   if (may_name_or_hold(path, tree)) return {"a parent of the working tree"};
   for (const std::string_view part : {"/.git", "/.git/objects", "/.git/refs"}) {
-    if (path.may_name(concat({tree, part}))) return {"the repository's history"};
+    if (may_spell(path, concat({tree, part}))) return {"the repository's history"};
   }
   return {};
 }
 
 }  // namespace
 
+std::string_view without_private(std::string_view path) {
+  constexpr std::string_view kPrivate = "/private";
+  if (!path.starts_with(kPrivate)) return path;
+  const std::string_view rest = path.substr(kPrivate.size());
+  return is_within(rest, "/etc") || is_within(rest, "/tmp") || is_within(rest, "/var") ? rest : path;
+}
+
 std::string_view project_tree(const RuleContext& context) {
   const Environment& environment = context.request.environment;
   const std::string_view tree = context.inspector.working_tree();
-  const bool is_no_project =
-      is_within(environment.home, tree) || tree == environment.temp_dir || is_one_of(tree, kSystemDirectories);
+  const bool is_no_project = is_within(environment.home, tree) || tree == environment.temp_dir ||
+                             is_one_of(without_private(tree), kSystemDirectories);
   return is_no_project ? std::string_view{} : tree;
 }
 
@@ -68,7 +81,8 @@ Protection protection_of(const RuleContext& context, const Path& path, Machine m
   if (path.has_pattern && is_one_of(base_name(path.text), "*|**|*.*|?*|.*|.[!.]*|.[^.]*|.??*")) {
     Path folder = path;
     folder.text = parent_of(path.text);
-    Protection protection = folder.text == "/tmp" ? Protection{} : named_protection(context, folder, machine);
+    Protection protection =
+        without_private(folder.text) == "/tmp" ? Protection{} : named_protection(context, folder, machine);
     protection.contents_only = true;
     const bool hidden_only = base_name(path.text).starts_with('.');
     if (!protection.what.empty() && !(hidden_only && protection.is_working_tree)) return protection;

@@ -56,6 +56,15 @@ bool mark_kin(std::vector<RunningProcess>& processes) {
   }
 }
 
+/// A Mac's disk takes a name in any letter case, but git knows it in one. `path` exists and holds no link.
+std::string stored_spelling(std::string path) {
+#ifdef __APPLE__
+  char stored[PATH_MAX];
+  if (realpath(path.c_str(), stored) != nullptr && equal_ignoring_case(stored, path)) return stored;
+#endif
+  return path;
+}
+
 /// Resolves links from the top down, so that what does not exist costs nothing, and asks about each entry once.
 class LinkResolver {
  public:
@@ -74,7 +83,7 @@ class LinkResolver {
         if (size >= 0 || errno != EINVAL) return normal_path(next, concat({".", rest}));
         no_links_.insert(next);
       }
-      resolved = std::move(next);
+      resolved = stored_spelling(std::move(next));
     }
     return resolved;
   }

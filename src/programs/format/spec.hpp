@@ -19,6 +19,8 @@ struct Syntax {
   std::string_view valued;
   /// Options whose value is optional, and so always attached.
   std::string_view attached;
+  /// Options whose value is optional: attached, or the next word if that is a number, as for `make -j`.
+  std::string_view numeric;
   /// Long options without a value. If there are any, a unique prefix stands for a long option, as in git and GNU tools.
   std::string_view abbreviated;
   /// Options end at this operand, counting from 1 after the subcommand. With 0 they may stand anywhere before `--`.

@@ -9,11 +9,9 @@ namespace argvet {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view Syntax::*> kFlagLists[] = {
-    {"value_flags", &Syntax::valued},
-    {"attached_value_flags", &Syntax::attached},
-    {"abbreviated_flags", &Syntax::abbreviated},
-    {"final_flags", &Syntax::final},
-    {"help_flags", &Syntax::help}};
+    {"value_flags", &Syntax::valued},   {"attached_value_flags", &Syntax::attached},
+    {"number_flags", &Syntax::numeric}, {"abbreviated_flags", &Syntax::abbreviated},
+    {"final_flags", &Syntax::final},    {"help_flags", &Syntax::help}};
 
 /// In the order in which they take effect.
 constexpr std::pair<std::string_view, WordRole> kRoles[] = {

@@ -10,6 +10,7 @@ class NamedDatabase(LookingTest):
                     "printf 'use `shop`\\nDELETE FROM users' | mysql app_test", "psql app_test -c '\\c shop' -c 'DROP TABLE users'",
                     "sqlcmd -d app_test -Q 'DROP TABLE shop.dbo.users'", "PGDATABASE=app_test psql shop -c 'DROP TABLE users'",
                     "mongosh app_test --eval 'db.getSiblingDB(\"shop\").dropDatabase()'",
+                    "mongosh --tlsCAFile app_test shop --eval 'db.dropDatabase()'",
                     "mongosh app_test --eval 'use shop' --eval 'db.users.drop()'",
                     "mongosh app_test --eval 'names.forEach(n => db.getSiblingDB(n).dropDatabase())'",
                     "mongosh shop --eval 'db.getSiblingDB(\"app_test\").a.find(); db.users.drop()'")

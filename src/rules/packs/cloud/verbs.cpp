@@ -15,8 +15,13 @@ std::optional<Match> refine_deleting_verb(const RuleContext& /*context*/, const 
       "execute|ssh";
   // Without such a word, the pattern has matched by its options.
   const std::span<const Word> words = invocation.args.operands;
-  const auto verb = std::ranges::find_if(words, [&](const Word& word) { return word.is(kDeleting); });
-  if (verb == words.end()) return match;
+  // In doctl, `d` stands for `delete`, but first for the groups `databases` and `compute droplet`.
+  const std::size_t groups = std::min<std::size_t>(invocation.args.operand_is(0, "compute") ? 2 : 1, words.size());
+  const bool has_letters = invocation.runs("doctl");
+  const auto verb = std::ranges::find_if(words, [&](const Word& word) {
+    return word.is(kDeleting) || (has_letters && word.is("d") && &word >= words.data() + groups);
+  });
+  if (verb == words.end()) return keep_if(!has_letters, match);
   // gcloud also has a group that is named `deploy`.
   const std::size_t group = invocation.args.operand_is(0, "alpha|beta") ? 1 : 0;
   return keep_if(std::none_of(words.begin(), verb,

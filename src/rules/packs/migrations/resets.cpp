@@ -9,6 +9,8 @@
 namespace argvet {
 namespace {
 
+constexpr std::size_t kMostDotenvBytes = 1 << 16;
+
 /// Without `.env.testing`, Laravel's testing environment falls back on the database of `.env`.
 bool has_laravel_test_settings(const RuleContext& context, const Invocation& artisan) {
   return context.workspace != nullptr && artisan.machine == Machine::local && artisan.directory.fixed() &&
@@ -40,6 +42,20 @@ std::optional<Match> refine_framework_reset(const RuleContext& context, const In
   const std::string_view variable = invocation.program != nullptr ? invocation.program->stage_variable : "";
   const std::string_view chosen = option != nullptr ? option->text : variable.empty() ? "" : set(variable);
   return keep_if(takes_all || chosen != "test", match);
+}
+
+std::optional<Match> refine_application_key(const RuleContext& context, const Invocation& invocation,
+                                            const Match& match) {
+  if (context.workspace == nullptr || invocation.machine != Machine::local || !invocation.directory.fixed())
+    return std::nullopt;
+  const std::string path = normal_path(invocation.directory.text, ".env");
+  context.budget.spend(cost::kFileRead + cost::skim(context.trace.effects.size()), invocation.span);
+  // A new project copies `.env.example` first.
+  const bool is_new = std::ranges::any_of(context.trace.effects, [&](const Effect& effect) {
+    return effect.access == Access::write && effect.invocation < match.invocation && effect.path.text == path;
+  });
+  const std::string text = "\n" + context.workspace->read_file(path, kMostDotenvBytes).value_or("");
+  return keep_if(!is_new && matches_one_of(text, "*\nAPP_KEY=[A-Za-z0-9]*|*\nAPP_KEY=[\"'][A-Za-z0-9]*"), match);
 }
 
 std::optional<Match> refine_shadow_database(const RuleContext& /*context*/, const Invocation& invocation,

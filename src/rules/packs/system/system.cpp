@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "rules/checks.hpp"
 
 // Changes to a machine's own set-up.
@@ -36,6 +37,14 @@ const Word* new_table(const RuleContext& context, const Invocation& crontab) {
 std::optional<Match> refine_lasting_machine(const RuleContext& /*context*/, const Invocation& invocation,
                                             const Match& match) {
   return keep_if(invocation.machine != Machine::throwaway, match);
+}
+
+std::optional<Match> refine_shared_server(const RuleContext& /*context*/, const Invocation& invocation,
+                                          const Match& match) {
+  const Word* socket = Arguments{.options = invocation.args.globals}.value("-L|-S");
+  const bool is_own = (socket != nullptr && base_name(socket->text) != "default") ||
+                      invocation.variable(invocation.runs("pm2") ? "PM2_HOME" : "TMUX_TMPDIR") != nullptr;
+  return keep_if(!is_own && invocation.machine != Machine::throwaway, match);
 }
 
 std::optional<Match> refine_crontab_replacement(const RuleContext& context, const Invocation& invocation,
