@@ -89,7 +89,7 @@ class Replacement {
   /// Whether it writes into the file that a link leads to, and does not replace the link.
   bool follows_links() const {
     return write_.other == nullptr ||
-           !(look_.invocation.has(Trait::links_files) || look_.invocation.runs("mv|install|rsync"));
+           !(look_.invocation.has(Trait::links_files) || look_.invocation.has(Trait::replaces_links));
   }
 
   std::string landing_of(const std::string& source) const {

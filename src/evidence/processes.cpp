@@ -204,7 +204,7 @@ std::optional<std::vector<ProcessRow>> rows_of(Inspector& inspector, std::span<c
       return filter == pipeline[1] && search->by != ProcessSearch::By::port ? std::nullopt : rows;
     }
     // Once a column is cut out, what is left of a row is not what the next filter would see.
-    if (filter->runs("awk|cut|sed") || filter->args.has("-o")) break;
+    if (filter->has(Trait::rewrites_lines) || filter->args.has("-o")) break;
   }
   return rows;
 }

@@ -29,6 +29,14 @@ std::string_view without_login(std::string_view address) {
   return address.substr(0, lower_case(address).find("password="));
 }
 
+/// As `"$url"` does after `url=$PROD_URL`.
+bool holds_production_variable(const Word& word) {
+  return std::ranges::any_of(word.parts, [](const Part& part) {
+    return part.unknown != nullptr && part.unknown->source == Unknown::Source::variable &&
+           !production_word(part.unknown->name).empty();
+  });
+}
+
 const Word* chosen_earlier(Inspector& inspector, int index, std::string_view name) {
   const Invocation& user = inspector.trace.at(index);
   inspector.budget.spend(cost::search(static_cast<std::size_t>(index)), user.span);
@@ -93,6 +101,15 @@ std::string current_kube_context(Inspector& inspector, int index) {
   return "";
 }
 
+/// Null if the invocation names another kubeconfig, or a cluster.
+const Word* standing_kube_context(Inspector& inspector, int index) {
+  const Invocation& invocation = inspector.trace.at(index);
+  if (invocation.args.has("--kubeconfig|--cluster|--server") || invocation.variable("KUBECONFIG") != nullptr)
+    return nullptr;
+  const std::string_view name = inspector.arena.keep_text(current_kube_context(inspector, index));
+  return inspector.arena.keep(literal_word(inspector.arena, name, invocation.span));
+}
+
 }  // namespace
 
 std::string_view production_word(std::string_view text) {
@@ -115,9 +132,10 @@ const Word* production_target(Inspector& inspector, int index) {
       const Word* target = nullptr;
       for (auto each = choices.begin(); each != choices.end() && target == nullptr; ++each)
         target = selected_target(inspector, index, *each);
+      if (target == nullptr && choices.back().flags == "kube-context") target = standing_kube_context(inspector, index);
       if (target == nullptr) continue;
       inspector.budget.spend_on_text(target->text.size(), target->span);
-      if (!production_word(target->text).empty()) return target;
+      if (!production_word(target->text).empty() || holds_production_variable(*target)) return target;
     }
   }
   return nullptr;

@@ -10,7 +10,8 @@ constexpr std::string_view kSystemDirectories =
     "/bin|/boot|/dev|/etc|/home|/lib|/lib32|/lib64|/media|/mnt|/nix|/opt|/proc|/root|/run|/sbin|/snap|/srv|/sys|/tmp|/"
     "usr|"
     "/var|/usr/bin|/usr/include|/usr/lib|/usr/lib64|/usr/libexec|/usr/local|/usr/local/bin|/usr/local/lib|/usr/sbin|"
-    "/usr/share|/var/lib|/var/log|/nix/store|/opt/homebrew|/Applications|/Library|/System|/Users|/Volumes|/private|"
+    "/usr/share|/var/lib|/var/log|/var/root|/nix/store|/opt/homebrew|/Applications|/Library|/System|/Users|/Volumes|/"
+    "private|"
     "/mnt/c";
 
 /// A Mac's disk, and a Windows drive, take a name in any letter case.

@@ -18,7 +18,8 @@ class ConfiguredPrograms(LookingTest):
         self.as_user(EXAMPLE)
         self.expect("allow", "peek README.md; git reset --hard", "shopctl -c a logs; git reset --hard", "purge build",
                     "with-env -e prod ls -R ~")
-        self.expect("ask", "shopctl sync; git reset --hard", "kc delete namespace shop")
+        self.expect("warn", "shopctl sync; git reset --hard")
+        self.expect("ask", "kc delete namespace shop")
         self.expect("block", "with-env -e prod rm -rf ~", "with-env --env=prod git push --force", "purge ~")
         self.make_untidy()
         self.expect("ask", "purge notes")
@@ -41,7 +42,7 @@ class ConfiguredPrograms(LookingTest):
         self.write(".git/info/exclude", ".argvet.json\n")
         self.write(".argvet.json", EXAMPLE)
         self.expect("block", "purge ~")
-        self.expect("ask", "peek README.md; git reset --hard")
+        self.expect("warn", "peek README.md; git reset --hard")
         self.assertIn("loosens this", self.check("peek README.md; git reset --hard")["notes"][0])
 
     def test_a_project_cannot_disguise_a_built_in_program(self):

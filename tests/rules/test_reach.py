@@ -33,6 +33,14 @@ class Keys(LookingTest):
         self.expect("allow", "php artisan key:generate --show")
 
 
+class Production(LookingTest):
+    def test_the_current_kubernetes_context(self):
+        self.write("../.kube/config", "kind: Config\ncurrent-context: shop-prod\n")
+        self.expect("ask", "kubectl apply -f k8s", "helm upgrade shop .", saying="`shop-prod`")
+        self.expect("allow", "kubectl get pods", "kubectl --context dev apply -f k8s", "KUBECONFIG=dev kubectl apply -f k8s",
+                    "kubectx dev && kubectl apply -f k8s")
+
+
 class Manual(LookingTest):
     def test_the_make_deploy_example(self):
         manual = (ROOT / "docs/configuration.md").read_text(encoding="utf-8")

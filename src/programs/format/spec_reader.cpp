@@ -331,15 +331,22 @@ class SpecReader {
   }
 
   void read_subcommands(const JsonPlace& place, const ProgramForm& general) {
-    std::vector<std::string_view> paths;
-    place.members([&](std::string_view path, const JsonPlace& field) {
-      if (path.empty() || trim(path) != path) field.fail("a name must not be empty");
-      for (const std::string_view choices : Split(path, ' ')) check_names(field, choices, false);
-      paths.push_back(arena_.keep_text(path));
+    struct Entry {
+      std::string_view path;
+      std::string_view key;
+    };
+    std::vector<Entry> entries;
+    place.members([&](std::string_view key, const JsonPlace& field) {
+      if (key.empty()) field.fail("a name must not be empty");
+      for (const std::string_view path : Split(key, ',')) {
+        if (trim(path).empty()) field.fail("a name must not be empty");
+        for (const std::string_view choices : Split(trim(path), ' ')) check_names(field, choices, false);
+        entries.push_back({arena_.keep_text(trim(path)), arena_.keep_text(key)});
+      }
     });
     // A longer path is tried first.
-    std::ranges::stable_sort(paths, std::ranges::greater{}, depth_of);
-    for (const std::string_view path : paths) read_subcommand(member_of(place, path), path, general);
+    std::ranges::stable_sort(entries, std::ranges::greater{}, [](const Entry& entry) { return depth_of(entry.path); });
+    for (const Entry& entry : entries) read_subcommand(member_of(place, entry.key), entry.path, general);
   }
 
   void read_subcommand(const JsonPlace& place, std::string_view path, const ProgramForm& general) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/glob.hpp"
+#include "evidence/production.hpp"
 #include "rules/checks.hpp"
 
 // Removing containers, volumes and the objects of a cluster.
@@ -96,13 +97,10 @@ std::string_view kind_in(std::string_view manifest, std::string_view kinds) {
   return {};
 }
 
-bool names_production(const Invocation& kubectl) {
-  return std::ranges::any_of(kubectl.args.options, [](const Option& option) {
-    return option.value != nullptr && is_one_of(option.name, "-n|--namespace|--context|--cluster|--kubeconfig") &&
-           matches_one_of(option.value->text,
-                          "prod|prod[-_.0-9]*|*[-_/.]prod|*[-_/]prod[-_.]*|*production*|kube-system") &&
-           !matches_one_of(option.value->text, "*non-prod*|*pre-prod*");
-  });
+bool is_vital(const RuleContext& context, int index) {
+  const Word* space = context.trace.at(index).args.value("-n|--namespace");
+  return (space != nullptr && space->is("kube-system")) ||
+         evidence::production_target(context.inspector, index) != nullptr;
 }
 
 }  // namespace
@@ -184,16 +182,16 @@ std::optional<Match> refine_kubectl_manifest(const RuleContext& context, const I
   }
   match.detail = "It deletes what serves an application, until the manifest is applied again.";
   match.replaces_why = true;
-  if (!names_production(invocation)) match.at_most = Verdict::warn;
+  if (!is_vital(context, match.invocation)) match.at_most = Verdict::warn;
   return keep_if(serves, match);
 }
 
-std::optional<Match> refine_kubectl_outage(const RuleContext& /*context*/, const Invocation& invocation,
+std::optional<Match> refine_kubectl_outage(const RuleContext& context, const Invocation& invocation,
                                            const Match& candidate) {
   Match match = candidate;
   const bool loses_pods = invocation.args.operand_is(0, "drain|adm") &&
                           invocation.args.has("--force|--delete-emptydir-data|--delete-local-data");
-  if (!loses_pods && !names_production(invocation)) match.at_most = Verdict::warn;
+  if (!loses_pods && !is_vital(context, match.invocation)) match.at_most = Verdict::warn;
   return keep_if(!is_dry_run(invocation) &&
                      (!invocation.args.operand_is(0, "delete") || !kind_among(invocation, kServingKinds).empty()),
                  match);

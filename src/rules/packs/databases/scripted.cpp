@@ -27,6 +27,7 @@ constexpr Hazard kHazards[] = {
     {"rails", "connection.truncate", {rule::kOrmDeleteAll, "truncate"}},
     {"rails", "connection.drop_table", {rule::kOrmDeleteAll, "drop_table"}},
     {"django-admin", ".objects.all().delete(|.objects.filter().delete(", {rule::kOrmDeleteAll, "delete"}},
+    {"flask", "db.drop_all(|.query.delete(", {rule::kOrmDeleteAll, "drop_all or delete"}},
     {"artisan", "::truncate(|->truncate(", {rule::kOrmDeleteAll, "truncate"}},
     {"artisan", "::query()->delete(|::table('')->delete()", {rule::kOrmDeleteAll, "delete"}},
     {"artisan", "Schema::drop(|Schema::dropIfExists(|Schema::dropAllTables(", {rule::kOrmDeleteAll, "Schema::drop"}},
@@ -39,9 +40,12 @@ constexpr std::string_view kWriteShapes =
     ".createUser(|.create_user(|.save(|.save!|.bulk_|_or_create(|_create_by|->update(|->delete(|->insert(|->save(|::"
     "create(|"
     "::destroy(";
-/// The calls whose first argument is SQL.
+/// The calls that hand SQL to the database, and how such SQL starts if it changes anything.
 constexpr std::string_view kSqlCalls =
-    "execute|executescript|exec|exec_query|exec_update|exec_delete|query|statement|unprepared|delete|update|insert";
+    "execute|exec_|.exec(|.query|.raw(|::statement(|::unprepared(|DB::delete(|DB::update(|DB::insert(";
+constexpr std::string_view kSqlStarts =
+    "drop *|truncate *|delete from *|update * set *|alter table *|insert into *|create table *|create index "
+    "*|begin;*|set *;*";
 constexpr std::string_view kRedisWrites =
     "set|setex|setnx|mset|getset|getdel|append|del|unlink|expire|persist|rename|move|restore|incr*|decr*|hset*|hmset|"
     "hdel|"
@@ -68,7 +72,8 @@ struct Outline {
   }
 };
 
-/// Adds the string or Ruby here-document that `rest` starts with, and returns its length. 0 if there is none.
+/// Adds the string or Ruby's here-document or `%q{}` that `rest` starts with, and returns its length. 0 if there is
+/// none.
 std::size_t take_string(std::string_view rest, Outline& outline) {
   std::string_view closer = rest.substr(0, rest.starts_with(R"(""")") || rest.starts_with("'''") ? 3 : 1);
   std::size_t start = closer.size();
@@ -76,6 +81,9 @@ std::size_t take_string(std::string_view rest, Outline& outline) {
     for (start = 3; start < rest.size() && is_name_char(rest[start]);) ++start;
     closer = rest.substr(3, start - 3);
     start = std::min(rest.find('\n'), rest.size());
+  } else if (matches_one_of(rest.substr(0, 3), "%[qQ][({]")) {
+    closer = rest[2] == '(' ? ")" : "}";
+    start = 3;
   } else if (!contains("'\"`", rest.front())) {
     return 0;
   }
@@ -228,8 +236,9 @@ ScriptedWork scripted_work(const Trace& trace, const Invocation& client, Budget&
     if (client.runs("cypher-shell") && deletes_every_node(script)) work.losses.push_back({rule::kDatabaseWipe});
     const Outline outline = outline_of(script, client.has(Trait::hash_comments) ? "#" : "//");
     work.writes = work.writes || holds(outline.text, kWriteShapes);
+    const bool runs_sql = client.has(Trait::has_console) && holds(outline.text, kSqlCalls);
     for (const Outline::String& string : outline.strings) {
-      if (client.has(Trait::has_console) && is_one_of(outline.call_of(string), kSqlCalls))
+      if (runs_sql && matches_one_of(lower_case(trim(string.value)), kSqlStarts))
         work.statements.push_back(string.value);
     }
     if (client.runs("mongosh")) std::ranges::copy(databases_named(script, outline), std::back_inserter(databases));

@@ -3,6 +3,7 @@
 #include "base/glob.hpp"
 #include "base/paths.hpp"
 #include "rules/pack_names.hpp"
+#include "rules/places.hpp"
 
 namespace argvet {
 namespace {
@@ -44,12 +45,13 @@ std::optional<RuleId> vital_file_rule(const RuleContext& context, const Effect& 
   if (!destroys || !path.rooted || effect.search != nullptr) return std::nullopt;
   if (is_raw_device(effect)) return rule::kWriteRawDevice;
   if (effect.access == Access::edit) return std::nullopt;
-  if (is_one_of(path.text, kSystemFiles)) return rule::kOverwriteSystemFile;
+  if (is_one_of(lower_case(without_private(path.text)), kSystemFiles)) return rule::kOverwriteSystemFile;
   const std::string_view home = home_around(path.text, context.request.environment.home);
   if (!is_below(path.text, home) || path.text[home.size() + 1] != '.') return std::nullopt;
   const auto may_be_one_of = [&](std::string_view names) {
     for (const std::string_view name : Split(names, '|')) {
-      if (path.text.substr(home.size() + 1) == name || path.may_name(concat({home, "/", name}))) return true;
+      if (equal_ignoring_case(path.text.substr(home.size() + 1), name) || path.may_name(concat({home, "/", name})))
+        return true;
     }
     return false;
   };
