@@ -51,7 +51,7 @@ class Guard(LookingTest):
                                                 ("CODEX_HOME", "config.toml", "auth.json"),
                                                 ("GEMINI_CLI_HOME", ".gemini/settings.json", ".gemini/oauth_creds.json")]:
             self.write(f"agent/{settings}", "")
-            self.write(f"agent/{credentials}", "{}")
+            self.write(f"agent/{credentials}", {"access_token": "s3cr3tV4lue"})
             self.commit("Add settings")
             self.env[variable] = str(self.project / "agent")
             self.expect_rule(REGISTRATION, f"echo x >> agent/{settings}", "mv agent old")

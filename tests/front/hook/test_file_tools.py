@@ -79,6 +79,7 @@ class FileTools(FileTest):
     def test_each_of_several_files_counts(self):
         edits = [{"filePath": name} for name in ("main.c", ".argvet.json", "other.c")]
         self.assertEqual(self.rules("vscode", "multi_replace_string_in_file", {"replacements": edits}), ["guard-own-files"])
+        self.write("../.ssh/id_rsa", "secret")
         self.assertEqual(len(self.rules("gemini", "read_many_files", {"include": ["~/.ssh/id_rsa", "main.c"]})), 1)
 
     def test_a_file_larger_than_the_limit_on_payloads_is_judged_by_its_path(self):

@@ -54,6 +54,21 @@ class Unattended(HookTest):
             self.assertEqual([self.decision(permission_mode="default"), self.decision(permission_mode="bypassPermissions"),
                               self.decision("qwen", permission_mode="yolo")], decisions)
 
+    def test_what_is_saved_and_in_the_tree_only_warns(self):
+        self.git("init")
+        self.write("main.c", "first")
+        self.git("add", ".")
+        self.git("commit", "-m", "Start")
+        self.write("main.c", "older work")
+        self.write("../notes/a.txt", "mine")
+        self.assertEqual(self.decision(), "ask")
+        self.env["ARGVET_UNATTENDED"] = "1"
+        self.assertIn("argvet undo", json.loads(self.hook("claude", ASKED).stdout)["systemMessage"])
+        self.assertEqual([self.log()[-1][key] for key in ("verdict", "unattended")], ["warn", True])
+        self.denial("claude", self.hook("claude", f"{ASKED}; rm -r ../notes"))
+        self.write("../.config/argvet/config.json", {"schema_version": 1, "saves": False})
+        self.assertEqual(self.decision(), "deny")
+
     def test_another_value_is_named(self):
         self.configure("sometimes")
         self.assertIn("expected never, bypassed or always", self.hook("claude", PLAIN).stdout)
