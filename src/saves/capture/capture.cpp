@@ -6,7 +6,6 @@
 
 #include "base/paths.hpp"
 #include "evidence/disposable.hpp"
-#include "saves/capture/fingerprint.hpp"
 #include "saves/capture/listing.hpp"
 #include "saves/capture/repository.hpp"
 #include "saves/capture/walk.hpp"
@@ -67,14 +66,14 @@ void Capture::list(const std::vector<std::string>& tops, std::vector<Footprint::
   list_elsewhere();
 }
 
-std::uint64_t Capture::fingerprint_of(const std::string& top, const Snapshot& last) {
+Fingerprint Capture::fingerprint_of(const std::string& top, const Snapshot& last) {
   // Walking must leave git most of the time.
   const Deadline now = std::chrono::steady_clock::now();
   const Deadline deadline = now + (listing_deadline_ - now) * 2 / 5;
-  std::uint64_t fingerprint = fingerprint_of_tree(top, last, moment_, deadline);
+  Fingerprint fingerprint = fingerprint_of_tree(top, last, moment_, deadline);
   for (const std::string& folder : git_folders_of(top)) {
-    git_fingerprints_.emplace_back(folder, fingerprint_of_git_folder(folder, moment_, deadline));
-    fingerprint = combined(fingerprint, git_fingerprints_.back().second);
+    git_fingerprints_[folder] = fingerprint_of_git_folder(folder, moment_, deadline);
+    fingerprint = combined(fingerprint, git_fingerprints_[folder]);
   }
   return fingerprint;
 }
@@ -85,20 +84,20 @@ void Capture::list_tree_at(const std::string& top, std::deque<std::string>& wait
   Area& area = tree.area;
   if (area.strikes >= kMostStrikes && std::abs(began_ - area.struck) < kRestAfterStrikes) return;
 
-  std::uint64_t fingerprint = area.version == 0 ? 0 : fingerprint_of(top, tree.last);
-  if (fingerprint != 0 && fingerprint == area.fingerprint) {
+  Fingerprint fingerprint = area.version == 0 ? Fingerprint() : fingerprint_of(top, tree.last);
+  if (fingerprint.matches(area.fingerprint)) {
     tree.now = tree.last;
   } else if (std::optional<Snapshot> listed = list_tree(top, places_.state_folder(), listing_deadline_)) {
     tree.now = *std::move(listed);
     if (area.version == 0 || !passes_over_the_same(tree.last, tree.now)) fingerprint = fingerprint_of(top, tree.now);
     // git may work again next time.
-    if (tree.now.head() == nullptr && !tree.now.all(Entry::Kind::git_folder).empty()) fingerprint = 0;
+    const bool git_failed = tree.now.head() == nullptr && !tree.now.all(Entry::Kind::git_folder).empty();
+    area.fingerprint = git_failed ? 0 : fingerprint.to_keep();
   } else {
     // Only the first tree had all the time to itself.
     if (areas_.empty()) struck_.push_back(area);
     return;
   }
-  area.fingerprint = fingerprint;
   area.strikes = 0;
   for (const Entry& nested : tree.now.all(Entry::Kind::nested)) waiting.push_back(join(top, nested.name));
   areas_.push_back(std::move(tree));
@@ -113,10 +112,9 @@ void Capture::list_git_folders() {
       const bool is_at_stake = std::ranges::any_of(targets_, [&](const Footprint::Target& target) {
         return is_within(target.path, folder) || is_within(folder, target.path);
       });
-      const auto known = std::ranges::find(git_fingerprints_, folder, &std::pair<std::string, std::uint64_t>::first);
-      const std::uint64_t fingerprint = known == git_fingerprints_.end() ? 0 : known->second;
+      const Fingerprint fingerprint = git_fingerprints_[folder];
       if (Area area = store_.index().area(Area::Kind::git_folder, folder);
-          !is_at_stake && fingerprint != 0 && fingerprint == area.fingerprint) {
+          !is_at_stake && fingerprint.matches(area.fingerprint)) {
         areas_.push_back({.area = std::move(area), .is_unread = true});
         continue;
       }
@@ -124,7 +122,7 @@ void Capture::list_git_folders() {
       CapturedArea captured = open(Area::Kind::git_folder, folder);
       captured.now = list_git_folder(folder, is_at_stake ? static_cast<std::int64_t>(limits_.save_bytes) : unasked,
                                      listing_deadline_);
-      captured.area.fingerprint = has_passed(listing_deadline_) ? 0 : fingerprint;
+      captured.area.fingerprint = has_passed(listing_deadline_) ? 0 : fingerprint.to_keep();
       areas_.push_back(std::move(captured));
     }
   }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "base/save_limits.hpp"
 #include "base/saved_work.hpp"
+#include "saves/capture/fingerprint.hpp"
 #include "saves/capture/places.hpp"
 #include "saves/store/store.hpp"
 
@@ -48,7 +48,7 @@ class Capture {
 
   CapturedArea open(Area::Kind kind, const std::string& top);
   void list_tree_at(const std::string& top, std::deque<std::string>& waiting);
-  std::uint64_t fingerprint_of(const std::string& top, const Snapshot& last);
+  Fingerprint fingerprint_of(const std::string& top, const Snapshot& last);
   void list_elsewhere();
   void list_git_folders();
   bool is_listed(const std::string& path) const;
@@ -69,7 +69,7 @@ class Capture {
   std::deque<CapturedArea> areas_;
   /// The trees that took too long.
   std::vector<Area> struck_;
-  std::vector<std::pair<std::string, std::uint64_t>> git_fingerprints_;
+  std::map<std::string, Fingerprint> git_fingerprints_;
   std::string problem_;
 };
 

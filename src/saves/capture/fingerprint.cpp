@@ -29,7 +29,7 @@ class FingerprintSum {
   FingerprintSum(NameSet passed_over, Time moment, Deadline deadline)
       : passed_over_(std::move(passed_over)), moment_(moment), deadline_(deadline) {}
 
-  std::uint64_t result() const { return is_sound_ ? sum_ | 1 : 0; }
+  Fingerprint result() const { return {is_whole_ ? sum_ | 1 : 0, is_settled_}; }
 
   /// Adds what `name` in the open folder `parent` holds, down to `depth` folders below it.
   void add_folder(int parent, const char* name, int depth) {
@@ -37,15 +37,14 @@ class FingerprintSum {
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(folder < 0 ? nullptr : fdopendir(folder), closedir);
     if (!listing) {
       if (folder >= 0) close(folder);
-      is_sound_ = is_sound_ && (errno == ENOENT || errno == EACCES);
+      is_whole_ = is_whole_ && (errno == ENOENT || errno == EACCES);
       return;
     }
     struct stat status {};
-    if (has_passed(deadline_) || fstat(folder, &status) != 0 || !is_settled(changed_at(status), moment_)) {
-      is_sound_ = false;
-    }
+    is_whole_ = is_whole_ && !has_passed(deadline_) && fstat(folder, &status) == 0;
+    is_settled_ = is_settled_ && is_settled(changed_at(status), moment_);
     const std::size_t stem = path_.size();
-    while (const dirent* child = is_sound_ ? readdir(listing.get()) : nullptr) {
+    while (const dirent* child = is_whole_ ? readdir(listing.get()) : nullptr) {
       const std::string_view child_name = child->d_name;
       if (child_name == "." || child_name == "..") continue;
       path_.append(child_name);
@@ -69,7 +68,7 @@ class FingerprintSum {
       add_folder(folder, name, depth - 1);
     } else {
       stamp = stamp_of(status);
-      is_sound_ = is_sound_ && is_settled(changed_at(status), moment_);
+      is_settled_ = is_settled_ && is_settled(changed_at(status), moment_);
     }
     sum_ += XXH3_64bits_withSeed(path_.data(), path_.size(), stamp);
   }
@@ -79,18 +78,19 @@ class FingerprintSum {
   Deadline deadline_;
   std::string path_;
   std::uint64_t sum_ = 0;
-  bool is_sound_ = true;
+  bool is_whole_ = true;
+  bool is_settled_ = true;
 };
 
 }  // namespace
 
-std::uint64_t fingerprint_of_tree(const std::string& top, const Snapshot& last, Time moment, Deadline deadline) {
+Fingerprint fingerprint_of_tree(const std::string& top, const Snapshot& last, Time moment, Deadline deadline) {
   FingerprintSum sum(passed_over_in(last), moment, deadline);
   sum.add_folder(AT_FDCWD, top.c_str(), INT32_MAX);
   return sum.result();
 }
 
-std::uint64_t fingerprint_of_git_folder(const std::string& folder, Time moment, Deadline deadline) {
+Fingerprint fingerprint_of_git_folder(const std::string& folder, Time moment, Deadline deadline) {
   FingerprintSum sum({}, moment, deadline);
   for (const char* part : {"", "logs/refs", "info", "hooks"}) sum.add_folder(AT_FDCWD, join(folder, part).c_str(), 0);
   sum.add_folder(AT_FDCWD, join(folder, "refs/heads").c_str(), INT32_MAX);
@@ -101,8 +101,9 @@ bool passes_over_the_same(const Snapshot& one, const Snapshot& other) {
   return passed_over_in(one) == passed_over_in(other);
 }
 
-std::uint64_t combined(std::uint64_t fingerprint, std::uint64_t other) {
-  return fingerprint == 0 || other == 0 ? 0 : XXH3_64bits_withSeed(&other, sizeof other, fingerprint) | 1;
+Fingerprint combined(Fingerprint one, Fingerprint other) {
+  if (one.value == 0 || other.value == 0) return {};
+  return {XXH3_64bits_withSeed(&other.value, sizeof other.value, one.value) | 1, one.is_settled && other.is_settled};
 }
 
 }  // namespace argvet::saves

@@ -1,6 +1,7 @@
 #include "saves/restore/history.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/paths.hpp"
 #include "saves/restore/comparison.hpp"
@@ -10,6 +11,12 @@ namespace {
 
 bool has_real_loss(const std::vector<Loss>& losses) {
   return std::ranges::find(losses, Loss::Weight::lost, &Loss::weight) != losses.end();
+}
+
+/// The worktrees of one repository share their branches and stashes.
+std::string ref_key(const Loss& loss) {
+  const std::vector<std::string> folders = git_folders_of(loss.top);
+  return join(folders.empty() ? loss.top : folders.back(), loss.entry.name);
 }
 
 }  // namespace
@@ -33,6 +40,7 @@ Present& History::present(const std::string& top) {
 std::vector<Loss> History::losses_in(const Selection& selection, bool with_overwritten_commits) {
   const Save& save = selection.save;
   std::vector<Loss> losses;
+  std::set<std::string> refs;
   for (Part part : save.parts) {
     const std::string top = part.area.top;
     if (part.area.kind == Area::Kind::git_folder || (!is_within(save.home, top_) && !is_within(top, top_))) continue;
@@ -41,6 +49,7 @@ std::vector<Loss> History::losses_in(const Selection& selection, bool with_overw
     Comparison comparison(store_, present(top), save, part);
     for (Loss& loss : selection.of_call ? comparison.losses_of_call(with_overwritten_commits)
                                         : comparison.all_differences(!selection.paths.empty())) {
+      if (loss.kind >= Loss::Kind::branch && !loss.entry.name.empty() && !refs.insert(ref_key(loss)).second) continue;
       const auto holds_it = [&](const std::string& path) { return is_within(loss.path(), path); };
       if (selection.paths.empty() || std::ranges::any_of(selection.paths, holds_it)) losses.push_back(std::move(loss));
     }
