@@ -13,6 +13,9 @@
 namespace argvet::saves {
 namespace {
 
+/// No path is deeper than this and short enough to open.
+constexpr int kMostDepth = 2048;
+
 using NameSet = std::unordered_set<std::string_view>;
 
 NameSet passed_over_in(const Snapshot& snapshot) {
@@ -86,14 +89,14 @@ class FingerprintSum {
 
 Fingerprint fingerprint_of_tree(const std::string& top, const Snapshot& last, Time moment, Deadline deadline) {
   FingerprintSum sum(passed_over_in(last), moment, deadline);
-  sum.add_folder(AT_FDCWD, top.c_str(), INT32_MAX);
+  sum.add_folder(AT_FDCWD, top.c_str(), kMostDepth);
   return sum.result();
 }
 
 Fingerprint fingerprint_of_git_folder(const std::string& folder, Time moment, Deadline deadline) {
   FingerprintSum sum({}, moment, deadline);
   for (const char* part : {"", "logs/refs", "info", "hooks"}) sum.add_folder(AT_FDCWD, join(folder, part).c_str(), 0);
-  sum.add_folder(AT_FDCWD, join(folder, "refs/heads").c_str(), INT32_MAX);
+  sum.add_folder(AT_FDCWD, join(folder, "refs/heads").c_str(), kMostDepth);
   return sum.result();
 }
 

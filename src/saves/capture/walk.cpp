@@ -1,6 +1,7 @@
 #include "saves/capture/walk.hpp"
 
 #include <algorithm>
+#include <cerrno>
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
@@ -39,6 +40,7 @@ bool Walk::visit(const std::string& name, Ground ground, bool is_root) {
   if (!is_root && passed_over_.contains(name)) return true;
   const std::string path = join(top_, name);
   const auto status = status_of(path);
+  if (!status && errno != ENOENT && errno != ENOTDIR) entries_.push_back({Entry::Kind::left_out, name});
   if (!status) return true;
   const bool is_folder = S_ISDIR(status->st_mode);
   const bool is_in_tree = ground != Ground::git_folder && ground != Ground::elsewhere;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "evidence/disposable.hpp"
 #include "saves/restore/damage.hpp"
 
 namespace argvet::saves {
@@ -12,6 +13,7 @@ using enum Entry::Kind;
 using Harm = Footprint::Target::Harm;
 
 constexpr Time kUsualCallTime = 30 * kSecond;
+constexpr Time kLongCallTime = 3600 * kSecond;
 
 std::string commit_of(const Snapshot& snapshot) { return snapshot.head() == nullptr ? "" : snapshot.head()->object; }
 
@@ -119,6 +121,9 @@ std::optional<Loss::Weight> Comparison::weigh_file(const Entry& saved) {
   if (has_new_name(saved.size, [&](const std::string& content) { return content == saved.content; })) {
     return Weight::changed;
   }
+  if (is_tree_ && evidence::is_build_output(saved.name)) return Weight::changed;
+  // No later save says what the call did to a file outside the tree.
+  if (!is_tree_ && status && changed_at(*status) > save_.time + kLongCallTime) return Weight::incidental;
   const bool is_replaced = is_known_target(saved, Harm::replace) || save_.before_undo;
   if (damage == Damage::half_lost || (damage == Damage::some_lost && is_replaced)) return Weight::lost;
   if (is_replaced || is_known_target(saved, Harm::edit)) return Weight::changed;

@@ -40,6 +40,7 @@ class Choosing(SavingTest):
     def test_everyday_work_is_no_loss(self):
         self.lose("notes")
         for step in (lambda: self.write("a.txt", lines("a.txt", 9)), lambda: self.write("a.txt", lines("a.txt", 12)),
+                     lambda: self.write("test.log", "one"), lambda: self.write("test.log", "two"),
                      lambda: self.write("draft", "draft"), lambda: (self.project / "draft").rename(self.project / "final"),
                      lambda: self.git("stash", "-u"), lambda: self.git("stash", "pop"), lambda: self.git("switch", "-c", "x"),
                      lambda: self.git("add", "-A"), self.commit, lambda: self.git("commit", "--amend", "-m", "better"),
