@@ -20,7 +20,7 @@ class WhatIsSaved(SavingTest):
             self.assertTrue(self.is_stored(f"version {n}"), command)
 
     def test_build_output_and_committed_files_are_not_copied(self):
-        kept = ["notes", ".env", "dev.db", "data/rows.csv", "a.txt"]
+        kept = ["notes", ".env", "dev.db", "cache.db", "data/rows.csv", "a.txt"]
         passed_over = ["build/app.o", "node_modules/x/index.js", "src/__pycache__/c.pyc", "env2/pyvenv.cfg"]
         for name in kept + passed_over:
             self.write(name, f"new {name}")

@@ -13,7 +13,7 @@ namespace {
 
 bool has_output_name(std::string_view name, Walk::Ground ground, bool is_folder, bool is_root) {
   using enum Walk::Ground;
-  if (ground == git_folder) return false;
+  if (ground == git_folder || (!is_folder && evidence::is_precious(name))) return false;
   if (ground == ignored && is_root) return evidence::is_output_name(name);
   if (is_folder && (ground == ignored || ground == without_git)) return evidence::is_build_output(name);
   return evidence::is_cache(name);

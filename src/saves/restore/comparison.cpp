@@ -1,6 +1,8 @@
 #include "saves/restore/comparison.hpp"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "base/text.hpp"
 #include "evidence/disposable.hpp"
@@ -64,25 +66,34 @@ bool Comparison::is_late(const Entry* after) const {
 
 /// Whether the call committed or stashed these bytes.
 bool Comparison::went_to_git(const std::string& name, const std::string& bytes) {
-  return std::ranges::any_of(next().entries(), [&](const Entry& tip) {
-    if (tip.kind < head || has_same(saved_, tip)) return false;
-    // A stash keeps the index in its second parent, and untracked files in its third.
-    for (const std::string_view parent : Split(tip.kind == stash ? "|^2|^3" : "|", '|')) {
-      if (!tip.object.empty() && present_.bytes_in(concat({tip.object, parent}), name) == bytes) return true;
+  if (!new_commits_) {
+    new_commits_.emplace();
+    for (const Entry& tip : next().entries()) {
+      if (tip.kind < head || tip.object.empty() || has_same(saved_, tip)) continue;
+      new_commits_->insert(tip.object);
+      // A stash keeps the index in its second parent, and untracked files in its third.
+      if (tip.kind == stash) new_commits_->insert({tip.object + "^2", tip.object + "^3"});
     }
-    return false;
-  });
+  }
+  return std::ranges::any_of(*new_commits_,
+                             [&](const std::string& commit) { return present_.bytes_in(commit, name) == bytes; });
 }
 
-template <class IsSame>
-bool Comparison::has_new_name(std::int64_t size, IsSame is_same) {
-  return is_tree_ && std::ranges::any_of(next().all(file), [&](Entry other) {
-           if (other.size != size || !other.is_regular()) return false;
-           const Entry* old = saved_.find(file, other.name);
-           if (old != nullptr && old->changed == other.changed) return false;
-           if (!later_) Contents::identify(path_of(other), other, size);
-           return is_same(other.content);
-         });
+const std::set<std::string>& Comparison::new_contents(std::int64_t size) {
+  if (!new_files_) {
+    new_files_.emplace();
+    for (const Entry& entry : is_tree_ ? next().all(file) : std::span<const Entry>()) {
+      const Entry* old = saved_.find(file, entry.name);
+      if (entry.is_regular() && (old == nullptr || old->changed != entry.changed))
+        (*new_files_)[entry.size].unread.push_back(entry);
+    }
+  }
+  NewFiles& files = (*new_files_)[size];
+  for (Entry& entry : std::exchange(files.unread, {})) {
+    if (!later_) Contents::identify(path_of(entry), entry, size);
+    files.contents.insert(entry.content);
+  }
+  return files.contents;
 }
 
 std::optional<Loss::Weight> Comparison::weigh_file(const Entry& saved) {
@@ -118,9 +129,7 @@ std::optional<Loss::Weight> Comparison::weigh_file(const Entry& saved) {
     const bool is_back = at_present && damage_between(*before, *at_present) == Damage::only_added;
     if (damage != Damage::half_lost || is_back) return std::nullopt;
   }
-  if (has_new_name(saved.size, [&](const std::string& content) { return content == saved.content; })) {
-    return Weight::changed;
-  }
+  if (new_contents(saved.size).contains(saved.content)) return Weight::changed;
   if (is_tree_ && evidence::is_build_output(saved.name)) return Weight::changed;
   // No later save says what the call did to a file outside the tree.
   if (!is_tree_ && status && changed_at(*status) > save_.time + kLongCallTime) return Weight::incidental;
@@ -162,9 +171,10 @@ void Comparison::find_removed_commits() {
         has_no_commit ? next().find(file, entry.name) == nullptr : next().find(absent, entry.name) != nullptr;
     if (!was_removed || !was_clean(entry.name)) continue;
     if (const auto status = status_of(path_of(entry)); status && !S_ISDIR(status->st_mode)) continue;
-    const bool has_moved = has_new_name(entry.size, [&](const std::string& content) {
-      return digest_of_bytes(present_.bytes_in(commit_of(saved_), entry.name).value_or("")) == content;
-    });
+    const std::set<std::string>& candidates = new_contents(entry.size);
+    const bool has_moved =
+        !candidates.empty() &&
+        candidates.contains(digest_of_bytes(present_.bytes_in(commit_of(saved_), entry.name).value_or("")));
     add(Loss::Kind::committed_file, has_moved ? Weight::changed : Weight::lost, entry);
   }
 }

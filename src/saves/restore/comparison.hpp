@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +26,11 @@ class Comparison {
  private:
   using Weight = Loss::Weight;
 
+  struct NewFiles {
+    std::vector<Entry> unread;
+    std::set<std::string> contents;
+  };
+
   void add(Loss::Kind kind, Weight weight, const Entry& entry) { losses_.push_back({kind, weight, top_, entry}); }
   std::string path_of(const Entry& entry) const { return join(top_, entry.name); }
   /// The area at the next save, or else at present.
@@ -35,8 +42,8 @@ class Comparison {
   /// Whether the file changed when most calls would long have ended.
   bool is_late(const Entry* after) const;
   bool went_to_git(const std::string& name, const std::string& bytes);
-  template <class IsSame>
-  bool has_new_name(std::int64_t size, IsSame is_same);
+  /// The digests of the files of this size that the call made or changed. A lost file among them was only renamed.
+  const std::set<std::string>& new_contents(std::int64_t size);
 
   std::optional<Weight> weigh_file(const Entry& file);
   std::optional<Weight> weigh_staged(const Entry& staged);
@@ -58,6 +65,9 @@ class Comparison {
   Snapshot saved_;
   /// Nothing if there was no later save.
   std::optional<Snapshot> later_;
+  /// Each of these is found when it is first needed.
+  std::optional<std::set<std::string>> new_commits_;
+  std::optional<std::map<std::int64_t, NewFiles>> new_files_;
   std::vector<Loss> losses_;
 };
 

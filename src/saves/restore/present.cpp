@@ -1,5 +1,7 @@
 #include "saves/restore/present.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "saves/capture/listing.hpp"
 #include "saves/store/contents.hpp"
@@ -53,10 +55,33 @@ const Snapshot& Present::files_of(const std::string& commit) {
 }
 
 const std::optional<std::string>& Present::bytes_in(const std::string& commit, std::string_view name) {
-  const Entry* file = files_of(commit).find(Entry::Kind::file, name);
-  const auto [known, is_new] = blobs_.try_emplace(file == nullptr ? "" : file->object);
-  if (is_new && file != nullptr) known->second = git_.blob(file->object, kMostComparedBytes);
+  const Snapshot& files = files_of(commit);
+  const Entry* file = files.find(Entry::Kind::file, name);
+  if (file == nullptr) return blobs_[""];
+  if (!blobs_.contains(file->object)) read_ahead({file, files.entries().data() + files.entries().size()});
+  const auto [known, is_new] = blobs_.try_emplace(file->object);
+  if (is_new) known->second = git_.blob(file->object, kMostComparedBytes);
   return known->second;
+}
+
+/// Files are asked for in the order of their names, and a process for each would take too long.
+void Present::read_ahead(std::span<const Entry> files) {
+  constexpr std::size_t kMostFiles = 200;
+  constexpr std::int64_t kMostBytes = 1 << 20;
+  std::vector<std::string> arguments{"show", "--no-textconv"};
+  std::int64_t bytes = 0;
+  std::size_t count = 0;
+  for (; count < std::min(files.size(), kMostFiles) && bytes + files[count].size <= kMostBytes; ++count) {
+    bytes += files[count].size;
+    arguments.push_back(files[count].object);
+  }
+  const std::optional<std::string> all = count < 2 ? std::nullopt : git_.run(arguments);
+  if (!all || all->size() != static_cast<std::size_t>(bytes)) return;
+  std::size_t start = 0;
+  for (const Entry& file : files.first(count)) {
+    blobs_[file.object] = all->substr(start, static_cast<std::size_t>(file.size));
+    start += static_cast<std::size_t>(file.size);
+  }
 }
 
 bool Present::is_ancestor(const std::string& commit, const std::string& descendant) const {

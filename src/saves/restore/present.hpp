@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -35,6 +36,8 @@ class Present {
   bool is_reachable(const std::string& commit) const;
 
  private:
+  void read_ahead(std::span<const Entry> files);
+
   Repository git_;
   std::string state_folder_;
   std::optional<Snapshot> snapshot_;

@@ -50,6 +50,7 @@ class Restorer {
     }
     check_out(losses);
     for (const Loss& loss : losses) attempt(loss);
+    write_indexes();
     return std::move(report_);
   }
 
@@ -222,17 +223,41 @@ class Restorer {
     if (!git(loss).has_object(loss.entry.object)) throw NoCopy("git no longer has " + loss.entry.object);
   }
 
+  /// `write_indexes` finishes this for all files at once.
   void stage(const Loss& loss) {
-    if (store_.contents().has(loss.entry) && !git(loss).has_object(loss.entry.object)) {
-      git(loss).run({"hash-object", "-w", "--no-filters", "--stdin"}, {store_.contents().path_of(loss.entry.content)});
+    Present& present = history_.present(loss.top);
+    const Entry* head = present.snapshot().head();
+    const Entry* committed =
+        present.files_of(head == nullptr ? "" : head->object).find(Entry::Kind::file, loss.entry.name);
+    if ((committed == nullptr || committed->object != loss.entry.object) && !git(loss).has_object(loss.entry.object)) {
+      if (store_.contents().has(loss.entry)) {
+        git(loss).run({"hash-object", "-w", "--no-filters", "--stdin"},
+                      {store_.contents().path_of(loss.entry.content)});
+      }
+      require_object(loss);
     }
-    require_object(loss);
-    if (history_.present(loss.top).snapshot().covers(Entry::Kind::staged, loss.entry.name)) {
+    if (const Entry* replaced = present.snapshot().find(Entry::Kind::staged, loss.entry.name);
+        replaced != nullptr && !replaced->object.empty()) {
       if (saved_as_ == 0) throw std::runtime_error("what is staged in its place could not be saved");
       report_.replaced_in = saved_as_;
     }
-    if (!git(loss).run_unfiltered({"update-index", "-z", "--index-info"}, input_of(index_line(loss.entry)))) {
-      throw std::runtime_error("git could not write its index, which may be locked");
+    index_lines_[loss.top] += index_line(loss.entry);
+  }
+
+  void write_indexes() {
+    for (const auto& [top, lines] : index_lines_) {
+      std::string problem = "git could not write its index, which may be locked";
+      try {
+        if (history_.present(top).git().run_unfiltered({"update-index", "-z", "--index-info"}, input_of(lines)))
+          continue;
+      } catch (const std::system_error& error) {
+        problem = error.what();
+      }
+      may_do_more_ = true;
+      for (Outcome& outcome : report_.outcomes) {
+        if (outcome.loss.kind == Loss::Kind::staged && outcome.loss.top == top)
+          outcome = {outcome.loss, Result::failed, problem};
+      }
     }
   }
 
@@ -274,6 +299,7 @@ class Restorer {
   std::int64_t saved_as_ = 0;
   /// By the top of each tree.
   std::map<std::string, std::string> checkouts_;
+  std::map<std::string, std::string> index_lines_;
   bool may_do_more_ = false;
   UndoReport report_;
 };

@@ -66,7 +66,9 @@ std::vector<Footprint::Target> unpacked(std::string_view text) {
 Index::Index(const std::string& path, Deadline patience) : database_(path, patience) {
   // The journal makes a killed process harmless. Waiting for the disk would only help against a power cut, and would
   // cost each tool call more than all the rest.
-  database_.run_script("PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 65536; " "PRAGMA temp_store = MEMORY");
+  database_.run_script(
+      "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 65536; "
+      "PRAGMA temp_store = MEMORY");
   if (database_.run("PRAGMA user_version") == 0) {
     database_.run("PRAGMA auto_vacuum = FULL");
     Database::Transaction transaction(database_);

@@ -219,6 +219,19 @@ class Restoring(SavingTest):
         self.undo()
         self.assertEqual(self.files(self.home / "notes") | self.files(), before)
 
+    def test_many_files_take_few_processes(self):
+        for n in range(300):
+            self.write(f"many/{n}", f"{n:03}")
+        self.commit()
+        before = self.files(self.project / "many")
+        self.hook()
+        self.git("mv", "many", "moved")
+        runs = self.home / "runs"
+        self.write("../bin/git", f'#!/bin/sh\necho >> {runs}\nexec {shutil.which("git")} "$@"\n').chmod(0o755)
+        self.argvet("undo", env={"PATH": f"{self.home}/bin"})
+        self.assertEqual(self.files(self.project / "many"), before)
+        self.assertLess(len(runs.read_text()), 40)
+
     def test_committed_files_get_their_line_endings(self):
         self.write(".gitattributes", "*.bat eol=crlf\n")
         self.write("run.bat", b"one\r\ntwo\r\n")
