@@ -23,6 +23,8 @@ namespace {
 
 // A scanner can stall without ever reporting progress, but not without asking for the next chunk.
 constexpr std::size_t kChunkBytes = 1024;
+// Perl's parser asks for the same text many times, and each time a whole chunk is charged.
+constexpr std::size_t kChunkBytesOfPerl = 64;
 // The parser reports after each hundred operations.
 constexpr std::size_t kStepsPerReport = 250;
 // Other languages have more tokens to the byte, and half a megabyte of them must fit into the budget.
@@ -65,7 +67,7 @@ struct Feed {
   static const char* read(void* payload, uint32_t offset, TSPoint /*point*/, uint32_t* size) {
     Feed& feed = *static_cast<Feed*>(payload);
     const std::string_view rest = feed.text.substr(std::min<std::size_t>(offset, feed.text.size()));
-    std::size_t chunk = std::min(rest.size(), kChunkBytes);
+    std::size_t chunk = std::min(rest.size(), feed.grammar == Grammar::perl ? kChunkBytesOfPerl : kChunkBytes);
     for (int extra = 0; extra < 3 && chunk < rest.size() && continues_character(rest[chunk]); ++extra) ++chunk;
     *size = feed.afford(chunk / 8) ? static_cast<uint32_t>(chunk) : 0;
     return rest.data();

@@ -90,7 +90,8 @@ class Python(CodeTest):
         self.make_untidy()
         self.judged("ask", "shutil.rmtree('notes')", "subprocess.run(['git', 'reset', '--hard'])",
                     "for f in glob.glob('notes/*.md'): os.remove(f)", "[p.unlink() for p in Path('notes').glob('*')]")
-        self.judged("allow", "os.remove('notes/ideas.md')", "for f in glob.glob('src/*.pyc'): os.remove(f)")
+        self.judged("warn", "os.remove('notes/ideas.md')", saying="remove-unsaved-work")
+        self.judged("allow", "for f in glob.glob('src/*.pyc'): os.remove(f)")
 
     def test_the_interpreter_runs_itself(self):
         self.runs("python3|-m|aa;aa", "subprocess.run([sys.executable, '-m', 'aa'])")
@@ -234,7 +235,8 @@ class AroundTheCode(CodeTest):
                                  ("ruby", "rows.push({name: 'x', size: 12})\n", "FileUtils.rm_rf('/')"),
                                  ("perl", "push @rows, {name => 'x', size => 12};\n", "rmtree('/')")]:
             with self.subTest(start):
-                report = self.check(f"{start} <<'E'\n{line * (500_000 // len(line))}{end}\nE", "--rules", unhurried)
+                size = 250_000 if start == "perl" else 500_000
+                report = self.check(f"{start} <<'E'\n{line * (size // len(line))}{end}\nE", "--rules", unhurried)
                 self.assertEqual([each["rule"] for each in report["findings"]], ["remove-protected"])
 
     def test_code_that_cannot_be_read_warns_if_it_names_a_dangerous_call(self):

@@ -58,6 +58,7 @@ class ScriptFiles(LookingTest):
 
     def test_what_the_line_wrote_replaces_the_file(self):
         self.write("tool.py", PYTHON + PUSH)
+        self.commit("Add the tool")
         self.expect("allow", "echo 'print(1)' > tool.py; python3 tool.py", "ssh host python3 tool.py", "python3 other.py")
         self.expect("block", "cp tool.py other.py; python3 other.py", "python3 < tool.py")
 

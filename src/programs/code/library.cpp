@@ -1,5 +1,8 @@
 #include "programs/code/library.hpp"
 
+#include <algorithm>
+#include <cstring>
+
 namespace argvet::code {
 namespace {
 
@@ -12,9 +15,15 @@ constexpr std::string_view kOtherActions =
 constexpr std::string_view kDestructiveRequests[] = {"DELETE",   ".delete",  "'delete'", "\"delete\"",
                                                      "::Delete", "mutation", "git/refs/"};
 
+/// As `code.find`, which stops at each byte that equals the first of `part`, but several times as fast on a file.
+std::size_t find_text(std::string_view code, std::string_view part, std::size_t from = 0) {
+  const void* found = memmem(code.data() + from, code.size() - from, part.data(), part.size());
+  return found != nullptr ? static_cast<std::size_t>(static_cast<const char*>(found) - code.data()) : npos;
+}
+
 /// Where `code` next holds `name`, other than within a longer name.
 std::size_t find_name(std::string_view code, std::string_view name, std::size_t from = 0) {
-  for (std::size_t at = from; (at = code.find(name, at)) != npos; at += name.size()) {
+  for (std::size_t at = from; (at = find_text(code, name, at)) != npos; at += name.size()) {
     const std::size_t end = at + name.size();
     const bool starts_within = is_name_char(name.front()) && at > 0 && is_name_char(code[at - 1]);
     const bool ends_within = is_name_char(name.back()) && end < code.size() && is_name_char(code[end]);
@@ -71,7 +80,7 @@ bool may_act(Language language, std::string_view code) {
   };
   if (std::ranges::any_of(actions(), is_named)) return true;
   // Most requests only read or add.
-  const auto is_written = [&](std::string_view word) { return contains(code, word); };
+  const auto is_written = [&](std::string_view word) { return find_text(code, word) != npos; };
   return std::ranges::any_of(kDestructiveRequests, is_written) && std::ranges::any_of(requests(), is_named);
 }
 
