@@ -4,6 +4,8 @@
 #include <span>
 
 #include "base/paths.hpp"
+#include "saves/capture/repository.hpp"
+#include "saves/restore/damage.hpp"
 
 namespace argvet::saves {
 namespace {
@@ -76,13 +78,26 @@ const std::unordered_set<std::string_view>& Standings::contents_that_left(const 
   return known->second;
 }
 
+/// Whether HEAD holds all of the older work, so that only later edits of the file are at stake.
+bool Standings::was_committed(const CapturedArea& tree, const Snapshot& first, const Entry& old) {
+  constexpr std::size_t kMostBytes = 1 << 20;
+  const Entry* head = tree.now.head();
+  const Entry* file = tree.now.find(Entry::Kind::file, old.name);
+  if (head == nullptr || first.head() == nullptr || head->object == first.head()->object) return false;
+  if (file == nullptr || file->object.empty() || file->content == old.content) return false;
+  const std::optional<std::string> older = store_.contents().read(old, kMostBytes);
+  if (!git_deadline_) git_deadline_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+  const auto committed = Repository(tree.area.top, *git_deadline_).blob(head->object + ':' + old.name, kMostBytes);
+  return older && committed && damage_between(*older, *committed) == Damage::only_added;
+}
+
 bool Standings::is_own(const CapturedArea& tree, std::string_view name) {
   const Snapshot* first = baseline_of(tree.area.top);
   if (first == nullptr || has_any_at(*first, Entry::Kind::left_out, name)) return false;
   const std::unordered_set<std::string_view>& older_contents = contents_that_left(tree, *first);
   const auto is_older = [&](const Entry* entry) {
-    return first->find(Entry::Kind::file, entry->name) != nullptr ||
-           first->find(Entry::Kind::staged, entry->name) != nullptr || older_contents.contains(entry->content) ||
+    if (const Entry* old = first->find(Entry::Kind::file, entry->name)) return !was_committed(tree, *first, *old);
+    return first->find(Entry::Kind::staged, entry->name) != nullptr || older_contents.contains(entry->content) ||
            first->covers(Entry::Kind::output, entry->name) || first->covers(Entry::Kind::nested, entry->name);
   };
   return !first->covers(Entry::Kind::output, name) &&

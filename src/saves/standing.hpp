@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -28,6 +29,7 @@ class Standings {
   bool is_git_folder_saved(std::string_view path) const;
   Standing within_tree(const CapturedArea& tree, std::string_view name);
   const std::unordered_set<std::string_view>& contents_that_left(const CapturedArea& tree, const Snapshot& first);
+  bool was_committed(const CapturedArea& tree, const Snapshot& first, const Entry& old);
   bool is_own(const CapturedArea& tree, std::string_view name);
   /// What the tree held at the conversation's first save: nothing if the conversation made it. Null if unknown.
   const Snapshot* baseline_of(const std::string& top);
@@ -37,6 +39,8 @@ class Standings {
   std::vector<Baseline> baselines_;
   std::map<std::string, Snapshot> first_snapshots_;
   std::map<const CapturedArea*, std::unordered_set<std::string_view>> contents_that_left_;
+  /// Set by the first question to git, for all of them.
+  std::optional<Deadline> git_deadline_;
 };
 
 }  // namespace argvet::saves

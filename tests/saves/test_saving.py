@@ -136,6 +136,16 @@ class WhoseWork(SavingTest):
         (self.project / "notes").rename(self.project / "renamed")
         self.assertEqual(self.hook("git clean -fd"), "ask")
 
+    def test_older_work_is_no_longer_at_stake_once_it_is_committed(self):
+        self.write("a.txt", lines("older"))
+        self.hook()
+        self.write("a.txt", lines("older", 7))
+        self.git("commit", "--allow-empty", "-m", "something else")
+        self.assertEqual(self.hook("git reset --hard"), "ask")
+        self.commit()
+        self.write("a.txt", lines("older", 8))
+        self.assertEqual(self.hook("git reset --hard"), "warn")
+
     def test_own_work_that_was_not_saved_asks(self):
         self.configure(file_bytes=100)
         self.hook()
