@@ -75,6 +75,13 @@ TEST_CASE("a syntax error names its cause and place") {
   CHECK(shape("{ }") == "Unexpected `}` @2");
 }
 
+TEST_CASE("the marker of an unknown part is text, in quotes too") {
+  for (const std::string_view quote : {"", "'", "\""}) {
+    const std::string word = concat({quote, "x", {"\0", 1}, "y", quote});
+    CHECK(shape(concat({"k=", word, " a ", word, "; b"})) == concat({"(do (set:k=", word, " a ", word, ") (b))"}));
+  }
+}
+
 TEST_CASE("what the grammar lacks") {
   CHECK(shape("{ (a)}") == "(do (do (subshell (do (a)))))");
   CHECK(shape("if [[ a ]] then b; fi") == "(do (if (do (test a)) (do (b))))");

@@ -51,6 +51,8 @@ bool is_grammar_keyword(std::string_view word) {
 bool is_safe_argument(std::string_view word) {
   // The scanner loses a lone `-` before a descriptor, and takes `==` and `=~` for operators.
   if (word == "esac" || word == "-" || word.starts_with("==") || word.starts_with("=~")) return false;
+  // It marks an unknown part of a nested script, and ends a string for the grammar.
+  if (contains(word, '\0')) return false;
   bool has_escape = false;
   bool has_parts = false;
   std::size_t at = 0;
