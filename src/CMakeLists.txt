@@ -51,4 +51,6 @@ set_target_properties(argvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINA
 if(ARGVET_STATIC)
   # Without the header, the first exception sorts every unwind record in the program.
   target_link_options(argvet PRIVATE -static LINKER:--eh-frame-hdr,--gc-sections)
+  # SQLite can load extensions, which argvet never asks for and a static program cannot do.
+  target_link_options(argvet PRIVATE LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
 endif()

@@ -38,6 +38,7 @@ class ReportSchemaTest(ProgramTest):
         for command in ["ls", f"sudo bash -c '{PUSH}'", "echo 'open", "bash push.sh", b"rm -rf / \xff"]:
             for front in ("check", "explain"):
                 yield self.argvet(front, "--json", stdin=command).stdout
+        yield self.argvet("explain", "--json", "--tree", stdin=PUSH).stdout
         yield self.argvet("scan", "--format", "json", script, "gone.sh").stdout
         baseline = self.write("old.jsonl", {"command": PUSH, "cwd": "/a", "verdict": "allow"})
         record = self.write("one.jsonl", {"id": 1, "command": PUSH, "cwd": "/a", "want": "stop", "rule": "git-push-force"})
