@@ -97,7 +97,7 @@ Assessment look_at_branch(const Look& look, const Repository& repository, const 
     return {.held_by_git = concat({"The current branch has all the changes of ", name, ", in other commits."})};
 
   Stake stake{Stake::Kind::commits, repository.top(), true};
-  stake.label = concat({commits_counted(*alone), " that only ", name, *alone == 1 ? " holds" : " holds"});
+  stake.label = concat({commits_counted(*alone), " that only ", name, " holds"});
   if (SavedWork* saved = look.inspector.request.saved_work) stake.standing = saved->of_branch(repository.top(), name);
   return {.stakes = {stake}, .rescue = repository.tag_command(*tip)};
 }

@@ -23,7 +23,7 @@ TOO_COMPLEX_FROM = {
     **dict.fromkeys(["an || chain of assignments", "a pipeline", "a deep directory", "local variables", "appends",
                      "a recursive function", "branches that change directory"], 3000),
     **dict.fromkeys(["nested indices", "nested arithmetic that is none", "nested functions", "nested evals",
-                     "nested for loops", "nested Perl", "a chain of Ruby methods", "unclosed indices",
+                     "nested for loops", "nested Perl", "nested Ruby", "a chain of Ruby methods", "unclosed indices",
                      "a variable that doubles itself", "an array that doubles itself",
                      "functions that each call the next twice"], 100),
 }

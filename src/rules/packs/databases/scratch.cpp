@@ -60,7 +60,8 @@ bool has_scratch_file(const RuleContext& context, int index, bool sets_up) {
   const Path& path = file->path;
   if (is_temporary(path, context.request.environment) && !is_within(path.text, project_tree(context))) return true;
   const bool is_fresh = std::any_of(effects.begin(), file, [&](const Effect& effect) {
-    return effect.access == Access::remove && effect.path.text == path.text && effect.machine == file->machine;
+    return (effect.access == Access::remove || effect.access == Access::move) && effect.path.text == path.text &&
+           effect.machine == file->machine;
   });
   if (!sets_up || is_fresh) return sets_up;
   return context.workspace != nullptr && file->machine == Machine::local && path.fixed() &&
