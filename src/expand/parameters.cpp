@@ -96,7 +96,9 @@ void Expander::add_parameter(const Piece& piece, Fields& fields) {
   const Parameter& parameter = *piece.parameter;
   std::optional<Value> value = look_up(parameter);
   if (parameter.prefix == '#' || parameter.name == "#") {
-    const bool counts = parameter.name == "#" || !selector(parameter).empty();
+    const bool is_zsh_scalar =
+        in_zsh() && is_name(parameter.name) && shell_.kind_of(parameter.name) != Shell::VariableKind::array;
+    const bool counts = parameter.name == "#" || (!selector(parameter).empty() && !is_zsh_scalar);
     const auto has_known_size = [&](const Word& word) {
       return counts ? !is_open_ended(word) : word.known() && is_ascii(word.text);
     };
@@ -110,7 +112,7 @@ void Expander::add_parameter(const Piece& piece, Fields& fields) {
   }
   if (is_conditional(parameter.operation)) return add_conditional(piece, value, fields);
   const Word* origin = value && value->size() == 1 ? &value->front() : nullptr;
-  if (parameter.operation == ":h") {
+  if (parameter.operation == Parameter::kModifiers) {
     value = modified(parameter.operand->pieces.front().text, piece, value);
   } else if (parameter.operand != nullptr) {
     value = transformed(parameter, value);

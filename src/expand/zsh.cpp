@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
+#include <utility>
 
 #include "expand/fields.hpp"
 #include "expand/operations.hpp"
@@ -34,9 +36,16 @@ Group innermost_group(const Word& word) {
 Word spliced(Arena& arena, std::span<const Word> pieces, Span span) {
   List<Word> out(arena);
   Fields fields(arena, Fields::Mode::pattern, span, out, true);
+  std::string_view unquoted;
   for (const Part& part : join(arena, pieces, "").parts) {
-    part.kind == Part::Kind::pattern ? fields.add_text(part.text, part.span, false) : fields.add_part(part, true);
+    if (part.kind == Part::Kind::pattern) {
+      unquoted = arena.join({unquoted, part.text});
+      continue;
+    }
+    fields.add_text(std::exchange(unquoted, {}), span, false);
+    fields.add_part(part, true);
   }
+  fields.add_text(unquoted, span, false);
   fields.end_word();
   return out.empty() ? Word{{}, {}, span} : out.back();
 }

@@ -200,6 +200,9 @@ Outcome run_simple(Walker& walker, const Node& node, Step& step, const Context& 
     index = walker.last_index() + 1;
     redirections.record(*state, node.span, index);
     outcome = redirections.leave(run_named(walker, node, argv, state, inside, step.guessed()));
+    // Its redirections last, and are not followed.
+    if (context.captures && argv.size() == 1 && argv.front().is("exec"))
+      outcome = outcome.changed(walker.expansion, [&](State& each) { each.mark_output_inexact(walker.arena); });
   }
   step.walk_readers(index);
   if (!step.aborted()) return outcome;

@@ -116,8 +116,9 @@ Answer matches_pattern(const Word& subject, const Word& pattern, ShellOptions op
 }
 
 Outcome test_variables(Walker& walker, Words words, const State* state, bool splits) {
-  if (splits && std::ranges::any_of(words, is_unquoted_variable) && !allows_for_missing_word(words))
-    return Outcome::either(state);
+  // Then the test may also fail because it is malformed.
+  const bool may_lack_word =
+      splits && std::ranges::any_of(words, is_unquoted_variable) && !allows_for_missing_word(words);
   // All tests have held if a conjunction succeeds, and none if a disjunction fails.
   const State* if_true = state;
   const State* if_false = state;
@@ -129,9 +130,10 @@ Outcome test_variables(Walker& walker, Words words, const State* state, bool spl
     const auto end =
         std::find_if(words.begin(), words.end(), [](const syntax::Word& word) { return is_and(word) || is_or(word); });
     const Proof proof = proof_in({words.begin(), end});
+    const bool is_void = may_lack_word && (!proof.when || std::any_of(words.begin(), end, is_unquoted_variable));
     words = {end == words.end() ? end : end + 1, words.end()};
     const State*& side = proof.when ? if_true : if_false;
-    if (!proof.variable.empty() && side != nullptr && !(proof.when ? has_or : has_and))
+    if (!is_void && !proof.variable.empty() && side != nullptr && !(proof.when ? has_or : has_and))
       side = with_nonempty(walker, side, proof.variable);
   }
   return {if_true != nullptr ? States(if_true) : States(), if_false != nullptr ? States(if_false) : States()};

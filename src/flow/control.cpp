@@ -173,7 +173,7 @@ Outcome with_and_without_guesses(Walker& walker, const State* state, const Conte
                                  const WalkStep& walk_step) {
   Step step(walker, state, context);
   Outcome outcome = walk_step(step);
-  if (!step.guessed() || context.dormant || walker.budget.running_low()) return outcome;
+  if (!step.guessed() || context.dormant || (context.script != nullptr && walker.budget.running_low())) return outcome;
   State* doubting = walker.arena.keep(*state);
   doubting->assume_failure(walker.arena, {AssumedFailure::Kind::guess_failed});
   Step again(walker, doubting, context);

@@ -34,6 +34,14 @@ std::size_t failures_before(const State& state) {
   return count;
 }
 
+/// One command's failure is noted once for each course that reaches it.
+bool same_failure(const State& left, const State& right) {
+  const AssumedFailure* one = left.assumed_failure;
+  const AssumedFailure* other = right.assumed_failure;
+  return one == other || (one != nullptr && other != nullptr && one->kind == other->kind && one->text == other->text &&
+                          one->earlier == other->earlier);
+}
+
 Function either_function(ExpansionContext& context, const Function* left, const Function* right) {
   Function both = left != nullptr ? *left : *right;
   both.may_be_undefined = left == nullptr || right == nullptr || left->may_be_undefined || right->may_be_undefined;
@@ -167,7 +175,7 @@ void States::erase(std::size_t at) {
 void States::merge(std::size_t into, std::size_t from, ExpansionContext& context) {
   const State& left = *states_[into];
   const State& right = *states_[from];
-  const AssumedFailure* failure = right.assumed_failure != left.assumed_failure ? right.assumed_failure : nullptr;
+  const AssumedFailure* failure = same_failure(left, right) ? nullptr : right.assumed_failure;
   State* both = combined(context, left, right, [&](std::string_view name, const Variable* one, const Variable* other) {
     return either_variable(context.arena, name, one, other, failure);
   });
@@ -183,7 +191,7 @@ bool States::merge_without_loss(ExpansionContext& context) {
     for (std::size_t into = 0; into < from; ++into) {
       const State& left = *states_[into];
       const State& right = *states_[from];
-      if (left.assumed_failure != right.assumed_failure || !left.same_apart_from_variables(right) ||
+      if (!same_failure(left, right) || !left.same_apart_from_variables(right) ||
           differing_variables(left, right, 2, context.budget) > 1) {
         continue;
       }
@@ -215,8 +223,10 @@ void States::shed_failure(ExpansionContext& context) {
     const std::size_t failures = failures_before(*states_[from]);
     if (failures > failures_before(*states_[least_likely])) least_likely = from;
     for (std::size_t into = 0; into < size_ && failures > 0; ++into) {
-      if (failures_before(*states_[into]) < failures && states_[into]->same_apart_from_variables(*states_[from]))
-        return merge(into, from, context);
+      const State& other = *states_[into];
+      const bool is_as_likely =
+          failures_before(other) < failures || (into != from && same_failure(other, *states_[from]));
+      if (is_as_likely && other.same_apart_from_variables(*states_[from])) return merge(into, from, context);
     }
   }
   erase(least_likely);

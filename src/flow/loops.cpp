@@ -98,22 +98,7 @@ States repeat_until_stable(Walker& walker, States starting, const Round& round) 
 std::span<const Word> values_of(Walker& walker, const Node& node, Step& step) {
   if (node.kind == Node::Kind::for_in) return step.arguments(node.words);
   if (const std::optional<Value> arguments = step.variable("@")) return *arguments;
-  return {walker.arena.keep(unknown_word(walker.arena, {.splits = true, .name = "@"}, "$@", node.span)), 1};
-}
-
-/// With the values that `${name:-default}` gives by default.
-std::span<const Word> all_values_of(Walker& walker, const Node& node, Step& step, const Context& context) {
-  const State* start = step.state();
-  const std::span<const Word> values = values_of(walker, node, step);
-  if (!step.expander.met_default()) return values;
-  Step with_defaults(walker, start, context, Reading::with_defaults);
-  List<Word> both(walker.arena);
-  both.add_all(values);
-  for (const Word& value : values_of(walker, node, with_defaults)) {
-    if (std::ranges::none_of(values, [&](const Word& each) { return same_value(each, value); })) both.add(value);
-    walker.budget.spend(values.size(), node.span);
-  }
-  return both.items();
+  return {walker.arena.keep(some_elements(walker.arena, "@", node.span)), 1};
 }
 
 void bind_loop_variable(Walker& walker, State& state, std::string_view name, const Word& value) {
@@ -145,15 +130,16 @@ States walk_value(Walker& walker, const Node& node, const Word& word, const Stat
   return ends;
 }
 
-}  // namespace
-
-Outcome walk_for(Walker& walker, const Node& node, Step& step, const Context& context) {
-  const std::span<const Word> values = all_values_of(walker, node, step, context);
+States walk_values(Walker& walker, const Node& node, Step& step, const Context& context) {
+  const std::span<const Word> values = values_of(walker, node, step);
   step.walk_readers(-1);
 
   Loop loop;
   Context inside = inside_loop(context, loop);
   States states(step.state());
+  // The variable may refuse the values.
+  if (const Variable variable = step.state()->declared(node.name); variable.readonly || variable.opaque)
+    loop.broken = states;
   bool summed_up_numbers = false;
   if (values.empty()) walk_dormant(walker, *node.children.back(), states, context);
   for (std::size_t round = 0; round < values.size() && !states.empty(); ++round) {
@@ -168,7 +154,19 @@ Outcome walk_for(Walker& walker, const Node& node, Step& step, const Context& co
     states = walk_value(walker, node, value, states, inside);
   }
   states.add(loop.broken, walker.expansion);
-  return {states, states};
+  return states;
+}
+
+}  // namespace
+
+Outcome walk_for(Walker& walker, const Node& node, Step& step, const Context& context) {
+  const State* start = step.state();
+  States ends = walk_values(walker, node, step, context);
+  if (step.expander.met_default()) {
+    Step with_defaults(walker, start, context, Reading::with_defaults);
+    ends.add(walk_values(walker, node, with_defaults, context), walker.expansion);
+  }
+  return {ends, ends};
 }
 
 Outcome walk_while(Walker& walker, const Node& node, const States& states, const Context& context) {

@@ -11,6 +11,8 @@ Redirections::Redirections(Walker& walker, Step& step, std::span<const syntax::R
                            const Context& outer)
     : context(outer), walker_(walker) {
   for (const syntax::Redirect* redirect : redirects) {
+    if (const std::string_view name = redirect->variable; !name.empty())
+      step.assign(name, some_number(walker.arena, walker.arena.join({"$", name}), redirect->span));
     if (redirect->kind == Kind::here_document || redirect->kind == Kind::here_string) {
       Word text = step.expander.string(redirect->target);
       if (redirect->kind == Kind::here_string) {

@@ -139,7 +139,7 @@ Outcome run_script(Walker& walker, const Launch& launch, const syntax::Node& scr
   context.settled_assignments = context.environment.size();
   context.returned = nullptr;
   context.tested = false;
-  context.in_trap = false;
+  context.running_traps = 0;
   return walk_shell(walker, script, child, context);
 }
 

@@ -154,6 +154,10 @@ void TemporaryVariables::restore(State& state) const {
     const Saved& saved = saved_[at];
     // `export`, `readonly` and `unset` can reach through to the variable behind it.
     const bool may_last = saved.is_prefix && !state.declared(saved.name).temporary;
+    if (may_last && state.declared(saved.name).readonly) {
+      state.variables.set(arena_, saved.name, {.opaque = true});
+      continue;
+    }
     state.variables.restore(arena_, saved.name, saved.was);
     if (may_last) state.doubt_variable(arena_, saved.name);
   }

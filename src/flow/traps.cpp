@@ -13,12 +13,19 @@ TrapEvent event_named(std::string_view name) {
   return equal_ignoring_case(name, "RETURN") ? TrapEvent::function_return : TrapEvent::signal;
 }
 
+unsigned bit_of(TrapEvent event) { return 1U << static_cast<unsigned>(event); }
+
+/// A trap does not set itself off, and no signal is taken to come during one.
+bool is_held_back(TrapEvent event, const Context& context) {
+  return event == TrapEvent::signal ? context.running_traps != 0 : (context.running_traps & bit_of(event)) != 0;
+}
+
 /// The states in which the shell goes on after the trap's action.
 States walk_trap(Walker& walker, const Trap& trap, const State* state, Context context) {
   context.via = walker.via(context, "trap");
   context.script = trap.script;
   context.out_of_order = true;
-  context.in_trap = true;
+  context.running_traps |= bit_of(trap.event);
   context.tested = false;
   context.loop = nullptr;
   const syntax::Node*& action = walker.trap_actions[trap.action.text.data()];
@@ -29,6 +36,7 @@ States walk_trap(Walker& walker, const Trap& trap, const State* state, Context c
 /// Walks the traps for `event` on the course of events in which `cause` has set them off, and adds to `states` what
 /// they change.
 void add_trapped(Walker& walker, TrapEvent event, const syntax::Node& cause, States& states, const Context& context) {
+  if (is_held_back(event, context)) return;
   for (const State* state : States(states)) {
     for (const Trap* trap = state->traps; trap != nullptr; trap = trap->earlier) {
       walker.budget.spend(1, cause.span);
@@ -59,8 +67,8 @@ const State* at_any_exit(Walker& walker, const Trap& trap, const State& end) {
   return state;
 }
 
-bool may_trap(const Walker& walker, const States& states, const Context& context) {
-  return std::ranges::any_of(states, [](const State* state) { return state->traps != nullptr; }) && !context.in_trap &&
+bool may_trap(const Walker& walker, const States& states) {
+  return std::ranges::any_of(states, [](const State* state) { return state->traps != nullptr; }) &&
          !walker.budget.running_low();
 }
 
@@ -82,19 +90,20 @@ Outcome run_trap(Builtin& self) {
     self.state.traps = self.arena().keep(
         Trap{operands.front(), event, self.context.script, function, earlier, hash, false, self.state.variables});
     // No return that is followed will set it off, so it is judged here.
-    if (event == TrapEvent::function_return && (function == nullptr || self.context.dormant) && !self.context.in_trap)
+    if (event == TrapEvent::function_return && (function == nullptr || self.context.dormant) &&
+        self.context.running_traps == 0)
       walk_trap(self.walker, *self.state.traps, self.arena().keep(self.state), self.context);
   }
   return Outcome::success(&self.state);
 }
 
 States before_command(Walker& walker, const syntax::Node& node, States states, const Context& context) {
-  if (may_trap(walker, states, context)) add_trapped(walker, TrapEvent::debug, node, states, context);
+  if (may_trap(walker, states)) add_trapped(walker, TrapEvent::debug, node, states, context);
   return states;
 }
 
 void after_command(Walker& walker, const syntax::Node& node, Outcome& outcome, const Context& context) {
-  if (!may_trap(walker, outcome.failed, context)) return;
+  if (!may_trap(walker, outcome.failed)) return;
   if (!context.tested && !node.negated) add_trapped(walker, TrapEvent::error, node, outcome.failed, context);
   // A signal is taken to come while a program runs.
   if (node.words.empty()) return;
@@ -103,7 +112,7 @@ void after_command(Walker& walker, const syntax::Node& node, Outcome& outcome, c
 }
 
 void after_return(Walker& walker, const State& entry, Outcome& outcome, const Context& context) {
-  if (context.in_trap) return;
+  if (is_held_back(TrapEvent::function_return, context)) return;
   const syntax::Node* function = context.call != nullptr ? context.call->function : nullptr;
   for (States* states : {&outcome.succeeded, &outcome.failed}) {
     for (const State* state : States(*states)) {
@@ -124,7 +133,7 @@ void after_return(Walker& walker, const State& entry, Outcome& outcome, const Co
 
 Outcome at_exit(Walker& walker, const Outcome& outcome, Context context) {
   const auto has_traps = [](const State* state) { return state->traps != nullptr; };
-  if (context.in_trap ||
+  if (context.running_traps != 0 ||
       (std::ranges::none_of(outcome.succeeded, has_traps) && std::ranges::none_of(outcome.failed, has_traps)))
     return outcome;
   Outcome gone;

@@ -98,7 +98,8 @@ bool is_set_by_shell(std::string_view name) {
 }
 
 Word some_elements(Arena& arena, std::string_view name, Span span) {
-  return unknown_word(arena, {.splits = true, .name = name}, arena.join({"${", name, "[@]}"}), span);
+  return unknown_word(arena, {.splits = true, .name = name}, name == "@" ? "$@" : arena.join({"${", name, "[@]}"}),
+                      span);
 }
 
 const Variable* either_variable(Arena& arena, std::string_view name, const Variable* left, const Variable* right,

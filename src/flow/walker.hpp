@@ -59,7 +59,8 @@ struct Context {
   bool dormant = false;
   /// Its status is tested, so `set -e` does not apply.
   bool tested = false;
-  bool in_trap = false;
+  /// The traps that are running, one bit for each TrapEvent.
+  unsigned running_traps = 0;
   /// The simple command's words rest on a guess.
   bool guessed_words = false;
 

@@ -63,10 +63,6 @@ void describe_other_interpreter(Call& call);
 void describe_xargs(Call& call);
 void describe_parallel(Call& call);
 
-// keystrokes.cpp
-void describe_tmux_keys(Call& call);
-void describe_screen_command(Call& call);
-
 // launchers.cpp
 void describe_sudo(Call& call);
 void describe_env(Call& call);
@@ -75,8 +71,6 @@ void describe_flock(Call& call);
 void describe_cmake(Call& call);
 void describe_nix(Call& call);
 void describe_ssh(Call& call);
-void describe_tmux(Call& call);
-void describe_tmux_query(Call& call);
 
 // printers.cpp
 void describe_echo(Call& call);
@@ -121,6 +115,12 @@ void describe_curl(Call& call);
 void describe_wget(Call& call);
 void describe_httpie(Call& call);
 void describe_forge_api(Call& call);
+
+// terminals.cpp
+void describe_tmux(Call& call);
+void describe_tmux_query(Call& call);
+void describe_tmux_keys(Call& call);
+void describe_screen_command(Call& call);
 
 // transfers.cpp
 void describe_remote_copy(Call& call);

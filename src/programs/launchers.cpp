@@ -71,21 +71,4 @@ void describe_ssh(Call& call) {
        .machine = Machine::remote});
 }
 
-void describe_tmux(Call& call) {
-  const std::span<const Word> command = call.args.operands_from(1);
-  if (command.empty()) return;
-  Launch& launch = call.launches.add({.directory = call.args.value("-c"), .passes_input = false});
-  if (command.size() == 1) {
-    launch.script = shell_code(command.front());
-  } else {
-    launch.argv = command;
-  }
-}
-
-/// A `;` starts another command of tmux, and a format runs the shell code in `#(…)`.
-void describe_tmux_query(Call& call) {
-  const auto goes_on = [](const Word& word) { return word.text.ends_with(';') || contains(word.text, "#("); };
-  if (std::ranges::any_of(call.argv, goes_on)) call.may_also_change(SideEffects::any);
-}
-
 }  // namespace argvet

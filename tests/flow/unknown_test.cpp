@@ -32,6 +32,8 @@ TEST_CASE("an attribute that is not followed makes only that variable unknown") 
   CHECK(runs_of_aa("declare -x v; v=p; aa $v") == "<p>");
 }
 
+TEST_CASE("a named descriptor sets its variable") { CHECK(runs_of_aa("v=0; exec {v}>log; aa $v") == "<$v>"); }
+
 TEST_CASE("namerefs lead to their variable") {
   CHECK(runs_of_aa("f() { local -n out=$1; out=q; }; v=p; f v; aa $v") == "<q>");
 }
@@ -76,6 +78,7 @@ TEST_CASE("known text is followed through decoding and typing") {
   CHECK(runs_of_aa("echo YWEgcA== | base64 | sh").empty());
   CHECK(runs_of_aa("aa \"$(echo -e '\\0101\\cb')\"") == "<A>");
   CHECK(runs_of_aa("tmux send-keys -t work C-c aa Space p Enter 'aa q' C-m") == "<p> <q>");
+  CHECK(runs_of_aa("tmux new -d -s work \\; send-keys 'aa p' Enter") == "<p>");
   CHECK(runs_of_aa("screen -S work -X stuff 'aa p\\n'") == "<p>");
   CHECK(runs_of_aa("tmux send-keys -t python 'print(1, (2))' Enter").empty());
 }

@@ -5,7 +5,7 @@
 #include "programs/describe.hpp"
 #include "programs/describers.hpp"
 
-// Keys that are typed into a terminal which is already open. It is taken to hold a shell.
+// tmux and screen. A terminal into which keys are typed is taken to hold a shell.
 namespace argvet {
 namespace {
 
@@ -43,15 +43,38 @@ std::optional<std::string_view> text_of_key(const Word& key) {
   return std::nullopt;
 }
 
+/// The operands up to a `;`, which starts another command of tmux. That one is launched.
+std::span<const Word> operands_of_first_command(Call& call) {
+  const std::span<const Word> operands = call.own_operands();
+  const auto end = std::ranges::find_if(operands, [](const Word& word) { return word.is(";"); });
+  if (end != operands.end() && end + 1 != operands.end())
+    call.launches.add({.argv = followed_by(call.arena, call.argv.first(1), {end + 1, operands.end()})});
+  return {operands.begin(), end};
+}
+
 }  // namespace
+
+void describe_tmux(Call& call) {
+  const std::span<const Word> command = operands_of_first_command(call);
+  if (command.empty()) return;
+  Launch& launch = call.launches.add({.directory = call.args.value("-c"), .passes_input = false});
+  if (command.size() == 1) {
+    launch.script = shell_code(command.front());
+  } else {
+    launch.argv = command;
+  }
+}
+
+/// A `;` starts another command of tmux, and a format runs the shell code in `#(…)`.
+void describe_tmux_query(Call& call) {
+  const auto goes_on = [](const Word& word) { return word.text.ends_with(';') || contains(word.text, "#("); };
+  if (std::ranges::any_of(call.argv, goes_on)) call.may_also_change(SideEffects::any);
+}
 
 void describe_tmux_keys(Call& call) {
   List<Word> typed(call.arena);
-  for (const Word& key : call.own_operands()) {
-    // A `;` starts another command of tmux.
-    const std::optional<std::string_view> text = key.is(";")           ? "\n"
-                                                 : call.args.has("-l") ? std::nullopt
-                                                                       : text_of_key(key);
+  for (const Word& key : operands_of_first_command(call)) {
+    const std::optional<std::string_view> text = call.args.has("-l") ? std::nullopt : text_of_key(key);
     typed.add(text ? literal_word(call.arena, *text, key.span) : key);
   }
   type_into_shell(call, "tmux send-keys", join(call.arena, typed.items(), ""));
