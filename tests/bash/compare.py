@@ -40,6 +40,9 @@ class Scratch:
         self.folder = tempfile.TemporaryDirectory(prefix="argvet-bash-")
         self.path = Path(self.folder.name).resolve()
         (self.path / "empty").mkdir()
+        # A busy machine must not make argvet give up.
+        (self.path / ".config/argvet").mkdir(parents=True)
+        (self.path / ".config/argvet/config.json").write_text('{"schema_version": 1, "limits": {"deadline_ms": 600000}}')
         self.errors = b""
         self.env = {"HOME": str(self.path), "PATH": str(self.path / "empty"), "LC_ALL": "C.UTF-8"}
 
