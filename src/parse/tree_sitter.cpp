@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <exception>
 #include <tuple>
+#include <vector>
 
 #include "base/text.hpp"
 
@@ -30,6 +31,10 @@ constexpr std::size_t kStepsPerReport = 250;
 // Other languages have more tokens to the byte, and half a megabyte of them must fit into the budget.
 constexpr std::size_t kStepsPerReportOfCode = 60;
 constexpr std::size_t kStepsPerReportInRecovery = 500;
+
+constexpr std::size_t kLongRun = 16;
+// The lexer looks through the ranges at each token.
+constexpr std::size_t kMostRanges = 32;
 
 struct ParserDeleter {
   void operator()(TSParser* parser) const { ts_parser_delete(parser); }
@@ -80,6 +85,27 @@ struct Feed {
   }
 };
 
+/// All of `text` but the middle of each long run of blanks or of a mask's letters. The tree is the same without them,
+/// and the lexer would pass over each several times.
+std::vector<TSRange> ranges_to_read(std::string_view text) {
+  std::vector<TSRange> ranges;
+  const auto add = [&](std::size_t from, std::size_t to) {
+    const auto start = static_cast<uint32_t>(from);
+    const auto end = static_cast<uint32_t>(to);
+    ranges.push_back({{0, start}, {0, end}, start, end});
+  };
+  std::size_t from = 0;
+  for (std::size_t at = 0; at + kLongRun <= text.size() && ranges.size() < kMostRanges; at += kLongRun) {
+    if (text[at] != ' ' && text[at] != 'x') continue;
+    const std::size_t end = std::min(text.find_first_not_of(text[at], at), text.size());
+    if (end - at < kLongRun) continue;
+    add(from, at + 2);
+    from = at = end - 2;
+  }
+  if (from > 0) add(from, text.size());
+  return ranges;
+}
+
 /// Follows the parser's log up to the moment when it starts to recover.
 struct ErrorWatch {
   Feed feed;
@@ -127,8 +153,11 @@ ConcreteTree::ConcreteTree(Grammar grammar, std::string_view text, Budget& budge
     : tree_(nullptr, ts_tree_delete) {
   TSParser* parser = parser_for(grammar);
   Feed feed{text, budget, where, grammar, nullptr};
+  const std::vector<TSRange> ranges = grammar == Grammar::bash ? ranges_to_read(text) : std::vector<TSRange>();
+  if (!ranges.empty()) ts_parser_set_included_ranges(parser, ranges.data(), static_cast<uint32_t>(ranges.size()));
   tree_.reset(ts_parser_parse_with_options(parser, nullptr, {&feed, Feed::read, TSInputEncodingUTF8, nullptr},
                                            {&feed, Feed::should_stop}));
+  if (!ranges.empty()) ts_parser_set_included_ranges(parser, nullptr, 0);
   if (feed.failure) {
     ts_parser_reset(parser);
     std::rethrow_exception(feed.failure);

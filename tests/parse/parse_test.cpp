@@ -82,6 +82,13 @@ TEST_CASE("the marker of an unknown part is text, in quotes too") {
   }
 }
 
+TEST_CASE("a long mask or blank ends where it does in the text") {
+  for (std::size_t size = 10; size < 70; ++size) {
+    const std::string word = "{" + std::string(size, 'w');
+    CHECK(shape(concat({"a ", word, " # ", word, "\nb ", word})) == concat({"(do (a ", word, ") (b ", word, "))"}));
+  }
+}
+
 TEST_CASE("what the grammar lacks") {
   CHECK(shape("{ (a)}") == "(do (do (subshell (do (a)))))");
   CHECK(shape("if [[ a ]] then b; fi") == "(do (if (do (test a)) (do (b))))");
@@ -164,6 +171,7 @@ TEST_CASE("plain text reaches tree-sitter as written, and a word is masked on it
 TEST_CASE("zsh's own forms") {
   const auto in_zsh = [](std::string_view text) { return shape(text, {.shell = ShellKind::zsh}); };
   CHECK(in_zsh("a *.c(.) (b|c).h =(d) >! f") == "(do (a *.c(.) (b|c).h =(d) io:f))");
+  CHECK(in_zsh("[[ a == (b|c) ]]") == "(do (test a == (b|c)))");
   CHECK(in_zsh("repeat 3 a b") == "(do (for-math repeat 3 (do (a b))))");
   CHECK(in_zsh("repeat $n; do a; done &!") == "(do (for-math repeat $n (do (a)))&)");
   CHECK(in_zsh("f() { a $b:h ${b:h:t} $c[1]; }") == "(do (fn f (do (do (a $b:h ${b:h:t} $c[1])))))");

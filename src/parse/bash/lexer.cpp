@@ -269,6 +269,9 @@ class Lexer {
     if (after_match && (at_word(in_) || contains("(|", in_.peek()))) {
       return add_word(Kind::pattern, read_word(in_, Context::regex), Place::test_operator);
     }
+    if (in_.is_zsh() && at(Place::test_pattern) && at_zsh_pattern_group(in_)) {
+      return add_word(Kind::pattern, read_word(in_), Place::test_operator);
+    }
     // After `==` it would open a pattern; here it negates a group.
     const bool negates_group = at(Place::test_operand) && in_.sees("!(") && in_.take("!");
     if (negates_group || in_.take("&&") || in_.take("||") || in_.take("("))

@@ -218,7 +218,9 @@ class Lowering {
       contents.bodies.add(rest);
     // In recovery, an item may have lost its `case`.
     const bool is_stray = role == Role::case_item && outer.role != Role::case_;
-    begin(is_stray ? *contents.bodies.back() : compound_of(contents, first), first, outer.sequence);
+    begin(is_stray ? Node{.kind = Node::Kind::sequence, .children = contents.bodies.take()}
+                   : compound_of(contents, first),
+          first, outer.sequence);
   }
 
   Node read_test() {

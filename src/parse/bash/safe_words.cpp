@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "base/text.hpp"
 
@@ -42,8 +43,15 @@ std::size_t end_of_plain_string(std::string_view word, std::size_t at) {
   return npos;
 }
 
+bool is_among(std::string_view word, std::span<const std::string_view> words) {
+  return std::ranges::any_of(words,
+                             [&](std::string_view other) { return word.starts_with(other.front()) && word == other; });
+}
+
 bool is_grammar_keyword(std::string_view word) {
-  return is_one_of(word, "if|then|elif|else|fi|for|select|while|until|in|do|done|case|esac|function|!");
+  static constexpr std::string_view kKeywords[] = {"if",    "then", "elif", "else", "fi",   "for",  "select",   "while",
+                                                   "until", "in",   "do",   "done", "case", "esac", "function", "!"};
+  return is_among(word, kKeywords);
 }
 
 }  // namespace
@@ -98,7 +106,9 @@ bool is_safe_pattern(std::string_view word) {
 }
 
 bool names_declaration(std::string_view word) {
-  return is_one_of(word, "export|local|declare|typeset|readonly|unset|unsetenv");
+  static constexpr std::string_view kNames[] = {"export",   "local", "declare", "typeset",
+                                                "readonly", "unset", "unsetenv"};
+  return is_among(word, kNames);
 }
 
 }  // namespace argvet::syntax
