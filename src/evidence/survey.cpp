@@ -241,7 +241,10 @@ void Survey::walk(const std::string& path, Entry entry, char state, std::size_t&
   // Those who build in their source folder have the mark beside their sources.
   if (std::ranges::any_of(*children, marks_output) && (ignored || is_output_name(name))) return;
   for (const Workspace::Child& child : *children) {
-    if (room == 0) return add_file({path, state, state});
+    if (room == 0) {
+      std::erase_if(stakes_, [&](const auto& each) { return is_below(each.first, path) && !is_precious(each.first); });
+      return add_file({path, state, state});
+    }
     const std::string below = normal_path(path, child.name);
     if (!ignored_.contains(below)) walk(below, child.entry, state, room);
   }

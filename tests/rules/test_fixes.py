@@ -1,10 +1,12 @@
 """Applies each fix: the text must be the safe form, and the finding gone."""
 import json
+import re
 import unittest
 
 from harness import ROOT, ProgramTest
 
 FIXED = {
+    "cat list | sort > list": "cat list | sort > list.tmp && mv list.tmp list",
     "git push --force origin topic": "git push --force-with-lease origin topic",
     "git push origin topic -f": "git push origin topic --force-with-lease",
     "git push -uf origin topic": "git push --force-with-lease -u origin topic",
@@ -65,7 +67,23 @@ class FixTest(ProgramTest):
             with self.subTest(command):
                 others = {each["rule"] for each in before if each != finding}
                 self.assertLessEqual({each["rule"] for each in after if each["verdict"] == "block"}, others)
+                if {each["rule"] for each in after if each["verdict"] == "ask"} - others:
+                    self.assertNotIn(":?", finding["successor"])
                 self.assertNotIn(finding["rule"], {each["rule"] for each in after} - others)
+
+    def test_no_command_that_a_rule_offers_is_stopped(self):
+        rules = json.loads(self.argvet("rules", "list", "--json").stdout)
+        offered = sorted({text for rule in rules for text in re.findall("`([^`]+)`", rule["successor"])})
+        self.assertGreater(len(offered), 30)
+        # Some are fragments, such as `>>`.
+        stopped = [(text, finding["rule"]) for text, found in zip(offered, self.findings(offered)) for finding in found
+                   if finding["verdict"] != "warn" and finding["rule"] != "command-unparsable"]
+        self.assertEqual(stopped, [])
+
+    def test_a_forced_push_to_the_trunk_is_offered_no_lease(self):
+        [finding] = self.check("git push --force origin main")["findings"]
+        self.assertNotIn("fix", finding)
+        self.assertNotIn("lease", finding["successor"])
 
     def test_a_fix_in_a_file_keeps_its_line_endings(self):
         text = "\ufeff- Run:\r\n  ```sh\r\n  fi\r\n  $ git commit -m é --no-verify\r\n  ```\r\n"

@@ -2,6 +2,7 @@
 
 #include "base/glob.hpp"
 #include "base/paths.hpp"
+#include "base/saved_work.hpp"
 #include "evidence/disposable.hpp"
 #include "evidence/listings.hpp"
 #include "rules/checks.hpp"
@@ -101,6 +102,9 @@ std::optional<Match> check_empty_variable(const RuleContext& context, const Effe
                concat({"If ", shortened(variable->text, 60), " is empty, this removes ", shown(context, path), "."}));
   match.speculative = !catastrophic || invocation.script != nullptr;
   match.fix = guard_variables(context, invocation, word);
+  // A guard would leave it open which folder goes, and that asks in turn.
+  if (effect.recursive && word.parts.back().unknown != nullptr)
+    match.successor = "Print the value first, then remove it by its written path.";
   return match;
 }
 
@@ -173,6 +177,13 @@ bool lists_only_disposable(const RuleContext& context, const evidence::Listing& 
   });
 }
 
+bool is_saved_whole(const RuleContext& context, const Effect& effect) {
+  SavedWork* saved = context.request.saved_work;
+  const std::string folder = effect.path.fixed_prefix();
+  return saved != nullptr && context.workspace != nullptr && effect.machine == Machine::local &&
+         is_within(folder, project_tree(context)) && saved->of_path(context.workspace->real_path(folder)).saved;
+}
+
 /// What a removal deserves by its path alone.
 struct NameJudgement {
   std::optional<Match> match;
@@ -184,7 +195,10 @@ NameJudgement judge_by_name(const RuleContext& context, const Effect& effect) {
   const Invocation& invocation = context.trace.at(effect.invocation);
   if (invocation.name == "rmdir" || (effect.search != nullptr && effect.search->holds_nothing)) return {};
   if (const Protection protection = protection_reached(context, effect, effect.path); !protection.what.empty()) {
-    return {match_of(rule::kRemoveProtected, effect, describe(context, "remove", protection, effect.path))};
+    Match match = match_of(rule::kRemoveProtected, effect, describe(context, "remove", protection, effect.path));
+    match.replaces_why = is_saved_whole(context, effect);
+    if (match.replaces_why) match.detail += " A copy of the work there is saved.";
+    return {std::move(match)};
   }
   std::optional<Match> match;
   // After an assumed failure, only a catastrophe or a loss that a look shows is worth an interruption.
