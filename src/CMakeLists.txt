@@ -53,4 +53,9 @@ if(ARGVET_STATIC)
   target_link_options(argvet PRIVATE -static LINKER:--eh-frame-hdr,--gc-sections)
   # SQLite can load extensions, which argvet never asks for and a static program cannot do.
   target_link_options(argvet PRIVATE LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
+  # The linker writes in small pieces, so Linux caches the file in small pages, and each start takes twice the page faults
+  # of an installed copy.
+  add_custom_command(TARGET argvet POST_BUILD
+    COMMAND "${CMAKE_OBJCOPY}" "$<TARGET_FILE:argvet>" argvet.rewritten
+    COMMAND "${CMAKE_COMMAND}" -E rename argvet.rewritten "$<TARGET_FILE:argvet>")
 endif()

@@ -41,7 +41,7 @@ std::string shown_path(const std::string& path, const Environment& environment) 
 std::string name_of(const saves::Loss& loss, const Environment& environment) {
   using enum saves::Loss::Kind;
   const std::string& name = loss.entry.name;
-  const std::string path = shown_path(loss.path(), environment);
+  std::string path = shown_path(loss.path(), environment);
   const bool is_here = is_within(saves::resolved(environment.cwd), loss.top);
   const std::string where = is_here ? "" : " in " + shown_path(loss.top, environment);
   switch (loss.kind) {

@@ -63,7 +63,7 @@ class DockerfileReader {
       rest = trim(rest.substr(word.size()));
       return word;
     };
-    const std::string keyword = lower_case(take_word());
+    std::string keyword = lower_case(take_word());
     while (rest.starts_with("--")) take_word();
     return keyword;
   }

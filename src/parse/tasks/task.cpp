@@ -12,8 +12,8 @@ std::string unknown_value(std::string_view variable) {
 
 std::size_t weight_of(const Step& step) {
   std::size_t bytes = sizeof step + step.script.text.size() + step.directory.size();
-  for (const auto& [name, value] : step.environment) bytes += 2 * sizeof name + name.size() + value.size();
-  for (const std::string& argument : step.arguments) bytes += sizeof argument + argument.size();
+  for (const auto& [name, value] : step.environment) bytes += 2 * sizeof(std::string) + name.size() + value.size();
+  for (const std::string& argument : step.arguments) bytes += sizeof(std::string) + argument.size();
   return bytes / 8;
 }
 

@@ -1,3 +1,4 @@
+#include <compare>
 #include <map>
 
 #include "parse/escapes.hpp"
@@ -128,7 +129,10 @@ class AwkRun {
     const std::string right = bytes_of(value_of(parts[1]));
     const auto order =
         is_digits(left) && is_digits(right) ? fixed_number(left) <=> fixed_number(right) : left <=> right;
-    const bool holds = node.token == "!=" ? order != 0 : contains(node.token, order < 0 ? '<' : order > 0 ? '>' : '=');
+    const bool holds = node.token == "!=" ? std::is_neq(order)
+                                          : contains(node.token, std::is_lt(order)   ? '<'
+                                                                 : std::is_gt(order) ? '>'
+                                                                                     : '=');
     const bool counts = std::ranges::any_of(parts, [](const AwkNode& side) { return is_one_of(side.token, "NR|FNR"); });
     return counts ? input_.by_number(holds) : input_.by_contents(holds);
   }

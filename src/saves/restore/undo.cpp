@@ -112,7 +112,7 @@ class Restorer {
 
   /// The loss's own path, unless what is there now would be lost in turn.
   std::string free_path(Outcome& outcome) {
-    const std::string path = outcome.loss.path();
+    std::string path = outcome.loss.path();
     const auto status = status_of(path);
     if (!status) return path;
     if (!S_ISDIR(status->st_mode) && saved_as_ != 0 && before_.holds(path)) {
