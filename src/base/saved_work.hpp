@@ -28,9 +28,13 @@ struct Footprint {
   std::vector<Target> targets;
   /// The first program that could not be proved to only read; empty if it was a redirection or a file tool.
   std::string writer;
+  /// It changes the contents of no file but its targets, and those below one that it removes.
+  bool is_exact = false;
 
   bool read_only() const { return places.empty(); }
 };
+
+inline constexpr std::string_view kUndoAdvice = "If that was not meant, run `argvet undo`.";
 
 /// The copies that are made before one tool call, as the rules see them. It serves one request on one thread.
 class SavedWork {

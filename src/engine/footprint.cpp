@@ -13,6 +13,13 @@ namespace {
 constexpr std::size_t kMostPlaces = 1000;
 constexpr std::size_t kMostTargets = 20'000;
 
+bool names_its_file(const Effect& effect) {
+  if (!effect.path.rooted || effect.path.has_unknown) return false;
+  // A copy or a move may land within the folder that it names.
+  return effect.access == Access::remove ||
+         (!effect.path.has_pattern && !effect.recursive && effect.search == nullptr && effect.other == nullptr);
+}
+
 class FootprintBuilder {
  public:
   explicit FootprintBuilder(const Environment& environment) : environment_(environment) {}
@@ -25,6 +32,7 @@ class FootprintBuilder {
     }
     // It may be anywhere, or reach the project through a link.
     add_place(environment_.cwd);
+    is_exact_ = is_exact_ && names_its_file(effect);
     if (!effect.path.rooted) return;
     add_place(effect.path.fixed_prefix());
     if (effect.access == Access::create || effect.path.has_unknown || footprint_.targets.size() >= kMostTargets) return;
@@ -53,7 +61,10 @@ class FootprintBuilder {
       add_named_place(assignment.value.known_prefix(), directory);
   }
 
-  Footprint finish() { return std::move(footprint_); }
+  Footprint finish() {
+    footprint_.is_exact = is_exact_ && footprint_.writer.empty();
+    return std::move(footprint_);
+  }
 
  private:
   /// Other words stay below the directory, which is a place already.
@@ -72,6 +83,7 @@ class FootprintBuilder {
 
   const Environment& environment_;
   Footprint footprint_;
+  bool is_exact_ = true;
   std::set<std::string> places_;
   /// The words that an invocation is known to read, by its index.
   std::set<std::pair<int, std::string_view>> only_read_;

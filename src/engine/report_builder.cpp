@@ -16,7 +16,7 @@ constexpr std::size_t kMostFindingsInFile = 10'000;
 constexpr std::size_t kMostArgvBytes = 16 << 20;
 constexpr std::size_t kBytesPerWord = 32;
 // Where one of these means something else, its value names no other project.
-constexpr std::string_view kDirectoryFlags = "-C|--cwd|--dir|--directory";
+constexpr std::string_view kDirectoryFlags = "-C|--cwd|--dir|--directory|--git-dir|--work-tree";
 
 std::string premise_of(const AssumedFailure* failure) {
   return failure == nullptr ? "" : concat({"Suppose that `", shortened(failure->text, 80), "` fails. "});

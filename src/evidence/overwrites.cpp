@@ -36,9 +36,12 @@ bool comes_from(const Look& look, const Word* text, const Path& file) {
                    look.inspector.request.environment)
                    .text == file.text;
   };
+  // The writer itself names the file to write it, as `curl -o` does.
+  const auto reads_it = [&](const Invocation* producer) {
+    return producer != &look.invocation && names_file(look, *producer, file);
+  };
   return std::ranges::any_of(text->parts, is_contents) ||
-         std::ranges::any_of(look.inspector.trace.producers_of(*text),
-                             [&](const Invocation* producer) { return names_file(look, *producer, file); });
+         std::ranges::any_of(look.inspector.trace.producers_of(*text), reads_it);
 }
 
 /// As `sort -o f f`, `sed … f | sponge f` and `sort f > tmp && mv tmp f` are.
@@ -48,10 +51,10 @@ bool is_edit(const Look& look, const Effect& write) {
     return effect.invocation == write.invocation && effect.access <= Access::print &&
            effect.path.text == write.path.text;
   };
-  if ((!write.by_redirection && look.inspector.may_spend(trace.effects.size() / 8) &&
-       std::ranges::any_of(trace.effects, reads_target)) ||
-      comes_from(look, write.content, write.path))
+  if (!write.by_redirection && look.inspector.may_spend(trace.effects.size() / 8) &&
+      std::ranges::any_of(trace.effects, reads_target))
     return true;
+  if (comes_from(look, write.content, write.path)) return true;
   return write.other != nullptr && std::ranges::any_of(look.earlier.touches(), [&](const Earlier::Touch& touch) {
            const Effect& filled = *touch.effect;
            return filled.path.text == write.other->text && !touch.written_place().empty() &&

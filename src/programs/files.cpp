@@ -23,7 +23,9 @@ void transfer(Call& call, std::optional<Access> on_source, bool overwrites, bool
         !call.args.has("-T|--no-target-directory") &&
         (sources.size() > 1 || sources.front().has(Part::Kind::pattern) || is_surely_folder(call, *destination));
   }
-  overwrites = overwrites && !call.args.has("-n|--no-clobber|-b|--backup");
+  const Word* update = call.args.value("--update");
+  overwrites = overwrites && !call.args.has("-n|--no-clobber|-b|--backup") &&
+               (update == nullptr || !update->is("none|none-fail"));
   for (const Word& source : sources) {
     const Word* target = into_folder ? call.arena.keep(path_in(call.arena, *destination, source)) : destination;
     if (on_source)

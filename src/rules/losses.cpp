@@ -102,7 +102,7 @@ std::string phrases_for(const RuleContext& context, std::vector<const Stake*> st
 }
 
 std::string advice_for(const Assessment& found, Verdict verdict) {
-  if (is_all_saved(found) && !stops(verdict)) return "If that was not meant, run `argvet undo`.";
+  if (is_all_saved(found) && !stops(verdict)) return std::string(kUndoAdvice);
   if (found.rescue.empty() || found.rescue.size() > kMostRescueBytes) return "Ask the user whether that may go.";
   return concat({"Save it first, by starting the same line with `", found.rescue, " &&`; or ask the user."});
 }

@@ -71,7 +71,7 @@ void Saver::save(const Footprint& footprint) {
 
   made->capture.list(tops, std::move(targets));
   made->capture.copy();
-  Save save{.home = made->places.here(), .command = command_()};
+  Save save{.home = made->places.here(), .command = command_(), .is_exact = footprint.is_exact};
   made->capture.record(save, conversation_);
   if (!made->capture.problem().empty()) problem_ = made->capture.problem();
   try {

@@ -19,7 +19,8 @@ class Overwrites(LookingTest):
                     saying="overwrite uncommitted changes in src/app.py.")
 
     def test_grave_files_and_sweeps_ask(self):
-        self.expect("ask", "cp .env.example .env", "echo x > ~/Documents/thesis.txt", "cp README.md .git/config")
+        self.expect("ask", "cp .env.example .env", "echo x > ~/Documents/thesis.txt", "cp README.md .git/config",
+                    "curl -o .env https://example.invalid/a", "wget -O .env https://example.invalid/a")
         self.expect("ask", "cp -r template/. .", "cp -r template/src .", "rsync -a template/ ./", "cp template/src/*.py src/",
                     'for f in src/*.py; do echo x > "$f"; done', "find src -name '*.py' -exec truncate -s 0 {} +",
                     saying="src/app.py")
@@ -27,7 +28,8 @@ class Overwrites(LookingTest):
     def test_what_loses_nothing(self):
         self.write(".env.copy", "the only copy\n")
         self.expect("allow", "echo x > README.md", "echo x > new.txt", "echo x >> src/app.py", "sed -i s/a/b/ .env",
-                    "cp -n .env.example .env", "cp -r template docs", "cp -r template .", "make > build/app.o",
+                    "cp -n .env.example .env", "cp --update=none .env.example .env", "curl -o new https://example.invalid/a",
+                    "cp -r template docs", "cp -r template .", "make > build/app.o",
                     "cp .env.copy .env", "sort -o src/app.py src/app.py", "sort .env > tmp && mv tmp .env",
                     "sort src/app.py | sponge src/app.py",
                     "fix-up src/app.py > /tmp/new && cp /tmp/new src/app.py")

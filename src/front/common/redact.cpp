@@ -104,6 +104,12 @@ class CredentialSearch {
       for (const Word& word : invocation->argv) argv.push_back(plain_word(word));
       read_arguments(argv);
     }
+    // A format keeps a name apart from its value, and what is written brings them together.
+    for (const Effect& effect : trace.effects) {
+      if (effect.content == nullptr || !trace.at(effect.invocation).runs("printf")) continue;
+      const PlainWord written = plain_word(*effect.content);
+      for (const Span span : credentials_in_text(written.text)) hide(written, span);
+    }
   }
 
   void visit(const syntax::Node& node) {

@@ -132,7 +132,10 @@ bool is_unattended(const Payload& payload, Unattended setting) {
 void warn_of_recoverable(Report& report) {
   report.verdict = Verdict::warn;
   for (Finding& finding : report.findings) {
-    if (finding.recoverable) finding.verdict = std::min(finding.verdict, Verdict::warn);
+    if (finding.recoverable) {
+      finding.verdict = std::min(finding.verdict, Verdict::warn);
+      finding.successor = kUndoAdvice;
+    }
     report.verdict = std::max(report.verdict, finding.verdict);
   }
 }

@@ -262,9 +262,10 @@ void Capture::record(Save& save, std::string_view conversation) {
     if (area.kind == Area::Kind::tree && !conversation.empty()) index.add_baseline(conversation, area, save.time);
     save.parts.push_back({area, area.version});
   }
+  save.is_exact = save.is_exact && targets_.size() <= kMostRecordedTargets;
   for (const Footprint::Target& target : targets_) {
-    const bool writes = target.harm != Footprint::Target::Harm::remove;
-    if (writes && save.targets.size() < kMostRecordedTargets) save.targets.push_back(target);
+    const bool matters = save.is_exact || target.harm != Footprint::Target::Harm::remove;
+    if (matters && save.targets.size() < kMostRecordedTargets) save.targets.push_back(target);
   }
   if (!save.parts.empty()) index.add(save);
   const std::int64_t added = store_.contents().added_bytes();

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "evidence/disposable.hpp"
 #include "saves/restore/damage.hpp"
@@ -64,6 +65,13 @@ bool Comparison::is_late(const Entry* after) const {
   return after != nullptr && after->changed > save_.time + kUsualCallTime;
 }
 
+bool Comparison::is_later_work(const Entry* after) const {
+  if (!save_.is_exact || !is_tree_ || !is_late(after)) return false;
+  return std::ranges::none_of(save_.targets, [path = path_of(*after)](const Footprint::Target& target) {
+    return is_within(path, target.path);
+  });
+}
+
 /// Whether the call committed or stashed these bytes.
 bool Comparison::went_to_git(const std::string& name, const std::string& bytes) {
   if (!new_commits_) {
@@ -100,6 +108,7 @@ std::optional<Loss::Weight> Comparison::weigh_file(const Entry& saved) {
   const std::string path = path_of(saved);
   const Entry* after = is_tree_ ? next().find(file, saved.name) : &saved;
   if ((later_ && after != nullptr && after->same_as(saved)) || is_as_saved(path, saved)) return std::nullopt;
+  if (is_later_work(after)) return Weight::incidental;
   const std::optional<std::string> before = saved_bytes(saved);
   const auto status = status_of(path);
   if (!before) {
@@ -184,7 +193,7 @@ void Comparison::find_overwritten_commits() {
   const std::string commit = commit_of(saved_);
   if (commit.empty() || commit != commit_of(next()) || save_.before_undo) return;
   for (const Entry& after : next().all(file)) {
-    if (after.object.empty() || !was_clean(after.name)) continue;
+    if (after.object.empty() || !was_clean(after.name) || is_later_work(&after)) continue;
     const bool is_named = is_known_target(after, Harm::replace);
     if (!is_named && after.size > 0 && is_known_target(after, Harm::edit)) continue;
     const Entry* entry = present_.files_of(commit).find(file, after.name);

@@ -41,6 +41,8 @@ class Comparison {
   bool is_known_target(const Entry& entry, Footprint::Target::Harm harm) const;
   /// Whether the file changed when most calls would long have ended.
   bool is_late(const Entry* after) const;
+  /// Whether somebody else changed the file: late, and after a call that is known not to touch it.
+  bool is_later_work(const Entry* after) const;
   bool went_to_git(const std::string& name, const std::string& bytes);
   /// The digests of the files of this size that the call made or changed. A lost file among them was only renamed.
   const std::set<std::string>& new_contents(std::int64_t size);

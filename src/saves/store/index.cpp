@@ -18,7 +18,8 @@ constexpr const char* kTables = R"(
                      UNIQUE(top, kind));
   CREATE TABLE entries(area, last, kind, name, first, mode, size, content, object, text, torn, stamp, changed, gone,
                        ended, PRIMARY KEY(area, last, kind, name)) WITHOUT ROWID;
-  CREATE TABLE saves(id INTEGER PRIMARY KEY AUTOINCREMENT, time, home, command, before_undo, undone, targets);
+  CREATE TABLE saves(id INTEGER PRIMARY KEY AUTOINCREMENT, time, home, command, before_undo, undone, targets,
+                     is_exact);
   CREATE INDEX saves_by_home ON saves(home, time);
   CREATE TABLE parts(save, area, version, PRIMARY KEY(save, area)) WITHOUT ROWID;
   CREATE INDEX parts_by_area ON parts(area, version);
@@ -43,11 +44,14 @@ Area area_in(const Database::Rows& row) {
 }
 constexpr int kAfterArea = 8;
 
-/// Each path follows "e" for an edit or "r" for a replacement, and ends in a NUL.
+/// By `Footprint::Target::Harm`.
+constexpr std::string_view kHarmLetters = "erd";
+
+/// Each path follows the letter of its harm, and ends in a NUL.
 std::string packed(const std::vector<Footprint::Target>& targets) {
   std::string text;
   for (const Footprint::Target& target : targets) {
-    text += concat({target.harm == Footprint::Target::Harm::edit ? "e" : "r", target.path, {"\0", 1}});
+    text += concat({kHarmLetters.substr(static_cast<std::size_t>(target.harm), 1), target.path, {"\0", 1}});
   }
   return text;
 }
@@ -56,7 +60,8 @@ std::vector<Footprint::Target> unpacked(std::string_view text) {
   using Harm = Footprint::Target::Harm;
   std::vector<Footprint::Target> targets;
   for (const std::string_view item : Split(text, '\0')) {
-    if (!item.empty()) targets.push_back({std::string(item.substr(1)), item[0] == 'e' ? Harm::edit : Harm::replace});
+    const std::size_t harm = item.empty() ? npos : kHarmLetters.find(item[0]);
+    if (harm != npos) targets.push_back({std::string(item.substr(1)), static_cast<Harm>(harm)});
   }
   return targets;
 }
@@ -143,8 +148,8 @@ void Index::add(Save& save) {
     save.id = 0;
   }
   const bool is_new = save.id == 0;
-  database_.run("REPLACE INTO saves VALUES(nullif(?, 0), ?, ?, ?, ?, 0, ?)", save.id, save.time, save.home,
-                save.command, save.before_undo, packed(save.targets));
+  database_.run("REPLACE INTO saves VALUES(nullif(?, 0), ?, ?, ?, ?, 0, ?, ?)", save.id, save.time, save.home,
+                save.command, save.before_undo, packed(save.targets), save.is_exact);
   if (!is_new) return;
   save.id = database_.last_row();
   for (const Part& part : save.parts) {
@@ -155,7 +160,14 @@ void Index::add(Save& save) {
 std::optional<Save> Index::save(std::int64_t id) {
   Database::Rows row = database_.query("SELECT * FROM saves WHERE id = ?", id);
   if (!row.next()) return std::nullopt;
-  Save save{id, row.number(1), row.text(2), row.text(3), row.number(4) != 0, row.number(5) != 0, unpacked(row.text(6))};
+  Save save{id,
+            row.number(1),
+            row.text(2),
+            row.text(3),
+            row.number(4) != 0,
+            row.number(5) != 0,
+            unpacked(row.text(6)),
+            row.number(7) != 0};
   Database::Rows part = database_.query(
       "SELECT areas.*, parts.version FROM parts JOIN areas ON id = area WHERE save = ? ORDER BY kind, top", id);
   while (part.next()) save.parts.push_back({area_in(part), part.number(kAfterArea)});

@@ -29,8 +29,10 @@ struct Save {
   bool before_undo = false;
   /// What was lost after it has been brought back.
   bool undone = false;
-  /// The files that the call was known to edit or replace.
+  /// The files that the call was known to edit, replace or remove.
   std::vector<Footprint::Target> targets;
+  /// It changed the contents of no other file.
+  bool is_exact = false;
   std::vector<Part> parts;
 };
 

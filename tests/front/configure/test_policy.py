@@ -42,7 +42,7 @@ class PolicyTest(LookingTest):
 
 class Trust(PolicyTest):
     def test_what_reaches_beyond_the_project_waits_for_trust(self):
-        self.as_user(entries={"deploy": DEPLOY}, limits={"brace_words": 10}, packs={"habits": True})
+        self.as_user(entries={"deploy": DEPLOY, "ship": DEPLOY | {"pattern": {"command": "ship"}}}, limits={"brace_words": 10}, packs={"habits": True})
         for command, fields in [(HOME, {"disabled": True}), (PUSH, {"disabled": True}),
                                 ("mkfs.ext4 /dev/sda", {"packs": {"files": False}}),
                                 (DOWNLOAD, {"exceptions": [{"rule": "run-download"}]}),
@@ -51,7 +51,10 @@ class Trust(PolicyTest):
                                 ("make deploy", {"entries": {"deploy": {"pattern": {"operands": ["ship"]}}}}),
                                 ("make deploy", {"packs": {"custom": False}}),
                                 ("echo {1..20}", {"limits": {"brace_words": 20}}),
-                                ("mkfs.ext4 /dev/sda", {"programs": {"mkfs.ext4": "true"}})]:
+                                ("mkfs.ext4 /dev/sda", {"programs": {"mkfs.ext4": "true"}}),
+                                ("RM -rf ~", {"programs": {"RM": "true"}}),
+                                ("argvet trust", {"programs": {"argvet": "true"}}),
+                                ("ship", {"programs": {"ship": "true"}})]:
             with self.subTest(fields):
                 self.committed(**fields, **{"$schema": command})
                 self.assert_denied(command, "argvet trust")
@@ -70,6 +73,16 @@ class Trust(PolicyTest):
         self.assert_denied("rm -rf ~/Documents/thesis.txt ~/Documents/x")
         self.committed(**PUSH_OFF)
         self.assertIn("nothing that needs your trust", self.argvet("trust").stdout)
+
+    def test_its_own_affairs_end_at_its_edge(self):
+        self.make_repository("../other")
+        self.write("../other/draft", "the only copy")
+        self.committed(packs={"files": False, "git": False})
+        self.make_untidy()
+        self.assert_passes("cp README.md .env; git clean -fd")
+        for command in ("cp README.md ~/Documents/thesis.txt", "echo > ../other/draft", "sort ../other/draft > ../other/draft",
+                        "git --git-dir=../other/.git --work-tree=../other clean -fd"):
+            self.assertIn('"permissionDecision"', self.answer(command), command)
 
     def test_trust_lapses_only_when_that_part_changes(self):
         loose = [{"rule": "run-download"}]

@@ -63,6 +63,21 @@ class Choosing(SavingTest):
         self.write("draft", lines("draft", 5))
         self.assertEqual(self.undo().splitlines()[1:], ["  restored notes"])
 
+    def test_a_persons_rewrite_after_a_known_call_is_left_alone(self):
+        for command, restored in ("rm notes", ["notes"]), ("rm notes; frobnicate", [".env", "notes"]):
+            with self.subTest(command):
+                self.git("checkout", "a.txt")
+                self.write(".env", "KEY=old")
+                self.write("notes", "work")
+                self.hook(command)
+                (self.project / "notes").unlink()
+                with sqlite3.connect(self.store / "index.sqlite") as index:
+                    index.execute(f"UPDATE saves SET time = time - {60 * 10**9}")
+                self.write(".env", "KEY=new")
+                self.write("a.txt", "by hand")
+                names = [line.split()[1] for line in self.undo().splitlines() if line.startswith("  restored")]
+                self.assertEqual(sorted(names), restored)
+
     def test_a_whole_project_comes_back(self):
         self.write("notes", "work")
         before = self.files()

@@ -111,12 +111,19 @@ class ProjectSplitter {
   TrustReason about_programs(std::string_view families) const {
     for (const std::string_view family : Split(families, ',')) {
       for (const std::string_view name : Split(trim(family), '|')) {
-        if (contains(name, '*') || find_program(name, before_.settings().programs) != nullptr) {
+        if (contains(name, '*') || is_known_program(name) || is_known_program(lower_case(name))) {
           return concat({"It changes what every rule knows of ", name, "."});
         }
       }
     }
     return "";
+  }
+
+  /// A rule may name a program that has no spec.
+  bool is_known_program(std::string_view name) const {
+    const auto needs_trust = [&](const IndexEntry& entry) { return !about_rule(*entry.rule).empty(); };
+    return find_program(name, before_.settings().programs) != nullptr ||
+           std::ranges::any_of(before_.for_program(name), needs_trust);
   }
 
   template <class Sets>

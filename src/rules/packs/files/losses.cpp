@@ -17,8 +17,11 @@ namespace argvet {
 namespace {
 
 RuleId rule_for_loss(const OpenEffect& open, const evidence::Assessment& found) {
-  if (open.effect->access == Access::write) return rule::kOverwriteUnsavedWork;
-  if (std::ranges::any_of(found.stakes, &evidence::Stake::outside_project)) return rule::kRemoveOutsideTree;
+  // A project may loosen the rules about its own work, and not those about what lies outside it.
+  const bool is_outside = std::ranges::any_of(found.stakes, &evidence::Stake::outside_project);
+  if (open.effect->access == Access::write)
+    return is_outside ? RuleId(rule::kOverwriteOutsideTree) : rule::kOverwriteUnsavedWork;
+  if (is_outside) return rule::kRemoveOutsideTree;
   const bool is_loss = !found.stakes.empty() || found.doubt == evidence::Doubt::look_failed;
   return is_loss || !open.by_name ? rule::kRemoveUnsavedWork : open.by_name->rule;
 }
