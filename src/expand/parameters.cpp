@@ -193,8 +193,9 @@ void Expander::add_conditional(const Piece& piece, std::optional<Value> value, F
   if (uses_operand && operation == '=') {
     const Word assigned_value = string(*parameter.operand);
     if (!is_element) shell_.assign(parameter.name, assigned_value);
-    // An attribute may have changed it.
-    if (!is_element && !shell_.variable(parameter.name)) return add_value(stranger(piece), piece, fields);
+    // An attribute may have changed it, and an index from the end may lie before the start.
+    if (is_element ? parameter.index->source.starts_with('-') : !shell_.variable(parameter.name))
+      return add_value(stranger(piece), piece, fields);
     return add_value(assigned_value, piece, fields);
   }
   if (uses_operand && operation != '?') return add_operand();

@@ -147,6 +147,19 @@ void add_failures(Walker& walker, const State& state, std::span<const Choice> ch
   }));
 }
 
+/// Stands for the combinations with a failure that `add_failures` leaves out.
+const State* with_all_unknown(Walker& walker, const State& state, std::span<const Choice> choices) {
+  State* vague = walker.arena.keep(state);
+  for (const Choice& choice : choices) {
+    Variable variable = state.declared(choice.name);
+    variable.value.reset();
+    variable.alternatives = {};
+    vague->variables.set(walker.arena, choice.name, variable);
+  }
+  vague->assume_failure(walker.arena, {AssumedFailure::Kind::guess_failed});
+  return vague;
+}
+
 void add_split(Walker& walker, const syntax::Node& node, const State* state, List<const State*>& out) {
   UseFinder finder(walker, *state);
   const std::vector<Choice> choices = finder.find(node);
@@ -167,6 +180,9 @@ void add_split(Walker& walker, const syntax::Node& node, const State* state, Lis
     }));
   }
   add_failures(walker, *state, choices, out);
+  if (choices.size() > 1 &&
+      !std::ranges::all_of(choices, [](const Choice& each) { return each.after_failure.empty(); }))
+    out.add(with_all_unknown(walker, *state, choices));
 }
 
 }  // namespace

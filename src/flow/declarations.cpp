@@ -102,8 +102,10 @@ void declare_one(const Builtin& self, Step& step, const Word& operand, const Dec
     if (operand.is("-")) step.edit().options.set(ShellOption::unmodelled);
     return;
   }
+  const Variable old = step.state()->declared(name);
+  // What `name=value function` has set may outlast the function once it is declared.
+  if (old.temporary) step.edit().variables.set(arena, name, {.exported = true, .opaque = old.opaque, .local = true});
   const State& before = *step.state();
-  const Variable old = before.declared(name);
   if (old.readonly && (is_local || operand.text != name)) return;
   if (declaration.adds("g") && old.local) {
     const Word value = slice(arena, operand, name.size() + 1);
@@ -115,7 +117,9 @@ void declare_one(const Builtin& self, Step& step, const Word& operand, const Dec
   if (is_local && before.hidden.find(name) == nullptr) {
     State& state = step.edit();
     state.hidden.set(arena, name, {before.variables.find(name)});
-    state.variables.set(arena, name, {.value = Value{}, .exported = old.exported, .local = true});
+    state.variables.set(
+        arena, name,
+        {.value = old.temporary ? std::nullopt : std::optional(Value{}), .exported = old.exported, .local = true});
   }
   // `name=value export name`
   for (const Assignment& prefix : self.context.own_environment()) {
@@ -138,6 +142,15 @@ void declare_one(const Builtin& self, Step& step, const Word& operand, const Dec
   set_attributes(arena, step.edit(), target, declaration);
   assign_declared(self, step, operand, name);
   if (!is_set_by_shell(target)) export_or_protect(step, arena, target, declaration);
+}
+
+/// Whether bash refuses to make it a nameref: it is an array, or holds no other variable's name.
+bool is_invalid_reference(const State& state, std::string_view name) {
+  const Variable variable = state.declared(name);
+  if (variable.array) return true;
+  if (!variable.value || variable.value->empty() || !variable.value->front().known()) return false;
+  const std::string_view target = variable.value->front().text;
+  return !is_name(target.substr(0, target.find('['))) || (target == name && !variable.local);
 }
 
 Outcome declare_functions(Builtin& self, const Declaration& declaration) {
@@ -178,8 +191,10 @@ Outcome run_declare(Builtin& self) {
   const State* if_failed = nullptr;
   for (const Word& operand : declaration.operands) {
     Step step(self.walker, state, self.context);
-    if (state->declared(operand.text.substr(0, operand.text.find('='))).readonly) outcome.failed = States(state);
+    const std::string_view name = operand.text.substr(0, operand.text.find('='));
     declare_one(self, step, operand, declaration, is_local);
+    if (state->declared(name).readonly || (declaration.adds("n") && is_invalid_reference(*step.state(), name)))
+      outcome.failed = States(state);
     if (const State* failed = step.after_failed_substitution()) if_failed = failed;
     state = step.state();
   }
