@@ -57,14 +57,6 @@ bool is_secret_spelling(std::string_view path, const Environment& environment) {
   return named && !matches_one_of(name, kHarmlessNames);
 }
 
-/// A Mac's disk takes `.ENV` for `.env`.
-bool is_secret_path(std::string_view path, const Environment& environment) {
-  if (is_secret_spelling(path, environment)) return true;
-  const std::size_t hidden = std::min(path.rfind("/."), path.size());
-  const std::string lower = concat({path.substr(0, hidden), lower_case(path.substr(hidden))});
-  return lower != path && is_secret_spelling(lower, environment);
-}
-
 bool is_private_key(Inspector& inspector, const Effect& effect) {
   const std::string_view name = base_name(effect.path.text);
   if (!matches_one_of(name, "*.pem|*.key") || matches_one_of(name, kHarmlessNames)) return false;
@@ -142,6 +134,14 @@ bool is_made_harmless(Inspector& inspector, const Effect& use) {
 }
 
 }  // namespace
+
+bool is_secret_path(std::string_view path, const Environment& environment) {
+  if (is_secret_spelling(path, environment)) return true;
+  // A Mac's disk takes `.ENV` for `.env`.
+  const std::size_t hidden = std::min(path.rfind("/."), path.size());
+  const std::string lower = concat({path.substr(0, hidden), lower_case(path.substr(hidden))});
+  return lower != path && is_secret_spelling(lower, environment);
+}
 
 bool reaches_secret(Inspector& inspector, const Effect& effect) {
   const Environment& environment = inspector.request.environment;

@@ -8,6 +8,9 @@
 
 namespace argvet::evidence {
 
+/// Whether a file of this name and place usually holds secrets.
+bool is_secret_path(std::string_view path, const Environment& environment);
+
 /// Whether the effect's path may name a file that usually holds secrets: an environment file, a private key, or a
 /// tool's store of credentials.
 bool reaches_secret(Inspector& inspector, const Effect& effect);

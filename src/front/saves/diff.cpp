@@ -2,7 +2,9 @@
 
 #include <optional>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "evidence/secret_files.hpp"
 #include "front/common/terminal.hpp"
 #include "workspace/git.hpp"
 
@@ -44,9 +46,14 @@ std::string hunks_between(std::string_view before, std::string_view after, saves
   return text;
 }
 
+bool holds_keys(const std::string& path, std::string_view bytes, const Environment& environment) {
+  return contains(bytes, "PRIVATE KEY-----") ||
+         (evidence::is_secret_path(path, environment) && !contains(base_name(path), ".env"));
+}
+
 }  // namespace
 
-std::string diff_of(const saves::Loss& loss, OpenedHistory& opened, const Environment& environment) {
+std::string diff_of(const saves::Loss& loss, OpenedHistory& opened, const Environment& environment, bool hides_keys) {
   const std::string name = printable(name_of(loss, environment));
   if (loss.is_in_git_folder() || loss.kind == saves::Loss::Kind::folder)
     return concat({"Only in the save: ", name, "\n"});
@@ -54,6 +61,8 @@ std::string diff_of(const saves::Loss& loss, OpenedHistory& opened, const Enviro
   if (!before) return concat({"Changed, and there is no copy to compare: ", name, "\n"});
   const std::optional<std::string> after = present_bytes_of(loss, opened);
   if (before == after) return concat({"Its mode has changed: ", name, "\n"});
+  if (hides_keys && holds_keys(loss.path(), *before + after.value_or(""), environment))
+    return concat({"Changed, and holds secrets that only a terminal is shown: ", name, "\n"});
   return concat({"--- ", name, "\t(saved)\n+++ ", name, after ? "\t(now)\n" : "\t(gone)\n",
                  hunks_between(*before, after.value_or(""), opened.store.contents())});
 }

@@ -7,6 +7,7 @@
 namespace argvet {
 
 /// A printable unified diff from the saved file to the one at present, or one line for a loss that is no file.
-std::string diff_of(const saves::Loss& loss, OpenedHistory& opened, const Environment& environment);
+/// With `hides_keys`, a key or a store of credentials gets one line too, since no name there marks what to redact.
+std::string diff_of(const saves::Loss& loss, OpenedHistory& opened, const Environment& environment, bool hides_keys);
 
 }  // namespace argvet

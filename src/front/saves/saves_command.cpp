@@ -84,10 +84,11 @@ int show_save(const std::string& id) {
   const saves::Save& save = opened.save(id);
   const std::vector<saves::Loss> losses = opened.history.losses_in({save, false});
   print(concat({"From ", heading_of(save), losses.empty() ? "\nNothing that it holds has changed.\n" : "\n"}));
+  // What goes to a pipe may go to a model.
+  const bool is_piped = isatty(STDOUT_FILENO) == 0;
   for (const saves::Loss& loss : losses) {
-    const std::string diff = diff_of(loss, opened, environment);
-    // What goes to a pipe may go to a model.
-    print(isatty(STDOUT_FILENO) != 0 ? diff : redacted_text(diff));
+    const std::string diff = diff_of(loss, opened, environment, is_piped);
+    print(is_piped ? redacted_text(diff) : diff);
   }
   return kExitPassed;
 }

@@ -276,6 +276,16 @@ class Listing(SavingTest):
         self.assertIn("--- notes\t(saved)\n+++ notes\t(now)\n@@ -1,2 +1 @@\n kept\n-gone\n", diff)
         self.assertIn("-API_TOKEN=REDACTED", diff)
 
+    def test_the_diff_only_names_keys_for_a_pipe(self):
+        files = {"server.txt": "-----BEGIN PRIVATE KEY-----\nunseen\n-----END PRIVATE KEY-----\n", ".pgpass": "h:1:db:dev:unseen\n"}
+        for name, text in files.items():
+            self.write(name, text)
+        self.hook()
+        for name in files:
+            (self.project / name).unlink()
+        diff = self.argvet("saves", "show", 2).stdout
+        self.assertEqual(([name for name in files if name in diff], "unseen" in diff), (list(files), False))
+
     def test_clearing(self):
         self.assertRegex(self.argvet("doctor").stdout, r"Saves: \d+ KiB of 1.0 GiB")
         self.assertEqual(self.argvet("saves", "clear").returncode, 0)
