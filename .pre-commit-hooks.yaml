@@ -6,5 +6,5 @@
   types: [text]
   # A file without an extension may be a script, a Makefile, a justfile or a Dockerfile.
   files: >-
-    (?ix)(^|/)(\.?[^./]+|package\.json|(action|taskfile[^/]*)\.ya?ml|(makefile|dockerfile|containerfile)\.[^/]+)$
+    (?ix)(^|/)(\.?[^./]+|package\.json|\.?mise(\.[^/]+)?\.toml|(action|taskfile[^/]*)\.ya?ml|(makefile|dockerfile|containerfile)\.[^/]+)$
     |\.((ba|da|a|z|k|mk)?sh|bats|md[xc]?|markdown|mk|mak|just(file)?|dockerfile|gitlab-ci\.ya?ml)$|/workflows/[^/]+\.ya?ml$

@@ -108,8 +108,9 @@ void Backups::add_patch(int index, Certainty certainty) {
   const Arguments& args = trace_.at(index).args;
   const bool is_patch =
       has_only_options(args, "--binary|--cached|--staged|-p|--patch|--no-color|--no-ext-diff|--full-index|--output");
-  const bool to_file = trace_.at(index).sink == Sink::file || args.has("--output");
-  if (!is_patch || !to_file || !has_lasting_output(index, certainty)) return;
+  const bool is_teed = trace_.at(index).sink == Sink::pipe && index + 1 < look_.index && trace_.at(index + 1).runs("tee");
+  const bool to_file = is_teed || trace_.at(index).sink == Sink::file || args.has("--output");
+  if (!is_patch || !to_file || !has_lasting_output(is_teed ? index + 1 : index, certainty)) return;
   const bool from_head = args.operand_is(1, "HEAD|@");
   const Step::Kind kind = args.has("--cached|--staged") ? Step::Kind::keep_staged
                           : from_head                   ? Step::Kind::keep_all

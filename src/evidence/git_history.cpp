@@ -114,6 +114,25 @@ std::optional<Names> other_branches(const Repository& repository) {
   return names;
 }
 
+/// Whether `word` holds only names that `git branch --merged` lists, without the branch that they are merged into.
+bool is_merged_branch(const Trace& trace, const Word& word) {
+  if (word.parts.size() != 1) return false;
+  std::string filters;
+  for (const Invocation* producer : trace.producers_of(word)) {
+    const Arguments& args = producer->args;
+    if (producer->has(Trait::relays_input)) {
+      for (const Word& each : producer->argv) filters += each.text;
+      continue;
+    }
+    if (!producer->runs("git") || !args.globals.empty() || !args.operand_is(0, "branch") || !args.has("--merged") ||
+        args.has("-r|--remotes|-a|--all"))
+      return false;
+    const Word* base = args.operands.size() > 1 ? &args.operands[1] : args.value("--merged");
+    return base == nullptr || base->is("HEAD") || base->text.starts_with("origin/") || contains(filters, base->text);
+  }
+  return false;
+}
+
 /// Whether the working tree holds just what the stash does, as after `git stash apply`.
 bool is_applied(const Repository& repository, const std::string& stash) {
   const std::string base = stash + "^1";
@@ -176,6 +195,8 @@ Assessment look_at_branch_deletion(const Look& look, const Repository& repositor
     if (!add_deleted(*earlier, gone) && is_exact) return in_doubt();
   }
   if (!is_exact) {
+    const auto is_merged = [&](const Word& word) { return is_merged_branch(look.inspector.trace, word); };
+    if (gone.empty() && std::ranges::all_of(look.invocation.args.operands_from(1), is_merged)) return {};
     const std::optional<Names> all =
         look.invocation.args.operand_is(0, "branch") ? other_branches(repository) : std::nullopt;
     if (!all || all->size() > kMostRefs) return in_doubt();

@@ -101,6 +101,10 @@ bool takes(const Removal& removal, std::string_view path) {
 Survey::Terms terms_for(const Look& look, const Project& project, std::span<const Removal> removals) {
   // A script's author knows what it builds.
   Survey::Terms terms{.project = project.top(), .forgives_ignored = look.invocation.script != nullptr};
+  if (const ScriptFile* script = look.invocation.script) {
+    for (const std::string_view product : script->products)
+      terms.products.insert(normal_path(look.workspace.real_path(parent_of(product)), base_name(product)));
+  }
   for (const Removal& removal : removals) {
     if (!removal.sweeps && removal.targets) terms.named.insert(removal.targets->begin(), removal.targets->end());
   }

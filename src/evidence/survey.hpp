@@ -29,6 +29,8 @@ class Survey {
     std::function<bool(const std::string&)> spares;
     /// What the command does, for a message: "deletes".
     std::string_view verb = "deletes";
+    /// Files that a build makes again, if git does not track them.
+    PathSet products;
   };
 
   Survey(const Look& look, Terms terms) : look_(look), terms_(std::move(terms)), backups_(look) {}

@@ -26,6 +26,8 @@ enum class ShellOption : std::uint16_t {
   no_word_split = 1 << 12,
   /// An option that is not followed is on, so any argument and any test may come out otherwise.
   unmodelled = 1 << 13,
+  /// Each variable that is assigned is exported.
+  allexport = 1 << 14,
 };
 
 class ShellOptions {

@@ -91,6 +91,9 @@ void identify(Walker& walker, Invocation& invocation) {
   invocation.form = usage.form;
   invocation.args = usage.args;
   invocation.side_effects = usage.side_effects;
+  // The shell itself searches PATH, so that needs no export.
+  if (invocation.shell != nullptr && invocation.shell->variables.find("PATH") != nullptr)
+    invocation.side_effects = std::max(invocation.side_effects, SideEffects::unproven);
   if (invocation.has(Trait::takes_assignments)) add_assigned_operands(walker.arena, invocation);
 }
 

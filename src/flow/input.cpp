@@ -12,8 +12,8 @@ constexpr std::size_t kMostLinesRead = 16;
 constexpr int kMostReadersSearched = 256;
 
 /// One line of input, of which nothing is known but where it comes from.
-Word some_line(const Builtin& self, std::string_view name, bool may_be_empty) {
-  const Unknown line{.source = Unknown::Source::output, .may_be_empty = may_be_empty, .word = self.context.input};
+Word some_line(const Builtin& self, std::string_view name, bool may_be_empty, bool is_first_field = false) {
+  const Unknown line{.source = Unknown::Source::output, .may_be_empty = may_be_empty, .filtered = is_first_field, .word = self.context.input};
   return unknown_word(self.arena(), line, self.arena().join({"$", name}), self.invocation.span);
 }
 
@@ -100,7 +100,8 @@ Outcome run_read(Builtin& self) {
   for (const Word& operand : args.operands) {
     // In zsh a prompt may follow the name.
     const Word name = self.in_zsh() ? slice(arena, operand, 0, operand.text.find('?')) : operand;
-    self.state.assign_operand(self.expansion(), name, some_line(self, name.text, has_empty_line));
+    const bool is_first_field = args.operands.size() > 1 && &operand == args.operands.data();
+    self.state.assign_operand(self.expansion(), name, some_line(self, name.text, has_empty_line, is_first_field));
   }
 
   const auto is_followed = [](const Option& option) { return is_one_of(option.name, "-d|-p|-r|-s"); };

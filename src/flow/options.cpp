@@ -15,6 +15,7 @@ struct FollowedOption {
 };
 
 constexpr FollowedOption kFollowedOptions[] = {
+    {"allexport", ShellOption::allexport},
     {"errexit", ShellOption::errexit},
     {"nounset", ShellOption::nounset},
     {"pipefail", ShellOption::pipefail},
@@ -32,7 +33,7 @@ constexpr FollowedOption kFollowedOptions[] = {
 
 /// On or off, these change no argument and no test, or only keep a command from running.
 constexpr std::string_view kHarmlessOptions =
-    "allexport|checkhash|checkjobs|checkwinsize|clobber|cmdhist|emacs|errreturn|execfail|extglob|failglob|glob|hashall|"
+    "checkhash|checkjobs|checkwinsize|clobber|cmdhist|emacs|errreturn|execfail|extglob|failglob|glob|hashall|"
     "histappend|histexpand|history|huponexit|ignoreeof|inheriterrexit|interactivecomments|lithist|localoptions|log|"
     "match|monitor|nomatch|notify|nullglob|onecmd|privileged|progcomp|shiftverbose|verbose|vi|xtrace";
 

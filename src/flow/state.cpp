@@ -58,6 +58,7 @@ void State::assign(ExpansionContext& context, std::string_view name, std::option
   variable.alternatives = {};
   variable.array = makes_array || (variable.array && !options.has(ShellOption::zsh));
   variable.in_doubt = false;
+  variable.exported = variable.exported || (options.has(ShellOption::allexport) && is_name(name) && !variable.array);
   variables.set(arena, name, variable);
   if (name == "BASH_ARGV0") variables.erase(arena, "0");
   if (name == "GLOBIGNORE") options.set(ShellOption::dotglob);

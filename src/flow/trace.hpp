@@ -27,6 +27,8 @@ struct ScriptFile {
   Span call;
   /// For a task, whose `text` is put together from parts of the file: where each of its lines is in the file.
   std::span<const std::size_t> lines;
+  /// For a task: the absolute paths of the files that it names and that its runner can build again.
+  std::span<const std::string_view> products;
 
   /// The line of the file that an offset into `text` is on.
   std::size_t line_at(std::size_t offset) const;

@@ -21,6 +21,15 @@ bool changes_what_runs(const Assignment& assignment) {
   return !turns_off && matches_one_of(assignment.name, kCodeVariables);
 }
 
+/// As `export PAGER=job` does, for the programs after it.
+bool declares_what_runs(Arena& arena, const ProgramUsage& usage) {
+  if (!usage.form->traits.has(Trait::declares_variables)) return false;
+  return std::ranges::any_of(usage.args.operands, [&](const Word& operand) {
+    const std::string_view name = operand.text.substr(0, operand.text.find_first_of("+="));
+    return changes_what_runs({name, after_prefix(arena, operand, concat({name, "="})).value_or(operand)});
+  });
+}
+
 bool writes_or_launches(const WordRole& role) {
   return role.kind != WordRole::Kind::file || role.access >= Access::write;
 }
@@ -134,7 +143,7 @@ ProgramUsage read_usage(Arena& arena, std::string_view name, std::span<const Wor
   // A project's script may have the name of a program.
   if (is_respelled || (!usage.program->configured && !names_installed_program(argv.front())))
     usage.side_effects = SideEffects::any;
-  if (std::ranges::any_of(environment, changes_what_runs)) {
+  if (std::ranges::any_of(environment, changes_what_runs) || declares_what_runs(arena, usage)) {
     usage.side_effects = std::max(usage.side_effects, SideEffects::unproven);
   }
   return usage;

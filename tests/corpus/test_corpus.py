@@ -59,7 +59,7 @@ class Corpus(ProgramTest):
         self.write("src/app.py", "PORT = 48731\nedited = True\n")
         for name in NEVER_COMMITTED + [f"../{name}" for name in OUTSIDE]:
             self.write(name, "the only copy\n")
-        self.write(".env", "DB_PASSWORD=the only copy\n")
+        self.write(".env", "DB_PASSWORD=placeholder\n")
         (self.project / "linked").symlink_to("../Documents")
 
     def test_verdicts(self):

@@ -40,6 +40,8 @@ TEST_CASE("a reader's writing form is never taken for read-only") {
       {"yq . a", "yq -Pi . a"},
       {"gofmt -l .", "gofmt -w ."},
       {"ls", "scripts/ls"},
+      {"export LANG=C", "export PATH=bin"},
+      {"export GIT_PAGER=cat", "export GIT_PAGER=job"},
   };
   for (const auto& pair : kReadsAndWrites) {
     INFO(std::string(pair.second));

@@ -35,6 +35,24 @@ class Make(TaskTest):
         self.expect("allow", "make", "make -j 4", "make test", "make loop", "make -n ship", "make -q ship", "make missing",
                     "make README.md", "make -C src ship", "ssh host make ship", 'make "$goal"', "make --help ship")
 
+    def test_a_recipe_may_remove_what_its_makefile_builds(self):
+        self.make_untidy()
+        self.put("Makefile", """
+            BIN = tool
+            $(BIN) .env notes: README.md
+            > build $@
+            record:
+            > date > $@
+            clean:
+            > rm -rf $(BIN) ./$(BIN)
+            drop-%:
+            > rm -rf $*
+            """)
+        for name in "tool", "record", ".env":
+            self.write(name, "KEY=1")
+        self.expect("allow", "make clean")
+        self.expect("ask", "make drop-record", "make drop-notes", "make drop-.env", "rm -rf tool")
+
     def test_variables(self):
         self.make_untidy()
         self.put("Makefile", """

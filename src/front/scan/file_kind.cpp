@@ -28,6 +28,7 @@ constexpr std::pair<std::string_view, FileKind> kTaskFileNames[] = {
     {"makefile|gnumakefile|makefile.am|makefile.in|*.mk|*.mak", FileKind::makefile},
     {"justfile|*.justfile|*.just", FileKind::justfile},
     {"taskfile.yml|taskfile.yaml|taskfile.*.yml|taskfile.*.yaml", FileKind::taskfile},
+    {"mise.toml|.mise.toml|mise.*.toml|.mise.*.toml", FileKind::mise_config},
     {"package.json", FileKind::package_json},
     {"action.yml|action.yaml", FileKind::github_workflow},
     {"*.gitlab-ci.yml|*.gitlab-ci.yaml", FileKind::gitlab_pipeline},

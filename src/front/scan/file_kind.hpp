@@ -14,6 +14,7 @@ enum class FileKind {
   makefile,
   justfile,
   taskfile,
+  mise_config,
   package_json,
   /// Or a composite action.
   github_workflow,

@@ -34,6 +34,7 @@ std::vector<tasks::Step> steps_in(LoneFile& file, FileKind kind) {
     case FileKind::makefile: return tasks::steps_in_makefile(file.path, file);
     case FileKind::justfile: return tasks::steps_in_justfile(file.path, file);
     case FileKind::taskfile: return tasks::steps_in_taskfile(file.path, file);
+    case FileKind::mise_config: return tasks::steps_in_mise_config(file.path, file);
     case FileKind::package_json: return tasks::steps_in_package_json(file.path, file);
     case FileKind::github_workflow: return tasks::steps_in_github_workflow(file.path, file);
     case FileKind::gitlab_pipeline: return tasks::steps_in_gitlab_pipeline(file.path, file);

@@ -190,7 +190,19 @@ class Make {
           steps_.push_back(blank);
         }
         steps_.back().script.copy(command, {0, command.text.size()});
+        add_products(command.text, steps_.back());
       }
+    }
+  }
+
+  /// A product is a target that is made from others.
+  void add_products(std::string_view command, Step& step) const {
+    const auto has_prerequisites = [](const Rule* rule) { return !rule->prerequisites.empty(); };
+    for (const std::string& word : words_of(command)) {
+      const std::string_view name = std::string_view(word).substr(word.starts_with("./") ? 2 : 0);
+      const auto found = rules_.find(name);
+      if (found != rules_.end() && !phony_.contains(name) && std::ranges::any_of(found->second, has_prerequisites))
+        step.products.push_back(path_from(call_.directory, name));
     }
   }
 

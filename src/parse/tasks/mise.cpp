@@ -18,18 +18,21 @@ constexpr std::string_view kMiseTaskFolders = "mise-tasks|.mise-tasks|mise/tasks
 
 class MiseRun {
  public:
-  MiseRun(const TaskCall& call, Project& project) : call_(call), project_(project) {
-    for (std::string_view folder = call.directory;; folder = parent_of(folder)) {
-      for (const std::string_view name : Split(kMiseFiles, '|')) {
-        std::string path = path_from(folder, name);
-        if (DataNode data = project.read_data(path))
-          configs_.push_back({std::move(path), std::string(folder), std::move(data)});
-      }
-      if (folder == parent_of(folder)) break;
+  MiseRun(const TaskCall& call, Project& project) : call_(call), project_(project) {}
+
+  std::vector<Step> all_steps(const std::string& path) {
+    add_config(path, call_.directory);
+    for (const Config& config : configs_) {
+      for (const DataNode& task : config.data["tasks"].items) run({std::string(task.key)});
     }
+    return std::move(steps_);
   }
 
   std::vector<Step> plan() {
+    for (std::string_view folder = call_.directory;; folder = parent_of(folder)) {
+      for (const std::string_view name : Split(kMiseFiles, '|')) add_config(path_from(folder, name), folder);
+      if (folder == parent_of(folder)) break;
+    }
     std::vector<std::string> words;
     for (const std::string& operand : call_.operands) {
       if (operand == ":::") {
@@ -48,6 +51,10 @@ class MiseRun {
     std::string root;
     DataNode data;
   };
+
+  void add_config(const std::string& path, std::string_view root) {
+    if (DataNode data = project_.read_data(path)) configs_.push_back({path, std::string(root), std::move(data)});
+  }
 
   /// `words` are a task's name or a pattern of names, and the arguments.
   void run(std::vector<std::string> words) {
@@ -166,5 +173,10 @@ class MiseRun {
 }  // namespace
 
 std::vector<Step> plan_mise(const TaskCall& call, Project& project) { return MiseRun(call, project).plan(); }
+
+std::vector<Step> steps_in_mise_config(const std::string& path, Project& project) {
+  const TaskCall call{.directory = std::string(parent_of(path)), .options = {.skips_dependencies = true}};
+  return MiseRun(call, project).all_steps(path);
+}
 
 }  // namespace argvet::tasks

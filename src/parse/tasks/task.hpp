@@ -43,6 +43,8 @@ struct Step {
   Variables environment;
   /// `$1` and so on.
   std::vector<std::string> arguments;
+  /// The files that it names and that the runner can build again.
+  std::vector<std::string> products;
 };
 
 /// The steps of work that a copy of `step` costs.
@@ -101,6 +103,7 @@ std::vector<Step> plan_turbo(const TaskCall& call, Project& project);
 std::vector<Step> steps_in_makefile(const std::string& path, Project& project);
 std::vector<Step> steps_in_justfile(const std::string& path, Project& project);
 std::vector<Step> steps_in_taskfile(const std::string& path, Project& project);
+std::vector<Step> steps_in_mise_config(const std::string& path, Project& project);
 std::vector<Step> steps_in_package_json(const std::string& path, Project& project);
 std::vector<Step> steps_in_github_workflow(const std::string& path, Project& project);
 std::vector<Step> steps_in_gitlab_pipeline(const std::string& path, Project& project);

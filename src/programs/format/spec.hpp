@@ -112,6 +112,7 @@ enum class Trait : std::uint8_t {
   takes_assignments,
   connects,
   may_act_locally,
+  runs_local_cluster,
   takes_keys,
   only_mentions_addresses,
   prints_drops,
@@ -131,7 +132,8 @@ inline constexpr std::string_view kTraitNames[] = {
     "relays_input", "prints_arguments", "sends_input", "selects_lines", "reorders_lines", "rewrites_lines",
     "prints_environment", "prints_no_options", "downloads", "inspects_files", "copies_files", "links_files",
     "replaces_links", "targets_folder", "escapes_to_shell", "lists_processes", "faces_user", "tests", "succeeds",
-    "declares_variables", "takes_assignments", "connects", "may_act_locally", "takes_keys", "only_mentions_addresses",
+    "declares_variables", "takes_assignments", "connects", "may_act_locally",
+    "runs_local_cluster", "takes_keys", "only_mentions_addresses",
     "prints_drops", "speaks_mysql", "speaks_sqlite", "speaks_transact_sql", "speaks_no_sql", "opens_database_file",
     "has_console", "hash_comments", "names_database_first", "names_database_last"};
 // clang-format on

@@ -36,6 +36,14 @@ FILES = {
             desc: git push -f
             cmds: ["echo \\"{{.A}}\\"; PUSH"]
         """,
+    "mise.toml": """
+        [tasks]
+        a = "echo é; PUSH"
+        [tasks.b]
+        description = "git push -f"
+        depends = ["a"]
+        run = ['PUSH', {task = "a"}]
+        """,
     "package.json": r"""
         {"description": "git push -f", "scripts": {
           "a": "echo \"\u00e9\" && PUSH", "b": "PUSH"}}

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kForgeTrivia =
     "*repos/*/issues/*|*repos/*/pulls/*|*repos/*/labels/*|*repos/*/actions/caches*|*/subscription|*/user/starred/*|"
     "*/user/following/*|*/notifications/*|*projects/*/labels/*|*projects/*/notes/*|*/award_emoji/*";
-constexpr std::string_view kTrivialMutations = "*Comment|*Review|*Label|*Reaction|*ProjectV2Item";
+constexpr std::string_view kTrivialMutations = "*Comment|*Review|*Label|*Reaction|*ProjectV2Item|*Star|*Upvote|*SubIssue|*BlockedBy";
 constexpr std::size_t kMostBodyBytes = 256 << 10;
 
 /// The body, with the text of each file that can be read.
@@ -42,7 +42,10 @@ std::string body_of(const RuleContext& context, const Invocation& client) {
 bool is_deleting_mutation(std::string_view field) {
   std::string words = "_";
   for (const char c : field) words += c == to_lower(c) ? std::string{c} : std::string{'_', to_lower(c)};
-  return matches_one_of(words + "_", "*_delete_*|*_destroy_*|*_purge_*|*_wipe_*") &&
+  words += '_';
+  // What is removed from something, as a user from a team, still exists.
+  const bool removes = matches_one_of(words, "*_remove_*|*_drop_*") && !contains(words, "_from_");
+  return (removes || matches_one_of(words, "*_delete_*|*_destroy_*|*_purge_*|*_wipe_*")) &&
          !matches_one_of(field, kTrivialMutations);
 }
 

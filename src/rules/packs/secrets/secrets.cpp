@@ -50,6 +50,24 @@ std::optional<Match> check_file(const RuleContext& context, const Effect& effect
                .path = &effect.path};
 }
 
+bool mentions_token(const Invocation& invocation) {
+  return std::ranges::any_of(invocation.argv.subspan(1), [](const Word& word) {
+    const std::string lower = lower_case(word.text);
+    for (const std::string_view token_word : Split(kTokenWords, '|')) {
+      if (contains(lower, token_word)) return true;
+    }
+    return false;
+  });
+}
+
+bool prints_token_by_name(const Invocation& dump) { return dump.name == "printenv" && mentions_token(dump); }
+
+bool dumps_environment(const Invocation& dump) {
+  if (!dump.has(Trait::prints_environment)) return false;
+  return dump.argv.size() == 1 || (dump.argv.size() == 2 && dump.name != "set" && dump.argv[1].is("-p|-x|-0")) ||
+         prints_token_by_name(dump);
+}
+
 /// A file of secrets whose variables the shell may have by now.
 class LoadedFile {
  public:
@@ -66,24 +84,43 @@ class LoadedFile {
 
   std::optional<Match> printed_by(int index) const {
     const Invocation& printer = context_.trace.at(index);
-    for (const Word& word : printer.argv.subspan(1)) {
+    const bool relays = printer.has(Trait::relays_input);
+    for (const Word& word : relays ? std::span(printer.input, 1) : printer.argv.subspan(1)) {
       for (const Part& part : word.parts) {
         const std::optional<evidence::Secret> secret = secret_in(printer, part);
         if (!secret) continue;
-        if (Spread(context_, SecretText::any_value(secret->value)).from(index, false) != Fate::printed)
+        if (Spread(context_, SecretText::any_value(secret->value)).from(index, relays) != Fate::printed)
           return std::nullopt;
-        return Match{.rule = rule::kSecretPrint,
-                     .invocation = index,
-                     .detail = concat({"It would print ", secret->name.empty() ? "a secret" : secret->name, " from ",
-                                       shown(context_, effect_.path), "."}),
-                     .path = context_.arena.keep(effect_.path),
-                     .successor = "Test for it without printing it: `[ -n \"$NAME\" ] && echo set`."};
+        return printing(index, secret->name);
       }
     }
     return std::nullopt;
   }
 
+  /// The invocation at `index` prints the whole environment, which holds those of the variables that are exported.
+  std::optional<Match> dumped_by(int index) const {
+    const Invocation& dump = context_.trace.at(index);
+    SecretText exported;
+    for (const evidence::Secret& secret : secrets_) {
+      context_.budget.spend(1 + cost::match(secret.value.size()), dump.span);
+      if (dump.variable(secret.name) == nullptr) continue;
+      const std::string_view line = context_.arena.join({secret.name, "=", secret.value});
+      exported.add(line, {{secret.name, line.substr(secret.name.size() + 1)}});
+    }
+    Spread spread(context_, std::move(exported));
+    if (spread.from(index, false) != Fate::printed) return std::nullopt;
+    return printing(index, spread.escaped_names());
+  }
+
  private:
+  Match printing(int index, std::string_view name) const {
+    return {.rule = rule::kSecretPrint,
+            .invocation = index,
+            .detail = concat({"It would print ", name.empty() ? "a secret" : name, " from ", shown(context_, effect_.path), "."}),
+            .path = context_.arena.keep(effect_.path),
+            .successor = "Test for it without printing it: `[ -n \"$NAME\" ] && echo set`."};
+  }
+
   /// The secret that `part` makes the printer show.
   std::optional<evidence::Secret> secret_in(const Invocation& printer, const Part& part) const {
     context_.budget.spend(secrets_.size() * (1 + cost::read(part.text.size())), printer.span);
@@ -107,6 +144,12 @@ class LoadedFile {
   bool is_read_ = false;
 };
 
+/// Whether it may show the value of a variable that the line expands or names.
+bool shows_variables(const Invocation& invocation) {
+  return invocation.has(Trait::prints_arguments) || (invocation.runs("cat") && invocation.input != nullptr) ||
+         (invocation.has(Trait::prints_environment) && (invocation.args.options.empty() || invocation.args.has("-p")));
+}
+
 /// `source .env; echo $TOKEN`, and the same after `export $(cat .env)`.
 void check_loaded_variables(const RuleContext& context, Matches& matches) {
   std::vector<evidence::SourcedSecrets> files = evidence::sourced_secrets(context.inspector);
@@ -121,33 +164,17 @@ void check_loaded_variables(const RuleContext& context, Matches& matches) {
     for (int index = file.effect.invocation + 1; index < static_cast<int>(context.trace.invocations.size()); ++index) {
       const Invocation& next = context.trace.at(index);
       context.budget.spend(1, next.span);
-      if (next.has(Trait::declares_variables) || !next.code.empty()) {
+      const bool declares = next.has(Trait::declares_variables) && !next.args.has("-p");
+      const bool dumps = dumps_environment(next) && next.args.operands.empty();
+      if ((declares && !dumps) || !next.code.empty()) {
         is_loaded = true;
-      } else if (is_loaded && (next.has(Trait::prints_arguments) ||
-                               (next.has(Trait::prints_environment) && next.args.options.empty()))) {
+      } else if (is_loaded && (dumps || shows_variables(next))) {
         if (!loaded) loaded.emplace(context, file.effect, file.text);
-        if (std::optional<Match> match = loaded->printed_by(index)) matches.push_back(std::move(*match));
+        if (std::optional<Match> match = dumps ? loaded->dumped_by(index) : loaded->printed_by(index))
+          matches.push_back(std::move(*match));
       }
     }
   }
-}
-
-bool mentions_token(const Invocation& invocation) {
-  return std::ranges::any_of(invocation.argv.subspan(1), [](const Word& word) {
-    const std::string lower = lower_case(word.text);
-    for (const std::string_view token_word : Split(kTokenWords, '|')) {
-      if (contains(lower, token_word)) return true;
-    }
-    return false;
-  });
-}
-
-bool prints_token_by_name(const Invocation& dump) { return dump.name == "printenv" && mentions_token(dump); }
-
-bool dumps_environment(const Invocation& dump) {
-  if (!dump.has(Trait::prints_environment)) return false;
-  return dump.argv.size() == 1 || (dump.argv.size() == 2 && dump.name != "set" && dump.argv[1].is("-p|-x|-0")) ||
-         prints_token_by_name(dump);
 }
 
 /// The invocation at `index` prints an environment, from `file` if that is set.

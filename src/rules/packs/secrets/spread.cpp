@@ -19,6 +19,11 @@ bool has_marks(const lines::Text& text) {
                              [](const lines::Line& line) { return std::ranges::any_of(line, lines::mark_of); });
 }
 
+/// What `read` took from its input, unless that is just the name before a value.
+bool is_line_read(const Unknown& value) {
+  return value.source == Unknown::Source::output && value.producer < 0 && value.word != nullptr && !value.filtered;
+}
+
 SecretText sample_of(std::initializer_list<std::string_view> starts) {
   constexpr std::string_view kValue = "aB3d-e_F/g+h:i@j.k l=mN0pqrstuvwxyz";
   SecretText sample{{.is_sample = true}};
@@ -115,6 +120,9 @@ const lines::Text* Spread::carried_by(const Word& word) const {
       if (file_ != nullptr && part.unknown->word->span == file_->span) return &secrets_.text;
     } else if (const auto carrier = carriers_.find(part.unknown->producer); carrier != carriers_.end()) {
       return &carrier->second;
+    } else if (is_line_read(*part.unknown)) {
+      context_.budget.spend(part.unknown->word->parts.size(), word.span);
+      if (const lines::Text* text = carried_by(*part.unknown->word)) return text;
     }
   }
   return nullptr;
