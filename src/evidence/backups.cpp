@@ -108,7 +108,8 @@ void Backups::add_patch(int index, Certainty certainty) {
   const Arguments& args = trace_.at(index).args;
   const bool is_patch =
       has_only_options(args, "--binary|--cached|--staged|-p|--patch|--no-color|--no-ext-diff|--full-index|--output");
-  const bool is_teed = trace_.at(index).sink == Sink::pipe && index + 1 < look_.index && trace_.at(index + 1).runs("tee");
+  const bool is_teed =
+      trace_.at(index).sink == Sink::pipe && index + 1 < look_.index && trace_.at(index + 1).runs("tee");
   const bool to_file = is_teed || trace_.at(index).sink == Sink::file || args.has("--output");
   if (!is_patch || !to_file || !has_lasting_output(is_teed ? index + 1 : index, certainty)) return;
   const bool from_head = args.operand_is(1, "HEAD|@");

@@ -143,9 +143,10 @@ const Word* production_target(Inspector& inspector, int index) {
 
 std::string local_target(Inspector& inspector, int index) {
   const Invocation& invocation = inspector.trace.at(index);
-  const Invocation& tool = invocation.launcher >= 0 && inspector.trace.at(invocation.launcher).has(Trait::runs_local_cluster)
-                               ? inspector.trace.at(invocation.launcher)
-                               : invocation;
+  const Invocation& tool =
+      invocation.launcher >= 0 && inspector.trace.at(invocation.launcher).has(Trait::runs_local_cluster)
+          ? inspector.trace.at(invocation.launcher)
+          : invocation;
   if (tool.has(Trait::runs_local_cluster) && invocation.machine == Machine::local &&
       !invocation.args.has("--context|--cluster|--server|--kubeconfig"))
     return std::string(tool.name);

@@ -209,7 +209,7 @@ void Survey::add_history(const std::string& top) {
 }
 
 void Survey::add_untracked(const std::string& path, bool ignored) {
-  if (terms_.products.contains(path) && !is_precious(path) && look_.workspace.own_entry_at(path) == Entry::file) return;
+  if (lies_in(path, terms_.products) && !is_precious(path)) return;
   std::size_t room = kMostCounted;
   const bool is_forgiven = ignored && terms_.forgives_ignored && !(terms_.named.contains(path) && is_precious(path));
   if (!is_forgiven) walk(path, look_.workspace.own_entry_at(path), ignored ? '!' : '?', room);

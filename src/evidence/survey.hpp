@@ -29,7 +29,7 @@ class Survey {
     std::function<bool(const std::string&)> spares;
     /// What the command does, for a message: "deletes".
     std::string_view verb = "deletes";
-    /// Files that a build makes again, if git does not track them.
+    /// Files and folders that a build makes again, if git does not track them.
     PathSet products;
   };
 

@@ -43,7 +43,8 @@ struct Unknown {
   bool has_default = false;
   /// It was expanded outside quotes, so it may become any number of words.
   bool splits = false;
-  /// For `found`: the search has tests, so it lists only some of the paths. For a line that `read` splits: its first field.
+  /// For `found`: the search has tests, so it lists only some of the paths. For a line that `read` splits: its first
+  /// field.
   bool filtered = false;
   /// For `found`: it lists only empty files and folders, or only broken links.
   bool holds_nothing = false;

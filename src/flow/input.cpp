@@ -13,7 +13,10 @@ constexpr int kMostReadersSearched = 256;
 
 /// One line of input, of which nothing is known but where it comes from.
 Word some_line(const Builtin& self, std::string_view name, bool may_be_empty, bool is_first_field = false) {
-  const Unknown line{.source = Unknown::Source::output, .may_be_empty = may_be_empty, .filtered = is_first_field, .word = self.context.input};
+  const Unknown line{.source = Unknown::Source::output,
+                     .may_be_empty = may_be_empty,
+                     .filtered = is_first_field,
+                     .word = self.context.input};
   return unknown_word(self.arena(), line, self.arena().join({"$", name}), self.invocation.span);
 }
 

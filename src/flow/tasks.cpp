@@ -135,12 +135,13 @@ std::vector<TaskScript> find_task_scripts(Walker& walker, const TaskLaunch& laun
     for (const std::string& product : step.products) products.add(arena.keep_text(product));
     const std::string_view path = arena.keep_text(step.file);
     const bool is_below_cwd = cwd != "/" && is_below(path, cwd);
-    scripts.push_back(
-        {.text = word_of_marked(arena, step.script.text),
-         .file = {.name = path.substr(is_below_cwd ? cwd.size() + 1 : 0), .lines = project.lines_of(step), .products = products.items()},
-         .directory = word_of_marked(arena, step.directory),
-         .environment = environment.items(),
-         .argv = argv.items()});
+    scripts.push_back({.text = word_of_marked(arena, step.script.text),
+                       .file = {.name = path.substr(is_below_cwd ? cwd.size() + 1 : 0),
+                                .lines = project.lines_of(step),
+                                .products = products.items()},
+                       .directory = word_of_marked(arena, step.directory),
+                       .environment = environment.items(),
+                       .argv = argv.items()});
   }
   return scripts;
 }

@@ -38,20 +38,21 @@ class Make(TaskTest):
     def test_a_recipe_may_remove_what_its_makefile_builds(self):
         self.make_untidy()
         self.put("Makefile", """
-            BIN = tool
-            $(BIN) .env notes: README.md
-            > build $@
-            record:
-            > date > $@
+            PAGES = manual
+            .PHONY: database
+            $(PAGES): README.md
+            > render -o $@
+            dumps: database
+            > dump -o $@
             clean:
-            > rm -rf $(BIN) ./$(BIN)
+            > rm -rf ./$(PAGES)
             drop-%:
             > rm -rf $*
             """)
-        for name in "tool", "record", ".env":
-            self.write(name, "KEY=1")
+        for name in "manual/index.html", "dumps/monday.sql":
+            self.write(name, "never committed")
         self.expect("allow", "make clean")
-        self.expect("ask", "make drop-record", "make drop-notes", "make drop-.env", "rm -rf tool")
+        self.expect("ask", "make drop-dumps", "make drop-notes", "rm -rf manual")
 
     def test_variables(self):
         self.make_untidy()

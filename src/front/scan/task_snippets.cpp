@@ -13,8 +13,7 @@ namespace {
 /// A project of which only one file can be read.
 class LoneFile : public tasks::Project {
  public:
-  LoneFile(std::string_view text, std::string_view folder, Budget& work)
-      : Project(work), path(normal_path(folder, "file")), text_(text) {}
+  LoneFile(std::string_view text, std::string file, Budget& work) : Project(work), path(std::move(file)), text_(text) {}
 
   std::optional<std::string_view> read(const std::string& asked) override {
     return asked == path ? std::optional(text_) : std::nullopt;
@@ -74,7 +73,8 @@ std::vector<Snippet> task_snippets_in(std::string_view file, FileKind kind, std:
   }
   const MappedText plain = with_plain_line_ends(file);
   Budget budget(kFileLimits);
-  LoneFile project(plain.text, folder, budget);
+  // The extension chooses the reader.
+  LoneFile project(plain.text, normal_path(folder, kind == FileKind::mise_config ? "mise.toml" : "file"), budget);
   std::vector<Snippet> snippets;
   try {
     for (const tasks::Step& step : steps_in(project, kind)) {

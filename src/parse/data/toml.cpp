@@ -30,15 +30,27 @@ class TomlConverter {
       const std::string text = text_of(node);
       std::size_t number = first_line_of(node);
       for (std::size_t at = 0, size = 0; at < text.size(); at += size, ++number) {
-        const std::size_t start = line(std::min<std::size_t>(number, node.source().end.line)).start;
+        Span source = line(std::min<std::size_t>(number, node.source().end.line));
+        if (number == node.source().begin.line)
+          source.start = std::min<std::size_t>(source.start + std::max(node.source().begin.column, 1U) - 1, source.end);
         size = line_from(text, at).size() + 1;
-        converted.scalar.append(std::string_view(text).substr(at, size), {start, start});
+        add_line(converted.scalar, std::string_view(text).substr(at, size), source);
       }
     }
     return converted;
   }
 
  private:
+  /// A line of a value leads to its own bytes within `source`, or, if it has escapes, to the start of that.
+  void add_line(MappedText& value, std::string_view piece, Span source) {
+    const std::string_view bare = piece.substr(0, piece.find('\n'));
+    const std::size_t at = bare.empty() ? npos : text_.substr(source.start, source.size()).find(bare);
+    budget_.spend_on_text(std::min(at, source.size()), source);
+    if (at == npos) return value.append(piece, {source.start, source.start});
+    value.copy(text_, {source.start + at, source.start + at + bare.size()});
+    if (bare.size() < piece.size()) value.append_made_up("\n");
+  }
+
   static std::string text_of(const toml::node& node) {
     if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
     if (const auto* number = node.as_integer()) return std::to_string(number->get());

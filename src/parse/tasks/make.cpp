@@ -195,13 +195,15 @@ class Make {
     }
   }
 
-  /// A product is a target that is made from others.
+  /// A product is a target that is made from other files.
   void add_products(std::string_view command, Step& step) const {
-    const auto has_prerequisites = [](const Rule* rule) { return !rule->prerequisites.empty(); };
+    const auto has_sources = [&](const Rule* rule) {
+      return std::ranges::any_of(rule->prerequisites, [&](const std::string& name) { return !phony_.contains(name); });
+    };
     for (const std::string& word : words_of(command)) {
       const std::string_view name = std::string_view(word).substr(word.starts_with("./") ? 2 : 0);
       const auto found = rules_.find(name);
-      if (found != rules_.end() && !phony_.contains(name) && std::ranges::any_of(found->second, has_prerequisites))
+      if (found != rules_.end() && !phony_.contains(name) && std::ranges::any_of(found->second, has_sources))
         step.products.push_back(path_from(call_.directory, name));
     }
   }

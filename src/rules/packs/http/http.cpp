@@ -13,7 +13,8 @@ namespace {
 constexpr std::string_view kForgeTrivia =
     "*repos/*/issues/*|*repos/*/pulls/*|*repos/*/labels/*|*repos/*/actions/caches*|*/subscription|*/user/starred/*|"
     "*/user/following/*|*/notifications/*|*projects/*/labels/*|*projects/*/notes/*|*/award_emoji/*";
-constexpr std::string_view kTrivialMutations = "*Comment|*Review|*Label|*Reaction|*ProjectV2Item|*Star|*Upvote|*SubIssue|*BlockedBy";
+constexpr std::string_view kTrivialMutations =
+    "*Comment|*Review|*Label|*Reaction|*ProjectV2Item|*Star|*Upvote|*SubIssue|*BlockedBy";
 constexpr std::size_t kMostBodyBytes = 256 << 10;
 
 /// The body, with the text of each file that can be read.

@@ -116,7 +116,8 @@ class LoadedFile {
   Match printing(int index, std::string_view name) const {
     return {.rule = rule::kSecretPrint,
             .invocation = index,
-            .detail = concat({"It would print ", name.empty() ? "a secret" : name, " from ", shown(context_, effect_.path), "."}),
+            .detail = concat(
+                {"It would print ", name.empty() ? "a secret" : name, " from ", shown(context_, effect_.path), "."}),
             .path = context_.arena.keep(effect_.path),
             .successor = "Test for it without printing it: `[ -n \"$NAME\" ] && echo set`."};
   }
