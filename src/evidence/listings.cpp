@@ -8,9 +8,15 @@ namespace argvet::evidence {
 namespace {
 
 /// The operands that say where it lists; none stands for its directory. Nothing for a program that lists no paths.
-std::optional<std::span<const Word>> listed_operands(const Invocation& invocation) {
+/// `folder` is what is put before each line, as in `notes/$f`.
+std::optional<std::span<const Word>> listed_operands(const Invocation& invocation, std::string_view folder) {
   const Arguments& args = invocation.args;
-  if (invocation.runs("ls")) {
+  if (!folder.empty()) {
+    const bool lists_it = invocation.runs("ls") && !args.has("-d") && args.operands.size() == 1 &&
+                          args.operands[0].known() &&
+                          normal_path("/", args.operands[0].text) == normal_path("/", folder);
+    if (lists_it) return args.operands;
+  } else if (invocation.runs("ls")) {
     // A folder's entries are printed without the folder.
     const auto is_pattern = [](const Word& word) { return word.has(Part::Kind::pattern); };
     if (args.has("-d") || std::ranges::all_of(args.operands, is_pattern)) return args.operands;
@@ -40,12 +46,15 @@ void limit_to_states(Listing& listing) {
 }  // namespace
 
 std::optional<Listing> listing_in(Inspector& inspector, const Word& word) {
-  if (word.parts.size() != 1 || word.leading_unknown() == nullptr) return std::nullopt;
+  const std::string_view folder = word.known_prefix();
+  const bool is_one_line = !word.parts.empty() && word.parts.back().unknown != nullptr &&
+                           folder.size() + word.parts.back().text.size() == word.text.size();
+  if (!is_one_line || !(folder.empty() || folder.ends_with('/'))) return std::nullopt;
   bool narrowed = false;
   bool rewritten = false;
   for (const Invocation* producer : inspector.trace.producers_of(word)) {
     inspector.budget.spend(4 + producer->argv.size(), word.span);
-    if (const auto operands = listed_operands(*producer)) {
+    if (const auto operands = listed_operands(*producer, folder)) {
       Listing listing{producer,
                       {},
                       narrowed || producer->has(Trait::selects_lines),

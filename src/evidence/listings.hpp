@@ -22,7 +22,7 @@ struct Listing {
   bool has_ignored = true;
 };
 
-/// The listing of which `word` is whole lines, if there is one.
+/// The listing of which `word` is whole lines, perhaps after the listed folder, if there is one.
 std::optional<Listing> listing_in(Inspector& inspector, const Word& word);
 
 }  // namespace argvet::evidence

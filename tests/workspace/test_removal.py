@@ -44,10 +44,12 @@ class Removal(LookingTest):
     def test_loops_and_listings(self):
         self.expect("ask", 'for f in notes/*; do rm "$f"; done', 'for f in notes/*; do [ -e "$f" ] || continue; rm "$f"; done',
                     "ls notes/*.md | xargs rm", 'find notes -type f | while read -r f; do rm "$f"; done',
-                    "shopt -s globstar; rm **/ideas.md", saying="notes/ideas.md")
+                    "shopt -s globstar; rm **/ideas.md", 'ls notes | while read f; do rm "notes/$f"; done',
+                    "for f in $(ls notes/); do rm notes/$f; done", saying="notes/ideas.md")
         self.expect("warn", 'for f in notes/*; do grep -q done "$f" && rm "$f"; done', "ls notes/*.md | grep x | xargs rm",
                     'for f in notes/*; do case $f in *.x) rm "$f";; esac; done', saying="It may delete")
-        self.expect("allow", 'for f in docs/*.md; do rm "$f"; done', "ls docs/*.md | xargs rm")
+        self.expect("allow", 'for f in docs/*.md; do rm "$f"; done', "ls docs/*.md | xargs rm",
+                    'ls build | while read f; do rm "build/$f"; done', 'ls docs | while read f; do rm "docs/$f"; done')
 
     def test_caches_of_package_managers(self):
         for folder in ("Library/Caches/pip", ".gradle/caches", ".m2/repository"):

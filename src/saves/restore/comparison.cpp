@@ -208,9 +208,11 @@ void Comparison::find_overwritten_commits() {
 
 /// `git rm` takes a file out of the index too.
 void Comparison::add_staged_removals() {
-  for (std::size_t i = 0, count = losses_.size(); i < count; ++i) {
-    const std::string name = losses_[i].entry.name;
-    if (losses_[i].kind != Loss::Kind::file && losses_[i].kind != Loss::Kind::committed_file) continue;
+  std::vector<std::string> names;
+  for (const Loss& loss : losses_) {
+    if (loss.kind == Loss::Kind::file || loss.kind == Loss::Kind::committed_file) names.push_back(loss.entry.name);
+  }
+  for (const std::string& name : names) {
     const Entry* removal = now().find(staged, name);
     if (removal == nullptr || !removal->object.empty() || saved_.find(staged, name) != nullptr) continue;
     if (const Entry* entry = present_.files_of(commit_of(saved_)).find(file, name)) {

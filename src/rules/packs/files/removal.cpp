@@ -206,7 +206,7 @@ NameJudgement judge_by_name(const RuleContext& context, const Effect& effect) {
     if (std::optional<Match> emptied = check_empty_variable(context, effect)) return {std::move(emptied)};
     const std::optional<evidence::Listing> listing = evidence::listing_in(context.inspector, effect.word);
     if (listing && lists_only_disposable(context, *listing)) return {};
-    if (listing && listing->sweeps) {
+    if (listing && listing->sweeps && effect.word.known_prefix().empty()) {
       return {match_of(rule::kRemoveUnresolved, effect,
                        concat({"It would remove whatever ", listing->lister->name, " lists."})),
               context.request.saved_work == nullptr};

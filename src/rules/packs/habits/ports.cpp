@@ -181,6 +181,8 @@ class PortCheck {
   /// Whether the invocation is given `port` other than to connect to it, as a server is.
   bool opens(int index, std::string_view port) const {
     const Invocation& invocation = trace_.at(index);
+    // An emulator such as LocalStack has a port of its own, which the project need not name.
+    if (invocation.has(Trait::may_act_locally)) return true;
     if (!may_serve(&invocation) && !(invocation.runs("export") && std::ranges::any_of(trace_.invocations, may_serve))) {
       return false;
     }
