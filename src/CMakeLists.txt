@@ -49,8 +49,10 @@ add_executable(argvet main.cpp)
 target_link_libraries(argvet PRIVATE argvet_front)
 set_target_properties(argvet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(ARGVET_STATIC)
-  # Without the header, the first exception sorts every unwind record in the program.
-  target_link_options(argvet PRIVATE -static LINKER:--eh-frame-hdr,--gc-sections)
+  target_link_options(argvet PRIVATE -static LINKER:--gc-sections)
+  # If the start-up code registers the unwind records, the first exception sorts them all, which takes milliseconds. Its
+  # references are weak, so wrapping them leaves them out, and the linker's sorted table is used.
+  target_link_options(argvet PRIVATE LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
   # SQLite can load extensions, which argvet never asks for and a static program cannot do.
   target_link_options(argvet PRIVATE LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
   # The linker writes in small pieces, so Linux caches the file in small pages, and each start takes twice the page faults
