@@ -55,11 +55,15 @@ MappedText as_shell_text(const tasks::Step& step) {
     if (!is_name(name) || !tasks::is_known(value)) continue;
     text.append(concat({"export ", name, "=", single_quoted(value), "\n"}), {start, start});
   }
+  // Each gets a name of its own, since two unknown parts need not have the same value.
+  int unknowns = 0;
   tasks::for_each_part(
       script, [&](Span span) { text.copy(step.script, span); },
       [&](Span span, std::string_view name) {
         // Only a variable that nothing in the file sets may be empty, like one in a script.
-        text.append(concat({"${", name.empty() ? "unknown:?" : name, "}"}), step.script.origin_of(span));
+        const std::string parameter =
+            name.empty() ? concat({"unknown", std::to_string(++unknowns), ":?"}) : std::string(name);
+        text.append(concat({"${", parameter, "}"}), step.script.origin_of(span));
       });
   text.append_made_up("\n");
   return text;

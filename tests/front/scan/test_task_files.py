@@ -129,6 +129,10 @@ class TaskFiles(ScanningTest):
         self.write("Dockerfile", "RUN rm -rf /src ~/.npm; rm -rf /var/log/* && chown -R a /usr/local\nRUN rm -rf /usr\nRUN rm -rf $APP/*\n")
         self.assertEqual([each["span"]["line"] for each in self.findings(".")], [2, 3])
 
+    def test_two_unknown_parts_are_not_the_same_file(self):
+        self.write("Makefile", "%.gz: %\n\tgzip -c $< >$@\ntidy:\n\tsort list >list\n")
+        self.assertEqual([each["span"]["line"] for each in self.findings(".")], [4])
+
     def test_tasks_start_in_their_own_folder(self):
         for name in ("Makefile", "out/Makefile"):
             self.write(name, "clean:\n\trm -rf *\n")
