@@ -180,7 +180,8 @@ class MakefileReader : MakefileReading {
   Assignment read_definition(std::string_view header) {
     Assignment definition = assignment_in(header).value_or(Assignment{std::string(trim(header))});
     Span body{std::min(at_, text_.size()), std::min(at_, text_.size())};
-    for (std::size_t depth = 1; const std::optional<Span> line = next_line(); body.end = line->end) {
+    std::size_t depth = 1;
+    for (std::optional<Span> line = next_line(); line; body.end = line->end, line = next_line()) {
       std::string_view text = view(*line);
       if (text.starts_with(makefile.recipe_prefix)) continue;
       const std::string_view keyword = take_keyword(text, "define|endef");

@@ -195,6 +195,8 @@ class ResultTest(ProgramTest):
 
     def test_a_small_stack_changes_no_verdict(self):
         deep = "echo " + "$(echo " * 100 + "a" + ")" * 100
+        # As a thread ends, AddressSanitizer would unmap the hook's own signal stack.
+        self.env["ASAN_OPTIONS"] = "use_sigaltstack=0"
         for args, text in [(["batch", "--format", "jsonl", "--jobs", "4"], corpus(*[deep, "ls #" + "x" * 30_000] * 12)),
                            (["check", "--json"], deep), (["hook"], json.dumps({"tool_input": {"command": deep}}))]:
             small = subprocess.run(["sh", "-c", 'ulimit -s 256; exec "$@"', "sh", ARGVET, *args], input=text, text=True,
