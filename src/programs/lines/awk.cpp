@@ -107,10 +107,17 @@ class AwkRun {
     const auto add_field = [&](std::size_t end) {
       if (end > start || (separator != " " && !record.empty())) fields_.push_back(record.substr(start, end - start));
     };
-    const std::string pattern = separator == " " ? "[ \t]+" : separator.size() == 1 ? "[" + separator + "]" : separator;
-    for (const Regex::Groups& groups : regex_for(pattern).find_all(record)) {
-      add_field(groups[0].start);
-      start = groups[0].end;
+    if (separator.size() == 1) {
+      // A regular expression would take quadratic time on a long line.
+      const std::string bytes = bytes_of(record);
+      const std::string signs = separator == " " ? " \t" : separator;
+      budget_.spend(1 + cost::copy(bytes.size()), {});
+      for (std::size_t end = 0; (end = bytes.find_first_of(signs, start)) != npos; start = end + 1) add_field(end);
+    } else {
+      for (const Regex::Groups& groups : regex_for(separator).find_all(record)) {
+        add_field(groups[0].start);
+        start = groups[0].end;
+      }
     }
     add_field(record.size());
   }
