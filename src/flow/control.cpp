@@ -251,7 +251,11 @@ Outcome walk(Walker& walker, const Node& node, const States& states, const Conte
     const Outcome after = back_in(walker, state, walk_shell(walker, node, *state, job, true), context);
     outcome.succeeded.add(after.all(walker.expansion), walker.expansion);
   }
-  return outcome;
+  if (node.kind != Node::Kind::sequence || node.name.empty()) return outcome;
+  return outcome.changed(walker.expansion, [&](State& state) {
+    state.assign(walker.expansion, node.name, std::nullopt, true);
+    state.assign(walker.expansion, walker.arena.join({node.name, "_PID"}), std::nullopt);
+  });
 }
 
 void walk_dormant(Walker& walker, const Node& node, const States& states, Context context) {

@@ -110,16 +110,10 @@ void bind_loop_variable(Walker& walker, State& state, std::string_view name, con
   state.variables.set(walker.arena, name, variable);
 }
 
-/// The states after the rounds for one word, which may stand for any number of words.
-States walk_value(Walker& walker, const Node& node, const Word& word, const States& states, const Context& context) {
-  const Word value = one_item_of(walker.arena, word);
-  const auto bound = [&](const States& unbound) {
-    return Outcome{unbound, {}}
-        .changed(walker.expansion, [&](State& each) { bind_loop_variable(walker, each, node.name, value); })
-        .succeeded;
-  };
-  const Node& body = *node.children.back();
-  if (!is_open_ended(word)) return walk_round(walker, body, bound(states), context);
+/// The states after any number of rounds. `bound(states)` gives those in which a round starts.
+template <class Bind>
+States walk_any_rounds(Walker& walker, const Node& body, const States& states, const Context& context,
+                       const Bind& bound) {
   States ends = states;
   const States unfinished = repeat_until_stable(walker, bound(states), [&](const States& starting) {
     const States after = walk_round(walker, body, starting, context);
@@ -128,6 +122,46 @@ States walk_value(Walker& walker, const Node& node, const Word& word, const Stat
   });
   ends.add(unfinished, walker.expansion);
   return ends;
+}
+
+/// The states after the rounds for one word, which may stand for any number of words.
+States walk_value(Walker& walker, const Node& node, const Word& word, const States& states, const Context& context) {
+  const Word value = one_item_of(walker.arena, word);
+  const auto bound = [&](const States& unbound) {
+    return Outcome{before_command(walker, node, unbound, context), {}}
+        .changed(walker.expansion, [&](State& each) { bind_loop_variable(walker, each, node.name, value); })
+        .succeeded;
+  };
+  const Node& body = *node.children.back();
+  return is_open_ended(word) ? walk_any_rounds(walker, body, states, context, bound)
+                             : walk_round(walker, body, bound(states), context);
+}
+
+/// In each round `select` gives any of its words, or nothing for an answer that is not on its menu.
+States walk_menu(Walker& walker, const Node& node, std::span<const Word> words, const States& states,
+                 const Context& context) {
+  const auto with_answer = [&](const States& asking) {
+    return Outcome{asking, {}}
+        .changed(walker.expansion, [&](State& each) { each.assign(walker.expansion, "REPLY", std::nullopt); })
+        .succeeded;
+  };
+  const auto chosen = [&](const States& asking) {
+    States answered;
+    for (const State* state : asking) {
+      const auto choose = [&](const Word& value) {
+        walker.budget.spend(cost::kRecord, node.span);
+        State* choice = walker.arena.keep(*state);
+        choice->assign(walker.expansion, node.name, value);
+        return choice;
+      };
+      for (const Word& word : words) answered.add(choose(one_item_of(walker.arena, word)), walker.expansion);
+      State* mistyped = choose(literal_word(walker.arena, "", node.span));
+      mistyped->assume_failure(walker.arena, {AssumedFailure::Kind::command_failed, "select"});
+      answered.add(mistyped, walker.expansion);
+    }
+    return with_answer(answered);
+  };
+  return with_answer(walk_any_rounds(walker, *node.children.back(), states, context, chosen));
 }
 
 States walk_values(Walker& walker, const Node& node, Step& step, const Context& context) {
@@ -142,7 +176,8 @@ States walk_values(Walker& walker, const Node& node, Step& step, const Context& 
     loop.broken = states;
   bool summed_up_numbers = false;
   if (values.empty()) walk_dormant(walker, *node.children.back(), states, context);
-  for (std::size_t round = 0; round < values.size() && !states.empty(); ++round) {
+  if (node.selects && !values.empty()) states = walk_menu(walker, node, values, states, inside);
+  for (std::size_t round = 0; !node.selects && round < values.size() && !states.empty(); ++round) {
     Word value = values[round];
     walker.budget.spend(1, node.span);
     // When work runs short, one round with some number stands for all the numbers that are left.

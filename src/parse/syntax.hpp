@@ -94,7 +94,7 @@ struct Node {
     test,
     /// `(( words[0] ))`.
     arithmetic,
-    /// `children`, one after another: a script, a body or `{ … }`.
+    /// `children`, one after another: a script, a body or `{ … }`. With a `name`, it is that coprocess.
     sequence,
     subshell,
     /// `children`, each but the first with a `link`.
@@ -127,6 +127,8 @@ struct Node {
   bool background = false;
   /// A case item that ends in `;&` or `;;&`.
   bool falls_through = false;
+  /// A loop that is written `select`.
+  bool selects = false;
   Span span;
   std::string_view name;
   std::span<const Word> assignments;

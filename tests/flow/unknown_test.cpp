@@ -34,6 +34,21 @@ TEST_CASE("an attribute that is not followed makes only that variable unknown") 
 
 TEST_CASE("a named descriptor sets its variable") { CHECK(runs_of_aa("v=0; exec {v}>log; aa $v") == "<$v>"); }
 
+TEST_CASE("a named coprocess sets its variables") {
+  CHECK(runs_of_aa("v=0; v_PID=0; w=0; coproc v { bb; }; aa $v $v_PID $w") == "<$v><$v_PID><0>");
+  CHECK(runs_of_aa("v=0; coproc v p; aa $v") == "<0>");
+}
+
+TEST_CASE("select gives any of its words in any round, or none") {
+  CHECK(runs_of_aa("select v in p q; do break; done; aa \"-$v\"") == "<-$v> <-p> <-q> <->");
+  CHECK(contains(runs_of_aa("w=; select v in p q; do aa \"$w$v\"; w=$v; done"), "<qp>"));
+  CHECK(runs_of_aa("REPLY=0; select v in p; do aa $REPLY; break; done") == "<$REPLY>");
+}
+
+TEST_CASE("a DEBUG trap goes off between the rounds of a loop") {
+  CHECK(contains(runs_of_aa("trap 'aa $v$w' DEBUG; for v in p q; do w=$v; done; v=; w="), "<pp>"));
+}
+
 TEST_CASE("namerefs lead to their variable") {
   CHECK(runs_of_aa("f() { local -n out=$1; out=q; }; v=p; f v; aa $v") == "<q>");
 }

@@ -259,8 +259,11 @@ class Lexer {
 
   bool read_prefix() {
     const std::string_view prefix = take_prefix(in_, at(Place::stage));
-    if (!prefix.empty()) add_mark(prefix, prefix == "coproc" ? Place::stage : Place::after_reserved, Kind::prefix);
-    return !prefix.empty();
+    if (prefix.empty()) return false;
+    const std::string_view name = prefix == "coproc" ? take_coprocess_name(in_) : std::string_view();
+    add_mark(prefix, prefix == "coproc" ? Place::stage : Place::after_reserved, Kind::prefix);
+    if (!name.empty()) tokens_.back().node = in_.arena.keep(Node{.kind = Node::Kind::sequence, .name = name});
+    return true;
   }
 
   void read_in_test() {

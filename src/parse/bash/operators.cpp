@@ -52,17 +52,6 @@ bool sees_compound_command(Reader& in) {
   return found;
 }
 
-/// A coprocess has a name only if a compound command follows it.
-void take_coprocess_name(Reader& in) {
-  const std::size_t before = in.at;
-  in.skip_blanks();
-  const bool named = !sees_compound_command(in) && !in.take_while(is_name_char).empty();
-  const std::size_t after = in.at;
-  const bool whole_word = !at_word(in);
-  in.skip_blanks();
-  in.at = named && whole_word && sees_compound_command(in) ? after : before;
-}
-
 /// False if another option comes, for then the program `time` is meant.
 bool take_time_options(Reader& in) {
   std::size_t end = in.at;
@@ -100,13 +89,23 @@ bool take_reserved(Reader& reader, std::string_view reserved) {
 std::string_view take_prefix(Reader& reader, bool after_pipe) {
   const std::size_t start = reader.at;
   if (take_reserved(reader, "!")) return "!";
-  if (take_reserved(reader, "coproc")) {
-    take_coprocess_name(reader);
-    return "coproc";
-  }
+  if (take_reserved(reader, "coproc")) return "coproc";
   if (!after_pipe && take_reserved(reader, "time") && take_time_options(reader)) return "time";
   reader.at = start;
   return {};
+}
+
+std::string_view take_coprocess_name(Reader& reader) {
+  const std::size_t before = reader.at;
+  reader.skip_blanks();
+  const std::string_view name = sees_compound_command(reader) ? std::string_view() : reader.take_while(is_name_char);
+  const std::size_t after = reader.at;
+  const bool whole_word = !at_word(reader);
+  reader.skip_blanks();
+  // Before a simple command, the word is the program.
+  const bool is_named = !name.empty() && whole_word && sees_compound_command(reader);
+  reader.at = is_named ? after : before;
+  return is_named ? name : std::string_view();
 }
 
 std::string_view take_control_operator(Reader& reader) {

@@ -13,8 +13,11 @@ bool may_be_reserved(Reader& reader);
 /// Consumes `reserved` if it comes next as a whole word.
 bool take_reserved(Reader& reader, std::string_view reserved);
 
-/// Consumes `!`, `time` with its options or `coproc` with its name, and returns the reserved word. Empty if none comes.
+/// Consumes `!`, `time` with its options or `coproc`, and returns the reserved word. Empty if none comes.
 std::string_view take_prefix(Reader& reader, bool after_pipe);
+
+/// After `coproc`: consumes its name, if it has one.
+std::string_view take_coprocess_name(Reader& reader);
 
 /// With `reader` at a metacharacter that starts no redirection.
 std::string_view take_control_operator(Reader& reader);

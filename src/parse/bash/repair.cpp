@@ -115,7 +115,7 @@ class Repair {
         token().is("!") && next.start > token().end &&
         ((next.kind == Kind::command_name && !near(2).is("(")) || next.is("[[") || next.is("("));
     if (negates_plainly) return mask("!", ' ');
-    hide(1);
+    hide(1, token().node);
   }
 
   void copy_redirect() {
@@ -248,6 +248,7 @@ class Repair {
 Node loop_header(std::span<const Token> tokens, std::span<const Word> words, Arena& arena) {
   if (tokens.front().is("repeat")) return {.kind = Node::Kind::for_arithmetic, .name = "repeat", .words = words};
   return {.kind = tokens.size() > 2 && tokens[2].is("in") ? Node::Kind::for_in : Node::Kind::for_arguments,
+          .selects = tokens.front().is("select"),
           .name = bare_text(words.front(), arena),
           .words = words.subspan(1)};
 }

@@ -43,7 +43,7 @@ struct Token {
   std::string_view spelling;
   const Word* word = nullptr;
   Redirect* redirect = nullptr;
-  /// For a hidden token, the loop or function that it heads.
+  /// For a hidden token, the loop, function or named coprocess that it heads.
   const Node* node = nullptr;
 
   bool is(std::string_view mark) const { return kind <= Kind::prefix && spelling == mark; }
