@@ -113,6 +113,8 @@ std::vector<Footprint::Target> existing_targets(const Footprint& footprint, Dead
     for (const std::string& path :
          target.is_pattern ? paths_matching(target.path, target.globbing, deadline) : std::vector{target.path}) {
       if (has_passed(deadline)) return targets;
+      // Resolving asks about each folder on the way, and most of what a build writes is not there yet.
+      if (!contains(path, "/..") && !status_of(normal_path("/", path))) continue;
       add(normal_path(resolved(parent_of(path)), base_name(path)), target);
       // Writing goes through a link, and so does a final slash.
       if (target.harm != Harm::remove || target.path.ends_with('/')) add(resolved(path), target);
