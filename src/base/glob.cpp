@@ -53,7 +53,8 @@ bool glob_matches_path(std::string_view pattern, std::string_view path, GlobOpti
 
 bool matches_one_of(std::string_view text, std::string_view patterns) {
   for (const std::string_view pattern : Split(patterns, '|')) {
-    if (glob_matches(pattern, text)) return true;
+    const bool may_match = pattern.empty() || is_special(pattern.front()) || text.starts_with(pattern.front());
+    if (may_match && glob_matches(pattern, text)) return true;
   }
   return false;
 }

@@ -58,12 +58,18 @@ std::string single_quoted(std::string_view text) {
 }
 
 bool is_one_of(std::string_view text, std::string_view choices) {
-  if (text.empty()) return false;
-  for (std::size_t at = choices.find(text); at != npos; at = choices.find(text, at + 1)) {
-    const std::size_t end = at + text.size();
-    if ((at == 0 || choices[at - 1] == '|') && (end == choices.size() || choices[end] == '|')) {
-      return !contains(text, '|');
-    }
+  if (text.empty() || text.size() > choices.size()) return false;
+  const auto ends_at = [&](std::size_t last) {
+    const std::size_t first = last + 1 - text.size();
+    return choices[last] == text.back() && (last + 1 == choices.size() || choices[last + 1] == '|') &&
+           (first == 0 || choices[first - 1] == '|') &&
+           std::equal(text.begin(), text.end(), choices.begin() + first,
+                      [](char a, char b) { return a == b && a != '|'; });
+  };
+  if (text.size() == choices.size()) return ends_at(text.size() - 1);
+  // Options all start alike, so the search is for the last character.
+  for (std::size_t last = text.size() - 1; (last = choices.find(text.back(), last)) != npos; ++last) {
+    if (ends_at(last)) return true;
   }
   return false;
 }

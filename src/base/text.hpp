@@ -19,6 +19,20 @@ constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char
 constexpr char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
 constexpr bool contains(std::string_view text, char c) { return text.find(c) != npos; }
 constexpr bool contains(std::string_view text, std::string_view part) { return text.find(part) != npos; }
+/// For a literal, which the compiler turns into a few comparisons.
+template <std::size_t kSize>
+constexpr bool contains(const char (&characters)[kSize], char c) {
+  bool found = false;
+#pragma GCC unroll 32
+  for (std::size_t at = 0; at + 1 < kSize; ++at) found = found || characters[at] == c;
+  return found;
+}
+
+/// As `<`. It is quicker where texts mostly differ at once, as in a search of a sorted table.
+constexpr bool precedes(std::string_view left, std::string_view right) {
+  if (left.empty() || right.empty() || left.front() == right.front()) return left < right;
+  return std::char_traits<char>::lt(left.front(), right.front());
+}
 
 /// FNV-1a, continued from `hash`.
 constexpr std::uint64_t hash_of(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {

@@ -120,6 +120,10 @@ std::vector<TaskScript> find_task_scripts(Walker& walker, const TaskLaunch& laun
                                           const Context& context) {
   std::vector<TaskScript> scripts;
   if (context.machine != Machine::local || !state.directory->path.fixed()) return scripts;
+  // There is no file to read but those that the line writes.
+  if (walker.workspace == nullptr &&
+      std::ranges::all_of(walker.trace.effects, [](const Effect& effect) { return effect.content == nullptr; }))
+    return scripts;
   Arena& arena = walker.arena;
   const std::string_view cwd = walker.request.environment.cwd;
   LaunchedProject project(walker, state, context);

@@ -49,10 +49,11 @@ bool is_path(std::string_view operand, const ArgPath& wanted) {
   return segments == wanted.segments;
 }
 
+bool operand_matches(std::span<const Word> operands, std::size_t index, std::string_view wanted) {
+  return wanted.empty() || (index < operands.size() && matches_one_of(operands[index].text, wanted));
+}
+
 bool operands_match(const Pattern& pattern, std::span<const Word> operands) {
-  const auto matches_at = [&](std::size_t index, std::string_view wanted) {
-    return wanted.empty() || (index < operands.size() && matches_one_of(operands[index].text, wanted));
-  };
   const auto some_matches = [&](std::string_view wanted) {
     return any(operands, [&](const Word& operand) { return matches_one_of(operand.text, wanted); });
   };
@@ -62,7 +63,7 @@ bool operands_match(const Pattern& pattern, std::span<const Word> operands) {
   const auto some_is_path = [&](const ArgPath& path) {
     return any(operands, [&](const Word& operand) { return is_path(operand.text, path); });
   };
-  return matches_at(0, pattern.subcommand) && matches_at(1, pattern.subcommand2) &&
+  return operand_matches(operands, 0, pattern.subcommand) && operand_matches(operands, 1, pattern.subcommand2) &&
          operands.size() >= pattern.min_operands && operands.size() <= pattern.max_operands &&
          all(pattern.operands, some_matches) && !any(pattern.not_operands, some_matches) &&
          (pattern.arg_prefixes.empty() || any(pattern.arg_prefixes, some_starts)) &&
@@ -86,9 +87,13 @@ bool options_match(const Pattern& pattern, const Arguments& args) {
          !any(pattern.not_flag_values, holds) && !has_flag("--help");
 }
 
+bool may_take_more_values(const Pattern& pattern) {
+  return !pattern.value_flags.empty() || !pattern.flag_values.empty();
+}
+
 /// The arguments, parsed again if the pattern knows of more options that take a value.
 Arguments arguments_for(const RuleContext& context, const Pattern& pattern, const Invocation& invocation) {
-  if (pattern.value_flags.empty() && pattern.flag_values.empty()) return invocation.args;
+  if (!may_take_more_values(pattern)) return invocation.args;
   std::string valued(pattern.value_flags);
   for (const FlagValues& condition : pattern.flag_values) {
     if (any(invocation.args.options,
@@ -139,7 +144,10 @@ bool branches_match(const RuleContext& context, const Pattern& pattern, int inde
 
 /// The conditions that need no look.
 bool words_match(const RuleContext& context, const Pattern& pattern, const Invocation& invocation, bool after_cd) {
-  if ((pattern.after_cd && !after_cd) || !invocation.runs(pattern.command)) return false;
+  if (pattern.after_cd && !after_cd) return false;
+  // Most of a program's patterns are for another subcommand.
+  if (!may_take_more_values(pattern) && !operand_matches(invocation.args.operands, 0, pattern.subcommand)) return false;
+  if (!invocation.runs(pattern.command)) return false;
   context.budget.spend(cost::search(invocation.argv.size()), invocation.span);
   const Arguments args = arguments_for(context, pattern, invocation);
   return operands_match(pattern, args.operands) && options_match(pattern, args) &&

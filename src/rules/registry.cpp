@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_place.hpp"
+#include "base/text.hpp"
 #include "programs/configured.hpp"
 #include "rules/built_in.hpp"
 
@@ -52,13 +53,14 @@ void Registry::take_rules(const std::vector<Rule>& rules, const std::shared_ptr<
 }
 
 const Rule* Registry::find(std::string_view id) const {
-  const auto rule = std::partition_point(rules_.begin(), rules_.end(), [&](const Rule& each) { return each.id < id; });
+  const auto rule =
+      std::partition_point(rules_.begin(), rules_.end(), [&](const Rule& each) { return precedes(each.id, id); });
   return rule != rules_.end() && rule->id == id ? &*rule : nullptr;
 }
 
 std::span<const IndexEntry> Registry::for_program(std::string_view name) const {
-  const auto first =
-      std::partition_point(index_.begin(), index_.end(), [&](const IndexEntry& each) { return each.program < name; });
+  const auto first = std::partition_point(index_.begin(), index_.end(),
+                                          [&](const IndexEntry& each) { return precedes(each.program, name); });
   return {first, std::find_if(first, index_.end(), [&](const IndexEntry& each) { return each.program != name; })};
 }
 

@@ -20,6 +20,7 @@
 #include "front/common/io.hpp"
 #include "front/common/same_file.hpp"
 #include "front/common/shell_option.hpp"
+#include "rules/policy.hpp"
 
 namespace argvet {
 namespace {
@@ -75,6 +76,13 @@ void write_page(const std::string& path, std::string_view html) {
   }
 }
 
+/// Finding their files would be a look at this machine.
+void leave_out_other_projects(Registry& registry) {
+  Policy policy = *registry.policy();
+  policy.registry_at = nullptr;
+  registry.set_policy(std::make_shared<const Policy>(std::move(policy)));
+}
+
 class Run {
  public:
   explicit Run(const Options& options)
@@ -87,6 +95,7 @@ class Run {
                .write_lines = options.writes_lines(),
                .shell = options.shell.shell()} {
     judge_.registry = require_registry(judge_.environment, options.rule_files);
+    if (!options.workspace) leave_out_other_projects(judge_.registry);
   }
 
   int run() {

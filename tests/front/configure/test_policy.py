@@ -208,6 +208,12 @@ class OtherProjects(PolicyTest):
         for command in ["make deploy", "make deploy && cd ../app && make test"]:
             self.assert_passes(command)
 
+    def test_batch_looks_for_other_projects_only_with_the_workspace(self):
+        self.committed("../app", entries={"deploy": DEPLOY})
+        for options, verdict in [([], "allow"), (["--workspace"], "block")]:
+            done = self.argvet("batch", "--format", "jsonl", *options, stdin="cd ../app && make deploy\n")
+            self.assertEqual(json.loads(done.stdout)["verdict"], verdict)
+
     def test_loosening_holds_only_at_home(self):
         self.committed("../app", **PUSH_OFF)
         self.assert_denied(f"cd ../app && {PUSH}")
