@@ -39,6 +39,7 @@ bool is_assigned_between(std::string_view before, std::string_view after) {
 
 Word Expander::arithmetic(const syntax::Word& expression) {
   const Word expanded = string(expression);
+  shell_.may_abort();
   forget_assigned(expanded);
   return expanded;
 }
@@ -51,8 +52,7 @@ void Expander::forget_assigned(const Word& expression, int indirections) {
     const std::string_view name = text.substr(start, end - start);
     if (!is_name(name)) continue;
     context_.budget.spend(1, expression.span);
-    const std::optional<Value> old = indirections < kMostIndirections ? shell_.variable(name) : std::nullopt;
-    for (const Word& element : old.value_or(Value{})) {
+    for (const Word& element : indirections < kMostIndirections ? shell_.possible_elements(name) : Value{}) {
       if (!std::ranges::all_of(element.parts, &Part::unknown)) forget_assigned(element, indirections + 1);
     }
     const std::string_view rest = text.substr(end);

@@ -27,6 +27,8 @@ class Shell {
 
   /// Nothing if the line does not set it.
   virtual std::optional<Value> variable(std::string_view name) = 0;
+  /// The elements that it has in any of the courses of events that were merged.
+  virtual Value possible_elements(std::string_view name) = 0;
   virtual VariableKind kind_of(std::string_view name) = 0;
   virtual void assign(std::string_view name, const Word& value) = 0;
   /// Makes it an array of which nothing is known.
@@ -38,6 +40,8 @@ class Shell {
   virtual bool may_guess() = 0;
   /// The expansion fails and the shell exits, as for `${empty:?}`.
   virtual void abort() = 0;
+  /// The same may happen, through an error that is not followed, as in arithmetic.
+  virtual void may_abort() = 0;
 };
 
 /// What all expansions of one request share.

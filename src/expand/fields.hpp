@@ -23,6 +23,8 @@ class Fields {
       : arena_(arena), mode_(mode), span_(span), out_(out), parts_(arena), in_zsh_(in_zsh) {}
 
   Mode mode() const { return mode_; }
+  /// Whether nothing but its quotes stands around the piece.
+  bool is_whole_word(Span piece, bool quoted) const { return piece.size() + (quoted ? 2 : 0) == span_.size(); }
 
   /// Text that is never split. Even if it is empty, quoted text makes a word.
   void add_text(std::string_view text, Span span, bool quoted);

@@ -95,6 +95,8 @@ void Expander::add_parameter(const Piece& piece, Fields& fields) {
   const Budget::Level level(context_.budget, piece.span);
   const Parameter& parameter = *piece.parameter;
   std::optional<Value> value = look_up(parameter);
+  const bool may_be_unset = !value || std::ranges::all_of(*value, [](const Word& element) { return !element.known(); });
+  if (may_be_unset && (parameter.prefix == '!' || shell_.options().has(ShellOption::nounset))) shell_.may_abort();
   if (parameter.prefix == '#' || parameter.name == "#") {
     const bool is_zsh_scalar =
         in_zsh() && is_name(parameter.name) && shell_.kind_of(parameter.name) != Shell::VariableKind::array;
@@ -127,6 +129,10 @@ void Expander::add_parameter(const Piece& piece, Fields& fields) {
 void Expander::add_elements(Value elements, const Piece& piece, Fields& fields) {
   const std::string_view all = piece.parameter->prefix == '#' ? "" : selector(*piece.parameter);
   if (elements.empty() && piece.quoted && all != "@") fields.add_text({}, piece.span, true);
+  // If an outer element vanishes, the text around them joins the next one.
+  if (elements.size() > 1 && !fields.is_whole_word(piece.span, piece.quoted) &&
+      (may_vanish(elements.front()) || may_vanish(elements.back())) && !shell_.may_guess())
+    return add_value(stranger(piece), piece, fields);
   for (const Word& element : elements) {
     if (&element != elements.data()) add_between_elements(all, piece, fields);
     add_value(element, piece, fields);

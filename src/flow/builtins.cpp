@@ -99,7 +99,8 @@ Outcome run_printf(Builtin& self) {
     for (const Word& name : invocation.args.operands_from(1))
       self.state.assign_operand(self.expansion(), name, std::nullopt);
   }
-  return Outcome::success(&self.state);
+  const bool is_assignable = target != nullptr && is_name(target->text) && !self.state.declared(target->text).readonly;
+  return is_assignable ? Outcome::success(&self.state) : Outcome::either(&self.state);
 }
 
 /// zsh's `print`.

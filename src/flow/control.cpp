@@ -123,7 +123,8 @@ Answer matches(Step& step, const Word& subject, const Node& item) {
 Outcome walk_case(Walker& walker, const Node& node, const States& states, const Context& context) {
   Outcome outcome;
   std::vector<States> reaching(node.children.size());
-  for (const State* state : split_on_uses(walker, node, states)) {
+  const States starting = before_command(walker, node, states, context);
+  for (const State* state : split_on_uses(walker, node, starting)) {
     Step step(walker, state, context);
     const Word subject = step.expander.string(node.words.front());
     Answer matched = Answer::no;

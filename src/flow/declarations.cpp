@@ -104,7 +104,11 @@ void declare_one(const Builtin& self, Step& step, const Word& operand, const Dec
   }
   const Variable old = step.state()->declared(name);
   // What `name=value function` has set may outlast the function once it is declared.
-  if (old.temporary) step.edit().variables.set(arena, name, {.exported = true, .opaque = old.opaque, .local = true});
+  if (old.temporary) {
+    step.edit().variables.set(
+        arena, name,
+        {.exported = true, .readonly = is_local && declaration.adds("r"), .opaque = old.opaque, .local = true});
+  }
   const State& before = *step.state();
   if (old.readonly && (is_local || operand.text != name)) return;
   if (declaration.adds("g") && old.local) {
@@ -207,6 +211,9 @@ Outcome run_declare(Builtin& self) {
 Outcome run_unset(Builtin& self) {
   const Arguments args = self.parsed({.options_end_at = 1});
   State& state = self.state;
+  const bool may_fail = std::ranges::any_of(args.operands, [&](const Word& operand) {
+    return !is_name(operand.text) || state.declared(operand.text).readonly;
+  });
   for (const Word& operand : args.operands) {
     const Function* function = state.functions.find(operand.text);
     if (args.has("-f") || self.invocation.name == "unfunction") {
@@ -228,7 +235,7 @@ Outcome run_unset(Builtin& self) {
       state.doubt_variables(self.expansion());
     }
   }
-  return Outcome::success(&state);
+  return may_fail ? Outcome::either(&state) : Outcome::success(&state);
 }
 
 void leave_scope(Walker& walker, State& state, const Bindings<Hidden>& outer) {

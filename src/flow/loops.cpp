@@ -101,9 +101,18 @@ std::span<const Word> values_of(Walker& walker, const Node& node, Step& step) {
   return {walker.arena.keep(some_elements(walker.arena, "@", node.span)), 1};
 }
 
-void bind_loop_variable(Walker& walker, State& state, std::string_view name, const Word& value) {
+void bind_loop_variable(Walker& walker, State& state, std::string_view name, const Word& value,
+                        const Context& context) {
   Variable variable = state.declared(name);
-  if (!variable.reference) return state.assign(walker.expansion, name, value);
+  // The variable may refuse the value, which ends the loop.
+  if (variable.readonly || variable.opaque || variable.reference)
+    context.loop->broken.add(walker.arena.keep(state), walker.expansion);
+  if (!variable.reference) {
+    Step step(walker, &state, context);
+    step.assign_scalar(name, value);
+    state = *step.state();
+    return;
+  }
   // A nameref is pointed at each word in turn.
   variable.value = Value{walker.arena.keep(value), 1};
   variable.alternatives = {};
@@ -129,7 +138,7 @@ States walk_value(Walker& walker, const Node& node, const Word& word, const Stat
   const Word value = one_item_of(walker.arena, word);
   const auto bound = [&](const States& unbound) {
     return Outcome{before_command(walker, node, unbound, context), {}}
-        .changed(walker.expansion, [&](State& each) { bind_loop_variable(walker, each, node.name, value); })
+        .changed(walker.expansion, [&](State& each) { bind_loop_variable(walker, each, node.name, value, context); })
         .succeeded;
   };
   const Node& body = *node.children.back();
@@ -171,9 +180,6 @@ States walk_values(Walker& walker, const Node& node, Step& step, const Context& 
   Loop loop;
   Context inside = inside_loop(context, loop);
   States states(step.state());
-  // The variable may refuse the values.
-  if (const Variable variable = step.state()->declared(node.name); variable.readonly || variable.opaque)
-    loop.broken = states;
   bool summed_up_numbers = false;
   if (values.empty()) walk_dormant(walker, *node.children.back(), states, context);
   if (node.selects && !values.empty()) states = walk_menu(walker, node, values, states, inside);

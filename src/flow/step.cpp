@@ -37,6 +37,25 @@ std::optional<Value> Step::variable(std::string_view name) {
   return variable->in_doubt && variable->value && !may_guess() ? std::nullopt : variable->value;
 }
 
+Value Step::possible_elements(std::string_view name) {
+  const Variable* variable = state_->variables.find(state_->target_of(name));
+  if (variable == nullptr) return {};
+  if (variable->alternatives.empty()) return variable->value.value_or(Value{});
+  List<Word> elements(walker_.arena);
+  for (const Alternative& each : variable->alternatives) {
+    if (each.variable != nullptr) elements.add_all(each.variable->value.value_or(Value{}));
+  }
+  return elements.items();
+}
+
+void Step::may_abort() {
+  // Elsewhere it only means that less is run.
+  if (!context_.captures) return;
+  State* cut_short = walker_.arena.keep(*state_);
+  cut_short->assume_failure(walker_.arena, {AssumedFailure::Kind::guess_failed});
+  context_.exited->failed.add(cut_short, walker_.expansion);
+}
+
 std::optional<Value> Step::initial_value(std::string_view name) {
   static constexpr Part kSeparators{Part::Kind::literal, kDefaultSeparators};
   static constexpr Word kInitialIfs{kDefaultSeparators, {&kSeparators, 1}};
@@ -137,8 +156,11 @@ Word Step::output_of(const Outcome& outcome, Span span) {
     const Word* any = arena.keep(all_output(walker_, likely, *state_).text);
     return unknown_word(arena, {.source = Unknown::Source::output, .word = any}, "$(…)", span);
   }
+  const auto fails_silently = [&](const State* end) {
+    return end->output == nullptr && end->follows_wrong_guess() == state_->follows_wrong_guess();
+  };
   substitution_may_fail_ = is_empty(*text) == Answer::no && !holds_unknown_output(*text) &&
-                           std::ranges::any_of(outcome.failed, [](const State* end) { return end->output == nullptr; });
+                           std::ranges::any_of(outcome.failed, fails_silently);
   return *text;
 }
 

@@ -25,6 +25,7 @@ class Step final : public Shell {
         guesses_(reading != Reading::without_guesses && !state->follows_wrong_guess()) {}
 
   std::optional<Value> variable(std::string_view name) override;
+  Value possible_elements(std::string_view name) override;
   VariableKind kind_of(std::string_view name) override;
   void assign(std::string_view name, const Word& value) override { edit().assign(walker_.expansion, name, value); }
   void forget_array(std::string_view name) override { edit().assign(walker_.expansion, name, std::nullopt, true); }
@@ -32,6 +33,7 @@ class Step final : public Shell {
   ShellOptions options() override { return state_->options; }
   bool may_guess() override { return guessed_ = guesses_; }
   void abort() override { aborted_ = true; }
+  void may_abort() override;
 
   const State* state() const { return state_; }
   /// A copy of the state that takes its place.

@@ -31,6 +31,19 @@ class AgainstBash(unittest.TestCase):
         self.assertGreater(shares["argv"], 3)
         self.assertGreater(shares["argv listed exactly"] / shares["argv"], 0.7)
 
+    def test_rare_ways_to_change_a_value(self):
+        """Harmless programs like the generator's, which it seldom comes upon."""
+        texts = ["set -u; unset y; x=$(k=$y && echo p); aa \"$x\"", "k='1 p'; x=$(k=$((k)) && echo p); aa \"$x\"",
+                 "y=; x=$(k=${!y} && echo p); aa \"$x\"", "b=(); x=$(b[-1]=z && echo p); aa \"$x\"",
+                 "set -- $OPTARG q; aa p$@; set -- q $OPTARG; bb $@p", "b=(); printf -v 'b[-1]' p || aa q",
+                 "x=p; unset 'x[4]' || aa q", "y=p; declare -i x; for x in y=5; do :; done; aa $y",
+                 "y=p; k=1; [ -d . ] && k=y=5; " + "".join(f"[ -f . ] && v{n}=1; " for n in range(5)) + "b[k]=z; aa $y",
+                 "f() { declare -r x=z; }; x=p f; for x in q; do :; done; aa $x",
+                 "x=p; trap x=q DEBUG; case $x in p) ;; *) aa r;; esac", "r=z; declare -n r; for r in q r p; do k=${!r}; x+=z; done; aa $x"]
+        counts = Counter()
+        self.assertEqual(list(compare.uncovered(texts, counts)), [])
+        self.assertEqual(counts["argv"], len(texts) + 1)
+
     def test_only_an_unknown_part_covers_other_words(self):
         self.assertTrue(compare.covers(("aa", "p", "$x", "r"), ("aa", "p", "r")))
         self.assertFalse(compare.covers(("aa", "p", "$x", "r"), ("aa", "q", "x", "r")))
