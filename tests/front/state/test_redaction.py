@@ -24,6 +24,7 @@ class Redaction(HookTest):
                 'curl -H "Authorization: Bearer @" x', "curl -H 'X-Api-Key: @' x", "curl -u me:@ x", "mysql -uroot -p@",
                 "git clone https://me:@\0example.invalid/a", "curl 'x?access_token=@&a=b'",
                 """curl -d '{"password": "@"}' x""", r'curl -d "{\"secret\":\"@\"}" x', "sshpass -p @ ssh x",
+                "uv publish -t @", "poetry publish -p @", "hatch publish -a @",
                 "docker login -p @", "redis-cli -a @", "aws configure set aws_secret_access_key @",
                 "psql -c \"alter user a password '@'\"", "TOKEN=@ echo 'open", "curl --cookie id=@ x",
                 "cat <<E\n-----BEGIN RSA PRIVATE" + " KEY-----\n@\n-----END RSA PRIVATE KEY-----\nE", f"echo {TOKEN}",
