@@ -211,11 +211,20 @@ Outcome walk_body(Walker& walker, const Node& node, const States& states, const 
   }
   Outcome outcome;
   const States starting = before_command(walker, node, states, context);
-  for (const State* state : split_on_uses(walker, node, starting))
+  const bool is_loop = node.kind == Node::Kind::for_in || node.kind == Node::Kind::for_arguments;
+  const auto walk_state = [&](const State* state) {
     outcome.add(walk_from(walker, node, state, context), walker.expansion);
+  };
+  for (const State* state : split_on_uses(walker, node, starting)) {
+    // When work runs short in a file, unknown words stand for the lists that a loop has not been walked with.
+    if (is_loop && walker.is_in_file(context) && walker.budget.running_low()) {
+      std::ranges::for_each(starting, walk_state);
+      break;
+    }
+    walk_state(state);
+  }
   after_command(walker, node, outcome, context);
   // A loop's status is that of its last command, which has had its turn.
-  const bool is_loop = node.kind == Node::Kind::for_in || node.kind == Node::Kind::for_arguments;
   if (!node.negated && !is_loop) exit_on_failure(walker, outcome, context);
   return outcome;
 }

@@ -91,8 +91,8 @@ Outcome call_function(Walker& walker, const Function& function, std::span<const 
   invocation.forks_itself = recursion.forks_itself;
   const bool called_before = !walker.called.insert(function.definition).second;
   // In a long file, a function that was judged once is not worth the rest of the budget.
-  const bool in_file = context.script != nullptr || walker.request.mode == Mode::file;
-  if (called_before && in_file && walker.budget.running_low()) return pass_over_call(walker, state, context);
+  if (called_before && walker.is_in_file(context) && walker.budget.running_low())
+    return pass_over_call(walker, state, context);
 
   State* start = walker.arena.keep(state);
   start->hidden = {};

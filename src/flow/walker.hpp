@@ -112,6 +112,7 @@ struct Walker {
   const Via* via(const Context& context, std::string_view label) const { return arena.keep(Via{label, context.via}); }
   /// Adds an invocation to the trace, with all that `context` and `state` say of it.
   Invocation& record(std::span<const Word> argv, Span span, const State& state, const Context& context);
+  bool is_in_file(const Context& context) const { return context.script != nullptr || request.mode == Mode::file; }
   int last_index() const { return static_cast<int>(trace.invocations.size()) - 1; }
 };
 

@@ -26,6 +26,14 @@ class ScanTest(ProgramTest):
         """The lines on which the forced push is found."""
         return [line for rule, line in self.places(text, name) if rule == RULE]
 
+    def test_a_loop_over_a_list_that_many_branches_build_is_read(self):
+        recipe = ['list="$(FILES)"', 'if test "$(KIND)" = full; then list="$$list $(NAME).txt extra"; fi',
+                  'if test -f news; then list="$$list news"; fi',
+                  'for n in {0..9}; do if test -f notes.$$n; then list="$$list notes.$$n"; fi; done',
+                  'if test -f todo; then list="$$list todo"; fi',
+                  "for file in $$list; do if test -f $$file; then " + "cp $$file $(OUT) || exit 1; " * 200 + "fi; done", PUSH]
+        self.assertEqual(self.places("pack:\n\t" + "; ".join(recipe), "Makefile"), [(RULE, 2)])
+
     def test_files_are_chosen_by_extension_or_shebang(self):
         chosen = {"a.sh": PUSH, "b.bash": PUSH, "bin/c": f"#!/bin/sh\n{PUSH}", "bin/d": f"#! /usr/bin/env -S bash -e\r\n{PUSH}",
                   "e.zsh": f"for x (a b) {{ ls }}\n{PUSH}", "f/.envrc": PUSH, "f/AGENTS.md": f"```sh\n{PUSH}\n```"}
