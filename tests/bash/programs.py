@@ -271,6 +271,9 @@ class Program(Words):
 
     def for_loop(self):
         values = self.pick(["1", "p q", "'p q' r", "{1..3}", "x{,y}", "do done", "p " + self.piece()])
+        # To argvet a glob may be any number of rounds.
+        if values in ("p *", "p ?", "p [a]", "p x*.c"):
+            values = "p x"
         head = self.continued("for") + " i in " + values + self.separator()
         opening, closing = ("{", "}") if self.chance(0.1) else ("do", "done")
         use = self.pick(["aa $i", 'bb "$i"', "cc x${i}y", ":"])

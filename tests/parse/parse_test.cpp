@@ -98,6 +98,7 @@ TEST_CASE("what the grammar lacks") {
   CHECK(shape("for i in x; { a; } >f") == "(do (for i x (do (a)) io:f))");
   CHECK(shape("f() while a; do b; done") == "(do (fn f (do (while (do (a)) (do (b))))))");
   CHECK(shape("time ! { a; }") == "(do !(pipe (do (a))))");
+  CHECK(shape("(case a in b) c;; esac)|d") == shape("(case a in b) c;; esac) | d"));
   CHECK(shape("coproc n { a; }") == "(do (do n (do (a)))&)");
   CHECK(shape("a=1 b=2 c=3") == "(do (set:a=1 set:b=2 set:c=3))");
   CHECK(shape("a=1 >f; b") == "(do (set:a=1 io:f) (b))");
