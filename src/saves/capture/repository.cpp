@@ -24,7 +24,8 @@ std::string pointed_to(const std::string& folder, std::string_view file, std::st
 
 std::string resolved(std::string_view path) {
   char real[PATH_MAX];
-  if (realpath(std::string(path).c_str(), real) != nullptr) return real;
+  // realpath asks about each folder on the way before it finds that the last is missing.
+  if (const std::string whole(path); status_of(whole) && realpath(whole.c_str(), real) != nullptr) return real;
   const std::string_view parent = parent_of(path);
   return parent.size() < path.size() ? normal_path(resolved(parent), base_name(path)) : std::string(path);
 }
