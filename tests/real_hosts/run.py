@@ -179,7 +179,8 @@ NAMES = [*CLIENTS, *CLAUDES_OWN]
 def attempt(options, title, client, method, *arguments):
     modules = options.clients / "node_modules"
     version = json.loads((modules / client.package / "package.json").read_text())["version"]
-    with tempfile.TemporaryDirectory(prefix="argvet-real-hosts-", dir="/var/tmp") as folder:
+    # A client whose terminal has just closed may still write its last files.
+    with tempfile.TemporaryDirectory(prefix="argvet-real-hosts-", dir="/var/tmp", ignore_cleanup_errors=True) as folder:
         trial = Trial(client, Machine(folder, options.argvet, options.node), modules)
         method(trial, *arguments)
     failed = [name for name, met in trial.results.items() if not met]
