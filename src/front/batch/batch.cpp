@@ -19,7 +19,7 @@
 #include "front/common/configuration.hpp"
 #include "front/common/io.hpp"
 #include "front/common/same_file.hpp"
-#include "front/common/shell_option.hpp"
+#include "front/common/shell_flag.hpp"
 #include "rules/policy.hpp"
 
 namespace argvet {
@@ -39,7 +39,7 @@ struct Options {
   int jobs = 0;
   bool history = false;
   bool approver = false;
-  ShellOption shell;
+  ShellFlag shell;
   bool workspace = false;
   bool explain = false;
 

@@ -12,7 +12,7 @@
 #include "front/common/encoding.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
-#include "front/common/shell_option.hpp"
+#include "front/common/shell_flag.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
@@ -22,7 +22,7 @@ struct CheckOptions {
   bool explains = false;
   bool json = false;
   bool tree = false;
-  ShellOption shell;
+  ShellFlag shell;
   bool no_workspace = false;
   std::string cwd;
   std::vector<std::string> rule_files;

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/io.hpp"
-#include "front/common/shell_option.hpp"
+#include "front/common/shell_flag.hpp"
 #include "front/hook/input.hpp"
 #include "front/hook/outcome.hpp"
 #include "front/hook/watchdog.hpp"
@@ -62,7 +62,7 @@ Command hook_command() {
   const auto host = std::make_shared<std::string>();
   CommandOption option{"--host", host.get(), "Whose protocol to speak; told from the payload if left out", "NAME"};
   for (const Host* known : all_hosts()) option.choices.emplace_back(known->name);
-  const auto shell = std::make_shared<ShellOption>();
+  const auto shell = std::make_shared<ShellFlag>();
   return {.name = "hook",
           .summary = "Answer an agent's hook payload from standard input",
           .options = {option, shell->option()},

@@ -9,7 +9,7 @@
 namespace argvet {
 
 /// `--shell bash|zsh`.
-class ShellOption {
+class ShellFlag {
  public:
   CommandOption option() { return {"--shell", &name_, "The shell that runs the command", "SHELL", {"bash", "zsh"}}; }
 
