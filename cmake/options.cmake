@@ -18,6 +18,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # -O3 makes the program larger, and the hook pays for each page that it touches.
 add_compile_options("$<$<CONFIG:Release>:-O2;-ffunction-sections;-fdata-sections>")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # GCC clears and copies a struct of a hundred bytes with `rep`, which takes longer to start than memcpy takes in all.
+  add_compile_options("$<$<CONFIG:Release>:-mstringop-strategy=libcall>")
+endif()
+
 # Tables name only the fields that differ from their defaults.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

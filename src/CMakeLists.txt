@@ -23,6 +23,7 @@ argvet_layer(front/common argvet_engine argvet_workspace argvet_hosts)
 argvet_layer(front/library argvet_front_common)
 target_include_directories(argvet_front_library PRIVATE "${PROJECT_SOURCE_DIR}/include")
 argvet_layer(front argvet_front_common argvet_saves argvet_md4c CLI11::CLI11 Threads::Threads)
+target_include_directories(argvet_front SYSTEM PRIVATE "${ARGVET_RAPIDJSON_INCLUDE}")
 # CLI11 is slow to compile, so it stays out of the unit that changes with each new command.
 set_source_files_properties(front/cli/cli.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(argvet_front PRIVATE ARGVET_VERSION="${PROJECT_VERSION}")

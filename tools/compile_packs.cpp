@@ -9,6 +9,7 @@
 
 #include "base/json_place.hpp"
 #include "base/text.hpp"
+#include "rules/format/index.hpp"
 #include "rules/format/rule_file.hpp"
 
 namespace argvet {
@@ -121,7 +122,8 @@ std::string names_header(const RuleSet& set) {
   for (const std::string_view name : refinements_in(set)) text += concat({"Refinement ", function_for(name), ";\n"});
   text += "namespace rule {\n";
   for (const Rule& rule : set.rules) {
-    text += concat({"inline constexpr RuleId ", constant_for(rule.id), "{\"", rule.id, "\"};\n"});
+    text += concat({"inline constexpr RuleId ", constant_for(rule.id), "{\"", rule.id, "\", ",
+                    std::to_string(&rule - set.rules.data()), "};\n"});
   }
   return text + "}\n}\n";
 }
@@ -139,7 +141,8 @@ std::string tables_source(const RuleSet& set) {
   const std::string rules = writer.spell(std::span<const Rule>(set.rules));
   std::string index;
   for (const IndexEntry& entry : index_by_program(set.rules)) {
-    index += concat({"    {", writer.spell(entry.program), ", &", rules, "[",
+    index += concat({"    {", std::to_string(entry.hash), "U, ", writer.spell(entry.program), ", ",
+                     std::to_string(entry.remaining), ", ", std::to_string(entry.subcommands), "U, &", rules, "[",
                      std::to_string(entry.rule - set.rules.data()), "]},\n"});
   }
   const std::string packs_off = writer.spell(Strings(set.settings.packs_off));

@@ -15,6 +15,8 @@ namespace argvet {
 class Arena {
  public:
   Arena() = default;
+  /// Uses `room` before it takes any from the heap. It must be aligned for a pointer, and outlive the arena.
+  explicit Arena(std::span<std::byte> room) : next_(room.data()), left_(room.size()) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 

@@ -5,22 +5,29 @@
 #include <utility>
 #include <vector>
 
+#include "base/char_set.hpp"
 #include "base/text.hpp"
 
 namespace argvet {
 namespace {
 
-constexpr bool is_special(char c) { return c == '*' || c == '?' || c == '[' || c == '\\'; }
+constexpr CharSet kSpecial([](char c) { return contains("*?[\\", c); });
+
+/// False if the first or the last characters already rule out a match.
+inline bool ends_agree(std::string_view pattern, std::string_view text) {
+  if (pattern.empty() || text.empty()) return true;
+  return (pattern.front() == text.front() || kSpecial.has(pattern.front())) &&
+         (pattern.back() == text.back() || kSpecial.has(pattern.back()) || pattern.back() == ']');
+}
 
 bool matches(std::string_view pattern, std::string_view text, int flags) {
-  // Most patterns are plain, or differ from the text before their first wildcard or at their end.
+  // Most patterns are plain, or differ from the text before their first wildcard.
   std::size_t plain = 0;
-  for (; plain < pattern.size() && !is_special(pattern[plain]); ++plain) {
+  for (; plain < pattern.size() && !kSpecial.has(pattern[plain]); ++plain) {
     if (plain == text.size() || text[plain] != pattern[plain]) return false;
   }
   if (plain == pattern.size()) return plain == text.size();
-  if (!is_special(pattern.back()) && pattern.back() != ']' && !text.ends_with(pattern.back())) return false;
-  return fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), flags) == 0;
+  return ends_agree(pattern, text) && fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), flags) == 0;
 }
 
 bool matches_at_any_depth(std::string_view pattern, std::string_view path, GlobOptions options) {
@@ -53,8 +60,14 @@ bool glob_matches_path(std::string_view pattern, std::string_view path, GlobOpti
 
 bool matches_one_of(std::string_view text, std::string_view patterns) {
   for (const std::string_view pattern : Split(patterns, '|')) {
-    const bool may_match = pattern.empty() || is_special(pattern.front()) || text.starts_with(pattern.front());
-    if (may_match && glob_matches(pattern, text)) return true;
+    if (ends_agree(pattern, text) && glob_matches(pattern, text)) return true;
+  }
+  return false;
+}
+
+bool matches_one_of(std::string_view text, std::span<const std::string_view> patterns) {
+  for (const std::string_view pattern : patterns) {
+    if (ends_agree(pattern, text) && glob_matches(pattern, text)) return true;
   }
   return false;
 }
@@ -62,7 +75,7 @@ bool matches_one_of(std::string_view text, std::string_view patterns) {
 std::string escape_glob(std::string_view text) {
   std::string pattern;
   for (const char c : text) {
-    if (is_special(c)) pattern += '\\';
+    if (kSpecial.has(c)) pattern += '\\';
     pattern += c;
   }
   return pattern;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,8 @@ bool glob_matches_path(std::string_view pattern, std::string_view path, GlobOpti
 
 /// Whether `text` matches one of `patterns`, which are written "a*|b".
 bool matches_one_of(std::string_view text, std::string_view patterns);
+/// The same for a table, which is quicker if there are many.
+bool matches_one_of(std::string_view text, std::span<const std::string_view> patterns);
 
 /// The pattern that matches only `text`.
 std::string escape_glob(std::string_view text);

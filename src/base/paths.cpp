@@ -23,6 +23,16 @@ void descend(std::string& normal, std::string_view path) {
 
 }  // namespace
 
+bool is_normal_path(std::string_view path) {
+  if (!path.starts_with('/')) return false;
+  for (std::size_t slash = 0; slash != npos; slash = path.find('/', slash + 1)) {
+    const std::string_view rest = path.substr(slash + 1);
+    const std::size_t dots = rest.starts_with("..") ? 2 : rest.starts_with('.') ? 1 : 0;
+    if (dots == rest.size() || rest[dots] == '/') return path.size() == 1;
+  }
+  return true;
+}
+
 std::string normal_path(std::string_view directory, std::string_view path) {
   std::string normal;
   normal.reserve(directory.size() + path.size() + 2);

@@ -8,6 +8,8 @@ namespace argvet {
 
 /// `path` made absolute against `directory`, without `.`, `..`, doubled or trailing slashes.
 std::string normal_path(std::string_view directory, std::string_view path);
+/// Whether `path` is absolute and `normal_path` would leave it as it is.
+bool is_normal_path(std::string_view path);
 
 /// What follows the last slash, trailing slashes aside.
 std::string_view base_name(std::string_view path);

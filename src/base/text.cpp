@@ -57,8 +57,7 @@ std::string single_quoted(std::string_view text) {
   return word + "'";
 }
 
-bool is_one_of(std::string_view text, std::string_view choices) {
-  if (text.empty() || text.size() > choices.size()) return false;
+bool detail::is_listed(std::string_view text, std::string_view choices) {
   const auto ends_at = [&](std::size_t last) {
     const std::size_t first = last + 1 - text.size();
     return choices[last] == text.back() && (last + 1 == choices.size() || choices[last + 1] == '|') &&

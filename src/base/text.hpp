@@ -28,10 +28,15 @@ constexpr bool contains(const char (&characters)[kSize], char c) {
   return found;
 }
 
-/// As `<`. It is quicker where texts mostly differ at once, as in a search of a sorted table.
-constexpr bool precedes(std::string_view left, std::string_view right) {
-  if (left.empty() || right.empty() || left.front() == right.front()) return left < right;
-  return std::char_traits<char>::lt(left.front(), right.front());
+/// Whether `text` is in the table. For a constant one, the compiler leaves a few comparisons of numbers.
+template <std::size_t kSize>
+[[gnu::always_inline]] inline bool is_among(std::string_view text, const std::string_view (&words)[kSize]) {
+#pragma GCC unroll 32
+  for (std::size_t at = 0; at < kSize; ++at) {
+    if (text.size() == words[at].size() && __builtin_memcmp(text.data(), words[at].data(), words[at].size()) == 0)
+      return true;
+  }
+  return false;
 }
 
 /// FNV-1a, continued from `hash`.
@@ -83,7 +88,13 @@ class Split {
   bool done_ = false;
 };
 
+namespace detail {
+bool is_listed(std::string_view text, std::string_view choices);
+}
+
 /// Whether `text` is one of `choices`, which are written "a|b|c".
-bool is_one_of(std::string_view text, std::string_view choices);
+inline bool is_one_of(std::string_view text, std::string_view choices) {
+  return !text.empty() && text.size() <= choices.size() && detail::is_listed(text, choices);
+}
 
 }  // namespace argvet

@@ -15,6 +15,8 @@
 namespace argvet {
 namespace {
 
+constexpr std::size_t kUsualArenaBytes = 32 << 10;
+
 // The lower layers cannot see the generated ids.
 static_assert(Unreadable::kUnparsable == rule::kCommandUnparsable.text());
 static_assert(Unreadable::kTooLong == rule::kCommandTooLong.text());
@@ -61,7 +63,8 @@ void apply_exceptions(const RuleContext& context, Matches& matches, ReportBuilde
 }
 
 Report judge(const Request& request, const Registry& registry, Workspace* workspace) {
-  Arena arena;
+  alignas(void*) std::byte room[kUsualArenaBytes];
+  Arena arena(room);
   Budget budget(registry.limits());
   Trace trace;
   evidence::Inspector inspector(request, trace, workspace, arena, budget);

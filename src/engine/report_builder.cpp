@@ -103,7 +103,7 @@ void ReportBuilder::add_matches(const Matches& matches) {
   using Rank = std::pair<Verdict, bool>;
   std::map<Place, std::pair<Rank, const Match*>> chosen;
   for (const Match& match : matches) {
-    const Rule* rule = context_.registry.find(match.rule.text());
+    const Rule* rule = context_.registry.find(match.rule);
     if (rule == nullptr || !counts(match, *rule) || verdict_of(match, *rule) == Verdict::allow) continue;
     static const Invocation kWholeText;
     const Invocation& invocation = match.invocation >= 0 ? context_.trace.at(match.invocation) : kWholeText;
@@ -124,7 +124,7 @@ void ReportBuilder::add_matches(const Matches& matches) {
         return;
       }
       const Finding& added =
-          report_.findings.emplace_back(finding_for(*best.second, *context_.registry.find(best.second->rule.text())));
+          report_.findings.emplace_back(finding_for(*best.second, *context_.registry.find(best.second->rule)));
       for (const std::string& word : added.command.argv) bytes += word.size() + kBytesPerWord;
     }
   }

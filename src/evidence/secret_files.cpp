@@ -9,18 +9,54 @@
 namespace argvet::evidence {
 namespace {
 
-constexpr std::string_view kSecretNames =
-    ".env|.env.*|.env-*|.env_*|*.env|.dev.vars|id_rsa*|id_dsa*|id_ecdsa*|id_ed25519*|ssh_host_*_key|*.p12|*.pfx|*.ppk|"
-    ".netrc|.pgpass|.pypirc|.git-credentials|.vault-token|.s3cfg|.boto|application_default_credentials.json|"
-    "service[-_]account*.json|serviceAccountKey.json|client_secret*.json";
+constexpr std::string_view kSecretNames[] = {".env",
+                                             ".env.*",
+                                             ".env-*",
+                                             ".env_*",
+                                             "*.env",
+                                             ".dev.vars",
+                                             "id_rsa*",
+                                             "id_dsa*",
+                                             "id_ecdsa*",
+                                             "id_ed25519*",
+                                             "ssh_host_*_key",
+                                             "*.p12",
+                                             "*.pfx",
+                                             "*.ppk",
+                                             ".netrc",
+                                             ".pgpass",
+                                             ".pypirc",
+                                             ".git-credentials",
+                                             ".vault-token",
+                                             ".s3cfg",
+                                             ".boto",
+                                             "application_default_credentials.json",
+                                             "service[-_]account*.json",
+                                             "serviceAccountKey.json",
+                                             "client_secret*.json"};
 
 /// How the path ends.
-constexpr std::string_view kSecretPlaces =
-    "/.aws/credentials|/.aws/sso/cache/*|/.aws/cli/cache/*|/.azure/accessTokens.json|/.azure/msal_token_cache.*|"
-    "/gcloud/credentials.db|/gcloud/access_tokens.db|/gcloud/legacy_credentials/*|/.kube/config|/.docker/config.json|"
-    "/.config/gh/hosts.yml|/.config/doctl/config.yaml|/.config/rclone/rclone.conf|/.cargo/credentials*|"
-    "/.gem/credentials|/.terraform.d/credentials.tfrc.json|/.gnupg/private-keys-v1.d/*|/.ssh/id_*|/.ssh/*_rsa|"
-    "/.ssh/*_ed25519|/.ssh/*[-_]key";
+constexpr std::string_view kSecretPlaces[] = {"/.aws/credentials",
+                                              "/.aws/sso/cache/*",
+                                              "/.aws/cli/cache/*",
+                                              "/.azure/accessTokens.json",
+                                              "/.azure/msal_token_cache.*",
+                                              "/gcloud/credentials.db",
+                                              "/gcloud/access_tokens.db",
+                                              "/gcloud/legacy_credentials/*",
+                                              "/.kube/config",
+                                              "/.docker/config.json",
+                                              "/.config/gh/hosts.yml",
+                                              "/.config/doctl/config.yaml",
+                                              "/.config/rclone/rclone.conf",
+                                              "/.cargo/credentials*",
+                                              "/.gem/credentials",
+                                              "/.terraform.d/credentials.tfrc.json",
+                                              "/.gnupg/private-keys-v1.d/*",
+                                              "/.ssh/id_*",
+                                              "/.ssh/*_rsa",
+                                              "/.ssh/*_ed25519",
+                                              "/.ssh/*[-_]key"};
 
 constexpr std::string_view kSecretFolders = ".ssh|.aws|.azure|.gnupg|.kube|gcloud";
 
@@ -33,26 +69,27 @@ constexpr std::string_view kHarmlessNames =
 
 constexpr std::string_view kPublicKeyNames = "*cert*|*crt*|*pub*|*chain*|*bundle*|*csr*|ca.*|ca[-_]*|*[-_]ca.*|*CA.*";
 
-bool ends_like(std::string_view path, std::string_view endings) {
-  // Few paths have one of the folders, and looking for it is quicker than matching.
-  if (!contains(path, "/.") && !contains(path, "/gcloud/")) return false;
-  for (const std::string_view ending : Split(endings, '|')) {
-    if (contains(path, ending.substr(0, ending.find('/', 1))) && glob_matches(concat({"*", ending}), path)) return true;
+bool is_secret_place(std::string_view path) {
+  for (std::size_t slash = path.find('/'); slash != npos; slash = path.find('/', slash + 1)) {
+    const std::string_view ending = path.substr(slash);
+    // Few paths have one of the folders, and looking for it is quicker than matching.
+    if ((ending.starts_with("/.") || ending.starts_with("/gcloud/")) && matches_one_of(ending, kSecretPlaces))
+      return true;
   }
   return false;
 }
 
-bool is_hosts_credentials(std::string_view path, const Environment& environment) {
+bool is_hosts_credentials(std::string_view path, std::string_view name, const Environment& environment) {
   return std::ranges::any_of(environment.hosts, [&](const HostFolder& host) {
-    if (host.files->credentials.empty() || base_name(path) != host.files->credentials) return false;
+    if (host.files->credentials.empty() || name != host.files->credentials) return false;
     return parent_of(path) == host.path || base_name(parent_of(path)) == host.files->folder;
   });
 }
 
 bool is_secret_spelling(std::string_view path, const Environment& environment) {
   const std::string_view name = base_name(path);
-  const bool named = matches_one_of(name, kSecretNames) || ends_like(path, kSecretPlaces) ||
-                     is_hosts_credentials(path, environment) ||
+  const bool named = matches_one_of(name, kSecretNames) || is_secret_place(path) ||
+                     is_hosts_credentials(path, name, environment) ||
                      (name == ".npmrc" && parent_of(path) == environment.home);
   return named && !matches_one_of(name, kHarmlessNames);
 }
@@ -69,6 +106,7 @@ bool is_private_key(Inspector& inspector, const Effect& effect) {
 
 /// The store of saved work holds copies of `.env` files and keys, under other names.
 bool reaches_saves(const Effect& effect, const Environment& environment) {
+  if (effect.path.fixed() && !is_within(effect.path.text, environment.state_home)) return false;
   const std::string state = environment.state_home + "/argvet";
   const std::string prefix = effect.path.fixed_prefix();
   const bool goes_below =
@@ -138,9 +176,11 @@ bool is_made_harmless(Inspector& inspector, const Effect& use) {
 bool is_secret_path(std::string_view path, const Environment& environment) {
   if (is_secret_spelling(path, environment)) return true;
   // A Mac's disk takes `.ENV` for `.env`.
-  const std::size_t hidden = std::min(path.rfind("/."), path.size());
+  if (!contains(path, "/.")) return false;
+  const std::size_t hidden = path.rfind("/.");
+  if (std::ranges::all_of(path.substr(hidden), [](char c) { return c == to_lower(c); })) return false;
   const std::string lower = concat({path.substr(0, hidden), lower_case(path.substr(hidden))});
-  return lower != path && is_secret_spelling(lower, environment);
+  return is_secret_spelling(lower, environment);
 }
 
 bool reaches_secret(Inspector& inspector, const Effect& effect) {

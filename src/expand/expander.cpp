@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/char_set.hpp"
 #include "base/paths.hpp"
 #include "expand/braces.hpp"
 #include "expand/zsh.hpp"
@@ -15,10 +16,8 @@ using syntax::Piece;
 /// Whether the text expands to itself.
 bool is_plain(const Piece& piece) {
   if (piece.kind != Piece::Kind::text) return false;
-  if (piece.quoted) return !contains(piece.text, '\0');
-  return std::none_of(piece.text.begin(), piece.text.end(), [](char c) {
-    return c == '{' || c == '~' || c == '*' || c == '?' || c == '[' || c == '(' || c == '\0';
-  });
+  static constexpr CharSet kInert([](char c) { return c != '\0' && !contains("{~*?[(", c); });
+  return piece.quoted ? !contains(piece.text, '\0') : kInert.has_all(piece.text);
 }
 
 /// If the word looks like an assignment, the piece with its `=`: bash expands the tilde in `of=~/x` even as an

@@ -65,10 +65,6 @@ std::string Word::as_glob() const {
   return glob;
 }
 
-Word literal_word(Arena& arena, std::string_view text, Span span) {
-  return {text, {arena.keep(Part{Part::Kind::literal, text, span}), 1}, span};
-}
-
 Word unknown_word(Arena& arena, const Unknown& unknown, std::string_view source_text, Span span) {
   return {source_text, {arena.keep(Part{Part::Kind::unknown, source_text, span, arena.keep(unknown)}), 1}, span};
 }

@@ -106,7 +106,9 @@ struct Word {
 };
 
 /// `text` must outlive the word.
-Word literal_word(Arena& arena, std::string_view text, Span span);
+inline Word literal_word(Arena& arena, std::string_view text, Span span) {
+  return {text, {arena.keep(Part{Part::Kind::literal, text, span}), 1}, span};
+}
 Word unknown_word(Arena& arena, const Unknown& unknown, std::string_view source_text, Span span);
 Word some_number(Arena& arena, std::string_view source_text, Span span);
 /// `parts` must outlive the word.

@@ -87,6 +87,7 @@ void identify(Walker& walker, Invocation& invocation) {
   const ProgramUsage usage = read_usage(walker.arena, program_name(walker, invocation.argv.front()), invocation.argv,
                                         invocation.environment, walker.configured_programs, is_no_option);
   invocation.name = usage.name;
+  if (usage.program != nullptr && usage.program->family() != usage.name) invocation.family = usage.program->family();
   invocation.program = usage.program;
   invocation.form = usage.form;
   invocation.args = usage.args;

@@ -44,6 +44,7 @@ void trace_command(const Request& request, Workspace* workspace, Arena& arena, B
                    std::span<const NamedProgram> configured_programs) {
   const syntax::Node& script =
       parse(request.command, arena, budget, {}, {.shell = request.shell, .recovers = request.recovers});
+  trace.invocations.reserve(8);
   flow::Walker walker{request, workspace, arena, budget, trace, configured_programs};
   const std::string_view cwd = request.environment.cwd;
   const State start{.directory = arena.keep(Directory{fixed_path(cwd), literal_word(arena, cwd, {})}),

@@ -70,9 +70,9 @@ Path resolve(Arena& arena, const Word& word, const Path& directory, const Enviro
   path.spelled = path.fixed() ? arena.join({base.spelled, separator, rest.text})
                               : arena.join({as_glob(base), separator, rest.as_glob()});
   path.trailing_slash = word.text.ends_with('/') || word.text.ends_with("/.");
-  const std::string normal = normal_path("/", path.spelled);
-  path.text =
-      normal == path.spelled ? path.spelled : arena.keep_text(std::string_view(normal).substr(path.rooted ? 0 : 1));
+  path.text = is_normal_path(path.spelled)
+                  ? path.spelled
+                  : arena.keep_text(std::string_view(normal_path("/", path.spelled)).substr(path.rooted ? 0 : 1));
   return path;
 }
 

@@ -75,6 +75,8 @@ struct Invocation {
   std::span<const Word> argv;
   /// The base name of `argv[0]`; empty if the line does not fix it.
   std::string_view name;
+  /// The name of the program's family, if that is another.
+  std::string_view family;
   /// Null for a program that argvet has no description of.
   const Program* program = nullptr;
   /// The way in which the program is used. Null if `program` is.
@@ -126,7 +128,7 @@ struct Invocation {
   bool has(Trait trait) const { return form != nullptr && form->traits.has(trait); }
   /// Whether the program's name or its family's is one of `names`, written "a|b".
   bool runs(std::string_view names) const {
-    return !calls_function && (is_one_of(name, names) || (program != nullptr && is_one_of(program->family(), names)));
+    return !calls_function && (is_one_of(name, names) || is_one_of(family, names));
   }
 };
 

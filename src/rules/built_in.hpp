@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "rules/format/index.hpp"
 #include "rules/format/rule_file.hpp"
 
 // The packs, as tables that the build generates.

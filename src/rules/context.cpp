@@ -3,10 +3,11 @@
 namespace argvet {
 
 bool RuleContext::wants(RuleId id) const {
-  const Rule* rule = registry.find(id.text());
-  if (rule == nullptr || !registry.is_on(*rule)) return false;
-  return rule->scope == Scope::anywhere ||
-         (rule->scope == Scope::approver ? request.mode == Mode::approver : request.mode != Mode::file);
+  const Rule* rule = registry.find(id);
+  if (rule == nullptr) return false;
+  const bool applies = rule->scope == Scope::anywhere ||
+                       (rule->scope == Scope::approver ? request.mode == Mode::approver : request.mode != Mode::file);
+  return applies && registry.is_on(*rule);
 }
 
 bool RuleContext::is_written(const Invocation& invocation, Span span, std::string_view text) const {

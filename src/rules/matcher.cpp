@@ -87,13 +87,9 @@ bool options_match(const Pattern& pattern, const Arguments& args) {
          !any(pattern.not_flag_values, holds) && !has_flag("--help");
 }
 
-bool may_take_more_values(const Pattern& pattern) {
-  return !pattern.value_flags.empty() || !pattern.flag_values.empty();
-}
-
 /// The arguments, parsed again if the pattern knows of more options that take a value.
 Arguments arguments_for(const RuleContext& context, const Pattern& pattern, const Invocation& invocation) {
-  if (!may_take_more_values(pattern)) return invocation.args;
+  if (!pattern.may_take_more_values()) return invocation.args;
   std::string valued(pattern.value_flags);
   for (const FlagValues& condition : pattern.flag_values) {
     if (any(invocation.args.options,
@@ -145,8 +141,8 @@ bool branches_match(const RuleContext& context, const Pattern& pattern, int inde
 /// The conditions that need no look.
 bool words_match(const RuleContext& context, const Pattern& pattern, const Invocation& invocation, bool after_cd) {
   if (pattern.after_cd && !after_cd) return false;
-  // Most of a program's patterns are for another subcommand.
-  if (!may_take_more_values(pattern) && !operand_matches(invocation.args.operands, 0, pattern.subcommand)) return false;
+  if (!pattern.may_take_more_values() && !operand_matches(invocation.args.operands, 0, pattern.subcommand))
+    return false;
   if (!invocation.runs(pattern.command)) return false;
   context.budget.spend(cost::search(invocation.argv.size()), invocation.span);
   const Arguments args = arguments_for(context, pattern, invocation);
@@ -160,6 +156,15 @@ Match lowered_if_local(const RuleContext& context, Match match) {
   if (target.empty()) return match;
   match.successor = "Go on if that is meant.";
   return as_warning(std::move(match), concat({"It acts on `", shortened(target, 80), "`, which is on this machine."}));
+}
+
+/// What the index must have for a rule to be worth trying.
+std::uint64_t subcommand_bits(const Invocation& invocation) {
+  const std::span<const Word> operands = invocation.args.operands;
+  if (operands.empty()) return kUnsettledSubcommand;
+  const Word& first = invocation.argv[1];
+  const bool is_settled = first.known() && !first.text.starts_with('-');
+  return subcommand_bit(operands.front().text) | (is_settled ? 0 : kUnsettledSubcommand);
 }
 
 std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, int index, bool after_cd) {
@@ -195,17 +200,21 @@ Matches match_patterns(const RuleContext& context) {
   bool after_cd = false;
   int index = 0;
   Matches found;
-  const auto try_rule = [&](const Rule& rule) {
-    if (std::optional<Match> match = match_rule(context, rule, index, after_cd)) found.push_back(std::move(*match));
+  const auto try_rules = [&](std::span<const IndexEntry> entries, std::span<const IndexEntry> tried) {
+    if (entries.empty()) return;
+    const std::uint64_t subcommands = subcommand_bits(context.trace.at(index));
+    const auto may_match = [&](const IndexEntry& entry) { return (entry.subcommands & subcommands) != 0; };
+    for (const IndexEntry& entry : entries) {
+      const auto is_same = [&](const IndexEntry& other) { return other.rule == entry.rule && may_match(other); };
+      if (!may_match(entry) || any(tried, is_same)) continue;
+      if (std::optional<Match> match = match_rule(context, *entry.rule, index, after_cd))
+        found.push_back(std::move(*match));
+    }
   };
   for (const Invocation* invocation : context.trace.invocations) {
     const std::span<const IndexEntry> by_name = context.registry.for_program(invocation->name);
-    for (const IndexEntry& entry : by_name) try_rule(*entry.rule);
-    if (invocation->program != nullptr && invocation->program->family() != invocation->name) {
-      for (const IndexEntry& entry : context.registry.for_program(invocation->program->family())) {
-        if (!any(by_name, [&](const IndexEntry& each) { return each.rule == entry.rule; })) try_rule(*entry.rule);
-      }
-    }
+    try_rules(by_name, {});
+    if (!invocation->family.empty()) try_rules(context.registry.for_program(invocation->family), by_name);
     after_cd = after_cd || invocation->name == "cd" || invocation->name == "pushd";
     ++index;
   }

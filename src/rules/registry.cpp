@@ -53,15 +53,20 @@ void Registry::take_rules(const std::vector<Rule>& rules, const std::shared_ptr<
 }
 
 const Rule* Registry::find(std::string_view id) const {
-  const auto rule =
-      std::partition_point(rules_.begin(), rules_.end(), [&](const Rule& each) { return precedes(each.id, id); });
+  const auto rule = std::ranges::lower_bound(rules_, id, {}, &Rule::id);
   return rule != rules_.end() && rule->id == id ? &*rule : nullptr;
 }
 
+const Rule* Registry::find(RuleId id) const {
+  return id.place() < rules_.size() && rules_[id.place()].id == id.text() ? &rules_[id.place()] : find(id.text());
+}
+
 std::span<const IndexEntry> Registry::for_program(std::string_view name) const {
-  const auto first = std::partition_point(index_.begin(), index_.end(),
-                                          [&](const IndexEntry& each) { return precedes(each.program, name); });
-  return {first, std::find_if(first, index_.end(), [&](const IndexEntry& each) { return each.program != name; })};
+  const std::uint64_t hash = hash_of(name);
+  auto first = std::ranges::lower_bound(index_, hash, {}, &IndexEntry::hash);
+  while (first != index_.end() && first->hash == hash && first->program != name) ++first;
+  if (first == index_.end() || first->hash != hash) return {};
+  return index_.subspan(static_cast<std::size_t>(first - index_.begin()), first->remaining);
 }
 
 bool Registry::is_on(const Rule& rule) const {

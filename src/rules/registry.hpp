@@ -8,6 +8,7 @@
 
 #include "base/arena.hpp"
 #include "base/budget.hpp"
+#include "rules/format/index.hpp"
 #include "rules/format/rule_file.hpp"
 #include "rules/rule.hpp"
 
@@ -29,6 +30,7 @@ class Registry {
   /// Sorted by id, with those that are off.
   std::span<const Rule> rules() const { return rules_; }
   const Rule* find(std::string_view id) const;
+  const Rule* find(RuleId id) const;
   /// The rules with a pattern for this program.
   std::span<const IndexEntry> for_program(std::string_view name) const;
 

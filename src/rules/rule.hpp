@@ -29,13 +29,16 @@ constexpr bool stops(Verdict verdict) { return verdict >= Verdict::ask; }
 /// Names a rule. Checks take theirs from the generated "rules/pack_names.hpp", so a misspelt one does not compile.
 class RuleId {
  public:
-  constexpr explicit RuleId(std::string_view text) : text_(text) {}
+  /// `place` is its index among the built-in rules, where a registry looks first.
+  constexpr explicit RuleId(std::string_view text, std::size_t place = 0) : text_(text), place_(place) {}
 
   constexpr std::string_view text() const { return text_; }
-  constexpr bool operator==(const RuleId&) const = default;
+  constexpr std::size_t place() const { return place_; }
+  constexpr bool operator==(const RuleId& other) const { return text_ == other.text_; }
 
  private:
   std::string_view text_;
+  std::size_t place_;
 };
 
 using Strings = std::span<const std::string_view>;
@@ -82,6 +85,9 @@ struct Pattern {
   /// Shell patterns "a*|b" for the branch that is checked out, and for one that a `git push` goes to.
   std::string_view current_branch;
   std::string_view pushed_branch;
+
+  /// Whether it may know of more options with a value than the program's spec does, which would shift the operands.
+  constexpr bool may_take_more_values() const { return !value_flags.empty() || !flag_values.empty(); }
 };
 
 /// Where a rule applies.

@@ -59,7 +59,7 @@ class Lexer {
  public:
   Lexer(Reader& reader, Until until)
       : in_(reader), in_substitution_(until == Until::closing_parenthesis), tokens_(reader.arena) {
-    tokens_.reserve(8);
+    tokens_.reserve(16);
   }
 
   std::span<Token> run() {
@@ -172,7 +172,9 @@ class Lexer {
     }
     const Word word = read_assignment_or_word(in_, true);
     if (word.assignment != nullptr) return add_word(Kind::assignment, word, Place::before_name);
-    const bool declares = is_one_of(bare_text(word, in_.arena), "export|local|declare|typeset|readonly|alias|eval|let");
+    static constexpr std::string_view kDeclarers[] = {"export",   "local", "declare", "typeset",
+                                                      "readonly", "alias", "eval",    "let"};
+    const bool declares = is_among(bare_text(word, in_.arena), kDeclarers);
     add_word(Kind::command_name, word, declares ? Place::declarations : Place::arguments);
   }
 

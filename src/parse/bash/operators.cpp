@@ -71,10 +71,10 @@ bool may_be_reserved(Reader& reader) {
   const std::string_view word = reader.take_while(is_letter);
   reader.at = start;
   if (word.empty()) return contains("{}[]!", reader.peek());
-  constexpr std::string_view kWords[] = {"if",    "then", "elif", "else",   "fi",     "while",
-                                         "until", "for",  "in",   "do",     "done",   "select",
-                                         "case",  "esac", "time", "coproc", "repeat", "function"};
-  return std::ranges::find(kWords, word) != std::end(kWords);
+  static constexpr std::string_view kWords[] = {"if",    "then", "elif", "else",   "fi",     "while",
+                                                "until", "for",  "in",   "do",     "done",   "select",
+                                                "case",  "esac", "time", "coproc", "repeat", "function"};
+  return is_among(word, kWords);
 }
 
 bool take_reserved(Reader& reader, std::string_view reserved) {
@@ -111,8 +111,9 @@ std::string_view take_coprocess_name(Reader& reader) {
 std::string_view take_control_operator(Reader& reader) {
   // zsh's way to start a job and disown it.
   if (reader.is_zsh() && (reader.take("&!") || reader.take("&|"))) return "&";
+  const char first = reader.peek();
   for (const std::string_view spelling : kControlOperators) {
-    if (reader.take(spelling)) return spelling;
+    if (spelling.front() == first && reader.take(spelling)) return spelling;
   }
   reader.fail_unexpected(reader.at);
 }
@@ -123,8 +124,9 @@ RedirectOperator take_redirect_operator(Reader& reader) {
   std::string_view variable;
   const std::optional<int> descriptor = take_descriptor(reader, variable);
   if (at_word(reader)) return {};
+  const char opener = reader.peek();
   for (const RedirectSpelling& spelling : kRedirectSpellings) {
-    if (!reader.take(spelling.text)) continue;
+    if (spelling.text.front() != opener || !reader.take(spelling.text)) continue;
     // In zsh, either character after the operator overrides `noclobber`.
     if (reader.is_zsh() && spelling.descriptor == 1 && spelling.text != ">|" && !reader.take("!")) reader.take("|");
     return {spelling.text,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/char_set.hpp"
 #include "base/text.hpp"
 #include "parse/bash/script.hpp"
 #include "parse/bash/words.hpp"
@@ -141,6 +142,7 @@ void PieceReader::read_double_quotes() {
 void PieceReader::read_quoted(char closer) {
   // In `"${name:-…}"` quotes nest, and single quotes stay in the value.
   const bool in_braces = closer == '}';
+  static constexpr CharSet kAlwaysQuoted([](char c) { return !contains("\\$`\"'}]", c); });
   const auto is_plain = [&](char c) {
     return c != '\\' && c != '$' && c != '`' && (closer == 0 || c != closer) && !(in_braces && (c == '"' || c == '\''));
   };
@@ -148,7 +150,9 @@ void PieceReader::read_quoted(char closer) {
     const std::size_t start = in_.at;
     const char c = in_.text[start];
     if (is_plain(c)) {
-      while (in_.at < in_.text.size() && is_plain(in_.text[in_.at])) ++in_.at;
+      do {
+        in_.at = kAlwaysQuoted.end_of_run(in_.text, in_.at + 1);
+      } while (in_.at < in_.text.size() && is_plain(in_.text[in_.at]));
       add_text(start, true);
     } else if (c == '\\') {
       in_.at = std::min(start + 2, in_.text.size());

@@ -7,21 +7,13 @@
 
 namespace argvet::syntax {
 
-std::string_view Reader::take_while(bool (*belongs)(char)) {
-  const std::size_t start = at;
-  std::size_t end = at;
-  std::size_t count = 0;
-  for (; !done() && belongs(text[at]); ++count) end = ++at;
-  at = end;
-  if (count == end - start) return text_from(start);
-  char* joined = arena.allocate<char>(count);
-  std::copy_if(text.begin() + start, text.begin() + end, joined, belongs);
-  return {joined, count};
+std::string_view Reader::joined(std::size_t start, std::size_t size, bool (*belongs)(char)) const {
+  char* characters = arena.allocate<char>(size);
+  std::copy_if(text.begin() + start, text.begin() + at, characters, belongs);
+  return {characters, size};
 }
 
-void Reader::skip_blanks() {
-  while (peek() == ' ' || peek() == '\t') ++at;
-  if (peek() != '#') return;
+void Reader::skip_comment() {
   const std::size_t start = std::exchange(at, std::min(text.find('\n', at), text.size()));
   note("comment", start, at, true);
 }

@@ -62,9 +62,20 @@ struct Reader {
   }
 
   /// Consumes the characters that `belongs` accepts.
-  std::string_view take_while(bool (*belongs)(char));
+  std::string_view take_while(bool (*belongs)(char)) {
+    const std::size_t start = at;
+    std::size_t end = at;
+    std::size_t count = 0;
+    for (; !done() && belongs(text[at]); ++count) end = ++at;
+    at = end;
+    return count == end - start ? text_from(start) : joined(start, count, belongs);
+  }
   /// Passes over spaces, tabs and a comment, but not the newline.
-  void skip_blanks();
+  void skip_blanks() {
+    char next = peek();
+    for (; next == ' ' || next == '\t'; next = peek()) ++at;
+    if (next == '#') skip_comment();
+  }
 
   Span span(std::size_t start, std::size_t end) const { return map.origin_of(start, end); }
   Span span_from(std::size_t start) const { return span(start, at); }
@@ -95,6 +106,11 @@ struct Reader {
       return error.span;
     }
   }
+
+ private:
+  /// The `size` characters since `start` that `belongs` accepts, without the line continuations between them.
+  std::string_view joined(std::size_t start, std::size_t size, bool (*belongs)(char)) const;
+  void skip_comment();
 };
 
 /// A text put together from stretches of a reader's, such as what is between backticks once it is unescaped.

@@ -1,21 +1,15 @@
 #include "parse/bash/safe_words.hpp"
 
 #include <algorithm>
-#include <array>
-#include <span>
 
+#include "base/char_set.hpp"
 #include "base/text.hpp"
 
 namespace argvet::syntax {
 namespace {
 
-constexpr auto kIsPlain = [] {
-  std::array<bool, 256> table{};
-  for (char c = '!'; c <= '~'; ++c) table[c] = is_name_char(c) || contains("-./:,+@%^~*?=!", c);
-  return table;
-}();
-
-bool is_plain_character(char c) { return kIsPlain[static_cast<unsigned char>(c)]; }
+constexpr CharSet kPlain([](char c) { return is_name_char(c) || contains("-./:,+@%^~*?=!", c); });
+constexpr CharSet kPlainInString([](char c) { return !contains("\"`\r$\\", c); });
 
 std::size_t end_of_name(std::string_view word, std::size_t at) {
   while (at < word.size() && is_name_char(word[at])) ++at;
@@ -34,18 +28,13 @@ std::size_t end_of_plain_parameter(std::string_view word, std::size_t at) {
 }
 
 std::size_t end_of_plain_string(std::string_view word, std::size_t at) {
-  for (++at; at < word.size();) {
+  for (++at; (at = kPlainInString.end_of_run(word, at)) < word.size();) {
     const char c = word[at];
     if (c == '"') return at + 1;
     if (c == '`' || c == '\r') break;
-    at = c == '$' ? end_of_plain_parameter(word, at) : at + (c == '\\' ? 2 : 1);
+    at = c == '$' ? end_of_plain_parameter(word, at) : at + 2;
   }
   return npos;
-}
-
-bool is_among(std::string_view word, std::span<const std::string_view> words) {
-  return std::ranges::any_of(words,
-                             [&](std::string_view other) { return word.starts_with(other.front()) && word == other; });
 }
 
 bool is_grammar_keyword(std::string_view word) {
@@ -59,17 +48,14 @@ bool is_grammar_keyword(std::string_view word) {
 bool is_safe_argument(std::string_view word) {
   // The scanner loses a lone `-` before a descriptor, and takes `==` and `=~` for operators.
   if (word == "esac" || word == "-" || word.starts_with("==") || word.starts_with("=~")) return false;
+  std::size_t at = kPlain.end_of_run(word);
+  if (at == word.size()) return true;
   // It marks an unknown part of a nested script, and ends a string for the grammar.
   if (contains(word, '\0')) return false;
   bool has_escape = false;
   bool has_parts = false;
-  std::size_t at = 0;
-  while (at < word.size()) {
+  for (; at < word.size(); at = kPlain.end_of_run(word, at)) {
     const char c = word[at];
-    if (is_plain_character(c)) {
-      ++at;
-      continue;
-    }
     // A quote ends the grammar's token, which may then be a keyword.
     if (!has_parts && at > 0 && (is_grammar_keyword(word.substr(0, at)) || names_declaration(word.substr(0, at))))
       return false;
@@ -90,7 +76,8 @@ bool is_safe_argument(std::string_view word) {
 }
 
 bool is_safe_command_name(std::string_view word) {
-  const std::size_t end = end_of_name(word, std::min(word.find_first_not_of("*@?-"), word.size()));
+  static constexpr CharSet kSpecialNames([](char c) { return contains("*@?-", c); });
+  const std::size_t end = end_of_name(word, kSpecialNames.end_of_run(word));
   const bool looks_assigned = end > 0 && end < word.size() && contains("=:%@?+", word[end]);
   return !looks_assigned && !is_grammar_keyword(word) && is_safe_argument(word);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/char_set.hpp"
 #include "base/text.hpp"
 #include "parse/bash/here_document.hpp"
 #include "parse/bash/piece_reader.hpp"
@@ -28,6 +29,16 @@ std::size_t find_closing_parenthesis(std::string_view text, std::size_t at) {
     }
   }
   return npos;
+}
+
+/// Consumes a word without quotes, expansions or groups, as most are. Any other is left to a PieceReader.
+bool take_bare_word(Reader& in) {
+  static constexpr CharSet kBare([](char c) { return !is_metacharacter(c) && !contains("\\'\"$`", c); });
+  const std::size_t end = kBare.end_of_run(in.text, in.at);
+  if (end == in.at || (end < in.text.size() && !contains(" \t\n;&|)", in.text[end]))) return false;
+  in.budget.spend(1, in.span(in.at, end));
+  in.at = end;
+  return true;
 }
 
 Word read_element(Reader& in);
@@ -100,10 +111,14 @@ Word word_from(Reader& reader, std::size_t start) {
 }
 
 bool at_word(Reader& reader) {
-  return !reader.done() && (!is_metacharacter(reader.peek()) || reader.sees("<(") || reader.sees(">("));
+  if (reader.done()) return false;
+  const char c = reader.text[reader.at];
+  return !is_metacharacter(c) || (c == '<' && reader.sees("<(")) || (c == '>' && reader.sees(">("));
 }
 
 Word read_word(Reader& reader, Context context) {
+  if (const std::size_t start = reader.at; context == Context::command && take_bare_word(reader))
+    return word_from(reader, start);
   PieceReader word(reader);
   switch (context) {
     case Context::command: word.read_unquoted(is_metacharacter, true); break;

@@ -264,19 +264,4 @@ void apply_rule_file(RuleSet& set, const JsonPlace& root, std::string_view pack,
   });
 }
 
-std::vector<IndexEntry> index_by_program(std::span<const Rule> rules) {
-  std::vector<IndexEntry> index;
-  for (const Rule& rule : rules) {
-    for (const Pattern& pattern : rule.patterns) {
-      for (const std::string_view program : Split(pattern.command, '|')) index.push_back({program, &rule});
-    }
-  }
-  const auto key = [](const IndexEntry& entry) { return std::pair(entry.program, entry.rule); };
-  std::sort(index.begin(), index.end(), [&](const IndexEntry& a, const IndexEntry& b) { return key(a) < key(b); });
-  index.erase(std::unique(index.begin(), index.end(),
-                          [&](const IndexEntry& a, const IndexEntry& b) { return key(a) == key(b); }),
-              index.end());
-  return index;
-}
-
 }  // namespace argvet

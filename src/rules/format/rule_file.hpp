@@ -86,13 +86,4 @@ nlohmann::json parse_rule_file(std::string_view json_text, std::string_view file
 void apply_rule_file(RuleSet& set, const JsonPlace& root, std::string_view pack,
                      ProgramsReader read_programs = nullptr);
 
-/// Leads from a program's name to a rule with a pattern for it.
-struct IndexEntry {
-  std::string_view program;
-  const Rule* rule;
-};
-
-/// Sorted by program.
-std::vector<IndexEntry> index_by_program(std::span<const Rule> rules);
-
 }  // namespace argvet

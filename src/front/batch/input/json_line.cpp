@@ -1,20 +1,34 @@
 #include "front/batch/input/json_line.hpp"
 
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/char_set.hpp"
+#include "base/json/json.hpp"
 #include "base/text.hpp"
-#include "front/common/json.hpp"
 
+// RapidJSON reads these lines, since nlohmann's parser takes half as long over a command as tree-sitter does.
 namespace argvet {
 namespace {
 
+/// UTF-8 in which the escape of half a surrogate pair gives U+FFFD.
+struct WholeUtf8 : rapidjson::UTF8<> {
+  template <class Stream>
+  static void Encode(Stream& out, unsigned code) {
+    UTF8::Encode(out, code >= 0xd800 && code <= 0xdfff ? 0xfffd : code);
+  }
+};
+
 /// Receives the parser's events, and keeps the values that a JsonLine has room for.
-class FieldReader {
+class FieldReader : public rapidjson::BaseReaderHandler<WholeUtf8, FieldReader> {
  public:
   explicit FieldReader(JsonLine& line) : line_(line) {}
 
-  bool key(std::string& name) {
+  bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    const std::string_view name(text, size);
     if (depth_ == 1) {
       field_ = field_named(name);
       line_.has_command |= field_ == Field::command;
@@ -25,7 +39,8 @@ class FieldReader {
     return true;
   }
 
-  bool string(std::string& value) {
+  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    const std::string_view value(text, size);
     if (depth_ == 0) return other_value();
     if (depth_ == 1) keep_text(value);
     if (in_finding() && finding_field_ == Field::rule) line_.findings.back().rule = value;
@@ -33,24 +48,22 @@ class FieldReader {
     return true;
   }
 
-  bool number_integer(Json::number_integer_t value) { return number(std::to_string(value)); }
-  bool number_unsigned(Json::number_unsigned_t value) { return number(std::to_string(value)); }
-  bool number_float(Json::number_float_t /*value*/, const std::string& text) { return number(text); }
-  bool null() { return (depth_ > 0 && field_ != Field::command) || other_value(); }
-  bool boolean(bool /*value*/) { return other_value(); }
-  bool binary(Json::binary_t& /*value*/) { return other_value(); }
+  bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    if (depth_ != 1 || field_ != Field::id) return other_value();
+    line_.record.id.assign(text, size);
+    return true;
+  }
 
-  bool start_object(std::size_t /*size*/) {
+  bool Null() { return (depth_ > 0 && field_ != Field::command) || other_value(); }
+  bool Bool(bool /*value*/) { return other_value(); }
+
+  bool StartObject() {
     if (depth_ == 2 && field_ == Field::findings) line_.findings.emplace_back();
     return (depth_ == 0 || other_value()) && ++depth_ > 0;
   }
-  bool start_array(std::size_t /*size*/) { return other_value() && ++depth_ > 0; }
-  bool end_object() { return depth_-- > 0; }
-  bool end_array() { return depth_-- > 0; }
-
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
-    return fail(json_problem(error.what()));
-  }
+  bool StartArray() { return other_value() && ++depth_ > 0; }
+  bool EndObject(rapidjson::SizeType /*size*/) { return depth_-- > 0; }
+  bool EndArray(rapidjson::SizeType /*size*/) { return depth_-- > 0; }
 
  private:
   enum class Field { command, id, cwd, want, rule, verdict, findings, other };
@@ -62,7 +75,7 @@ class FieldReader {
 
   bool in_finding() const { return depth_ == 3 && field_ == Field::findings && !line_.findings.empty(); }
 
-  void keep_text(std::string& value) {
+  void keep_text(std::string_view value) {
     Record& record = line_.record;
     switch (field_) {
       case Field::command: record.command = value; break;
@@ -76,12 +89,6 @@ class FieldReader {
       case Field::verdict: line_.verdict = verdict_named(value); break;
       default: break;
     }
-  }
-
-  bool number(const std::string& text) {
-    if (depth_ != 1 || field_ != Field::id) return other_value();
-    line_.record.id = text;
-    return true;
   }
 
   /// A value that is no string.
@@ -103,21 +110,36 @@ class FieldReader {
   Field finding_field_ = Field::other;
 };
 
-constexpr bool is_plain(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
+constexpr CharSet kPlainInJson([](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+constexpr CharSet kCommonInJson([](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\t'; });
 
-JsonLine read_fields(std::string_view text) {
+/// The parser decodes strings within `text`.
+JsonLine read_fields(std::string text) {
+  using namespace rapidjson;
+  constexpr unsigned kFlags =
+      kParseInsituFlag | kParseIterativeFlag | kParseValidateEncodingFlag | kParseNumbersAsStringsFlag;
   JsonLine line;
-  FieldReader reader(line);
-  // The parser would take a NUL for the end of the line, and drop what follows.
-  if (Json::sax_parse(text, &reader) && contains(text, '\0')) line.record.problem = "broken JSON: a NUL byte";
+  FieldReader fields(line);
+  GenericInsituStringStream<WholeUtf8> stream(text.data());
+  CrtAllocator allocator;
+  const ParseResult result = GenericReader<WholeUtf8, WholeUtf8>(&allocator).Parse<kFlags>(stream, fields);
+  std::string& problem = line.record.problem;
+  if (result.IsError() && problem.empty()) {
+    std::string_view cause = GetParseError_En(result.Code());
+    if (cause.ends_with('.')) cause.remove_suffix(1);
+    problem = concat({"broken JSON: ", cause, " (column ", std::to_string(result.Offset() + 1), ")"});
+  }
+  // The parser takes a NUL for the end of the line.
+  if (problem.empty() && stream.Tell() < text.size()) problem = "broken JSON: a NUL byte";
   return line;
 }
 
 }  // namespace
 
 JsonLine decode_json_line(std::string_view text) {
-  JsonLine line = read_fields(text);
-  return line.record.problem.empty() ? line : read_fields(with_whole_characters(text));
+  JsonLine line = read_fields(std::string(text));
+  if (!line.record.problem.empty()) line = read_fields(with_whole_characters(text));
+  return line;
 }
 
 std::string json_problem(std::string_view message) {
@@ -127,23 +149,24 @@ std::string json_problem(std::string_view message) {
 }
 
 void append_json_string(std::string& out, std::string_view text) {
-  const std::size_t start = out.size();
   out += '"';
-  for (std::string_view rest = text; !rest.empty();) {
-    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_plain) - rest.begin());
-    out.append(rest, 0, plain);
-    if (plain == rest.size()) break;
-    switch (rest[plain]) {
-      case '"': out += "\\\""; break;
-      case '\\': out += "\\\\"; break;
-      case '\n': out += "\\n"; break;
-      case '\t': out += "\\t"; break;
-      default:  // Rare, and the library is several times slower.
-        out.resize(start);
-        out += dump_ascii(text);
-        return;
+  while (!text.empty()) {
+    const std::size_t plain = kPlainInJson.end_of_run(text);
+    out.append(text.data(), plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
+    std::size_t size = 1;
+    if (const char c = text.front(); kCommonInJson.has(c)) {
+      out += '\\';
+      out += c == '\n' ? 'n' : c == '\t' ? 't' : c;
+    } else {
+      // The library is several times slower, so it gets only the stretch that holds the rare characters.
+      size = text.size();
+      while (kCommonInJson.has(text[size - 1])) --size;
+      const std::string quoted = dump_ascii(text.substr(0, size));
+      out.append(quoted, 1, quoted.size() - 2);
     }
-    rest.remove_prefix(plain + 1);
+    text.remove_prefix(size);
   }
   out += '"';
 }

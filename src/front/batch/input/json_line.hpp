@@ -30,7 +30,7 @@ struct JsonLine {
 /// Builds no tree, since it runs for every command.
 JsonLine decode_json_line(std::string_view text);
 
-/// The problem of a line that the JSON parser gave up on. `message` is the parser's.
+/// The problem of a line that nlohmann's parser gave up on. `message` is the parser's.
 std::string json_problem(std::string_view message);
 
 /// Appends `text` as a JSON string of printable ASCII. Bytes that are not UTF-8 become U+FFFD.

@@ -66,7 +66,7 @@ std::optional<Match> refine_forced_push(const RuleContext& context, const Invoca
   const bool is_live = context.request.mode != Mode::file && invocation.args.operand_is(0, "push");
   if (is_live && context.wants(rule::kGitPushForceTrunk) && refine_push_to_trunk(context, invocation, match)) {
     // With a lease it would be stopped in turn.
-    match.successor = context.registry.find(rule::kGitPushForceTrunk.text())->successor;
+    match.successor = context.registry.find(rule::kGitPushForceTrunk)->successor;
   } else if (std::none_of(operands.begin(), operands.end(),
                           [](const Word& operand) { return operand.text.starts_with('+'); })) {
     match.fix = replace_options(context, invocation, "-f|--force", "--force-with-lease", "Use --force-with-lease");

@@ -213,10 +213,10 @@ Matches check_files(const RuleContext& context) {
 }
 
 bool lifts_the_guard(const Invocation& invocation) {
+  if (!invocation.runs("argvet") || invocation.machine != Machine::local) return false;
   const Arguments& args = invocation.args;
   const bool clears_saves = args.operand_is(0, "saves") && args.operand_is(1, "clear");
-  return invocation.runs("argvet") && invocation.machine == Machine::local &&
-         (args.operand_is(0, "allow|allow-once|trust|uninstall") || clears_saves) && !args.has("-h|--help|--dry-run");
+  return (args.operand_is(0, "allow|allow-once|trust|uninstall") || clears_saves) && !args.has("-h|--help|--dry-run");
 }
 
 }  // namespace

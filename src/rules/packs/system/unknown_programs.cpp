@@ -50,9 +50,9 @@ Matches check_unknown_programs(const RuleContext& context) {
     if (invocation.program != nullptr || invocation.name.empty() || invocation.calls_function) continue;
     // A script that was read is judged by what it does.
     if (index + 1 < all.size() && all[index + 1]->launcher == static_cast<int>(index)) continue;
-    const Option* confirmation = confirmation_in(args);
-    const Word* verb = confirmation != nullptr ? destructive_verb(args.operands) : nullptr;
-    if (verb == nullptr || args.has("--help|--dry-run|--dryrun") ||
+    const Word* verb = args.options.empty() ? nullptr : destructive_verb(args.operands);
+    const Option* confirmation = verb != nullptr ? confirmation_in(args) : nullptr;
+    if (confirmation == nullptr || args.has("--help|--dry-run|--dryrun") ||
         !context.registry.for_program(invocation.name).empty())
       continue;
     matches.push_back({rule::kUnknownProgramDeletes, static_cast<int>(index),
