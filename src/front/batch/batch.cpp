@@ -20,6 +20,7 @@
 #include "front/common/io.hpp"
 #include "front/common/same_file.hpp"
 #include "front/common/shell_flag.hpp"
+#include "parse/node_pool.hpp"
 #include "rules/policy.hpp"
 
 namespace argvet {
@@ -225,6 +226,7 @@ Command batch_command() {
       .run =
           [options] {
             check(*options);
+            pool_tree_nodes();
             return Run(*options).run();
           },
   };
