@@ -19,8 +19,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options("$<$<CONFIG:Release>:-O2;-ffunction-sections;-fdata-sections>")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  # GCC clears and copies a struct of a hundred bytes with `rep`, which takes longer to start than memcpy takes in all.
-  add_compile_options("$<$<CONFIG:Release>:-mstringop-strategy=libcall>")
+  # The generic tuning clears and copies a struct of a hundred bytes with `rep`, which is slow to start, on AMD too. The
+  # instruction set stays the same.
+  add_compile_options("$<$<CONFIG:Release>:-mtune=skylake>")
 endif()
 
 # Tables name only the fields that differ from their defaults.

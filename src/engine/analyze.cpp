@@ -11,6 +11,7 @@
 #include "flow/flow.hpp"
 #include "rules/checks.hpp"
 #include "rules/exceptions.hpp"
+#include "rules/policy.hpp"
 
 namespace argvet {
 namespace {
@@ -62,7 +63,7 @@ void apply_exceptions(const RuleContext& context, Matches& matches, ReportBuilde
   }
 }
 
-Report judge(const Request& request, const Registry& registry, Workspace* workspace) {
+Report judge(const Request& request, const Registry& registry, Workspace* workspace, bool with_visits) {
   alignas(void*) std::byte room[kUsualArenaBytes];
   Arena arena(room);
   Budget budget(registry.limits());
@@ -86,7 +87,7 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
   });
   // A person may still let it through.
   if (!is_read && request.saved_work != nullptr) request.saved_work->prepare({.places = {request.environment.cwd}});
-  Report finished = report.finish(matches);
+  Report finished = report.finish(matches, with_visits);
   mask_secrets(inspector, finished);
   return finished;
 }
@@ -94,8 +95,9 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
 }  // namespace
 
 Report analyze(const Request& request, const Registry& registry, Workspace* workspace) {
+  const bool with_visits = registry.policy() != nullptr && registry.policy()->registry_at;
   return judge_under_policy(registry, request.mode,
-                            [&](const Registry& each) { return judge(request, each, workspace); });
+                            [&](const Registry& each) { return judge(request, each, workspace, with_visits); });
 }
 
 }  // namespace argvet

@@ -50,7 +50,8 @@ struct Report {
   std::vector<std::string> notes;
   /// Present if the request asked for them.
   std::optional<std::vector<FoundCommand>> commands;
-  /// The other directories that the line runs something in, and the parts of it that do.
+  /// The other directories that the line runs something in, and the parts of it that do. Listed only if
+  /// the policy looks for other projects.
   std::map<std::string, std::vector<Span>> visits;
 };
 

@@ -167,14 +167,14 @@ void ReportBuilder::list_visits() {
   }
 }
 
-Report ReportBuilder::finish(const Matches& matches) {
+Report ReportBuilder::finish(const Matches& matches, bool with_visits) {
   if (context_.registry.settings().disabled) report_.notes.emplace_back("The configuration disables every rule.");
   if (!matches.empty()) add_matches(matches);
   std::stable_sort(report_.findings.begin(), report_.findings.end(),
                    [](const Finding& a, const Finding& b) { return a.command.span.start < b.command.span.start; });
   for (const Finding& finding : report_.findings) report_.verdict = std::max(report_.verdict, finding.verdict);
   if (context_.request.list_commands) list_commands();
-  list_visits();
+  if (with_visits) list_visits();
   return std::move(report_);
 }
 

@@ -17,7 +17,7 @@ class ReportBuilder {
   void add(const Unreadable& refusal);
   /// Adds a remark that is no finding.
   void note(std::string text) { report_.notes.push_back(std::move(text)); }
-  Report finish(const Matches& matches);
+  Report finish(const Matches& matches, bool with_visits);
 
  private:
   bool counts(const Match& match, const Rule& rule) const;

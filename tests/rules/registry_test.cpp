@@ -37,6 +37,30 @@ TEST_CASE("subcommands are operands, whatever options come between") {
   CHECK_FALSE(matches(pattern, "aa x y --help"));
 }
 
+TEST_CASE("the index leaves out no rule that could match") {
+  CHECK(matches(R"("command": "aa", "subcommand": "x|y")", "aa -q y"));
+  CHECK(matches(R"("command": "aa", "subcommand": "drop-*")", "aa drop-all"));
+  CHECK_FALSE(matches(R"("command": "aa", "subcommand": "drop-*")", "aa list"));
+  CHECK(matches(R"("command": "aa")", "aa"));
+  const std::string_view shifted = R"("command": "aa", "subcommand": "x", "value_flags": ["-C"])";
+  CHECK(matches(shifted, "aa -C dir x"));
+  CHECK_FALSE(matches(shifted, "aa dir -C x"));
+
+  const Registry registry = with(R"("entries": {"mine": {"tier": "block", "why": "w", "successor": "s", "patterns": [
+      {"command": "egrep", "subcommand": "x"}, {"command": "grep", "subcommand": "y"},
+      {"command": "grep|egrep", "subcommand": "z"}]}})");
+  for (const std::string_view command : {"egrep x", "egrep y", "egrep z", "grep y"})
+    CHECK(rules_for(command, registry) == "mine");
+  CHECK(rules_for("grep x", registry).empty());
+}
+
+TEST_CASE("a built-in rule is found after others have been put before it") {
+  const Registry registry = with(R"("entries": {"aaa": {"tier": "warn", "why": "w", "successor": "s",
+                                                        "pattern": {"command": "aa"}}})");
+  CHECK(rules_for("rm -rf ~", registry) == rules_for("rm -rf ~"));
+  CHECK_FALSE(rules_for("rm -rf ~").empty());
+}
+
 TEST_CASE("each group of flags is present") {
   const std::string_view pattern = R"("command": "aa", "flags": ["-r|--recursive", "-f"])";
   CHECK(matches(pattern, "aa -fr"));

@@ -7,6 +7,7 @@
 #include "front/batch/in_order.hpp"
 #include "front/batch/input/corpus.hpp"
 #include "front/batch/input/json_line.hpp"
+#include "front/batch/input/json_string.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "front/batch/input/json_line.hpp"
+#include "front/batch/input/json_string.hpp"
 #include "front/common/json.hpp"
 
 namespace argvet {

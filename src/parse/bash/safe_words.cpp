@@ -47,7 +47,8 @@ bool is_grammar_keyword(std::string_view word) {
 
 bool is_safe_argument(std::string_view word) {
   // The scanner loses a lone `-` before a descriptor, and takes `==` and `=~` for operators.
-  if (word == "esac" || word == "-" || word.starts_with("==") || word.starts_with("=~")) return false;
+  static constexpr std::string_view kMisread[] = {"esac", "-"};
+  if (is_among(word, kMisread) || (word.size() > 1 && word[0] == '=' && contains("=~", word[1]))) return false;
   std::size_t at = kPlain.end_of_run(word);
   if (at == word.size()) return true;
   // It marks an unknown part of a nested script, and ends a string for the grammar.

@@ -105,7 +105,8 @@ class InputTest(ProgramTest):
         broken = {"not json": "broken JSON", '{"command": "cut': "broken JSON", "[1]": "not a JSON object",
                   '{"cmd": "ls"}': 'no "command"', '{"command": ["ls"]}': '"command" must be a string',
                   '{"command": null}': '"command" must be a string', '{"command": "ls"}\0{}': "broken JSON",
-                  '{"command": "ls", "want": "fine"}': '"want" is "fine"', '{"a":' * 100_000: "broken JSON"}
+                  '{"command": "ls", "want": "fine"}': '"want" is "fine"', '{"a":' * 100_000: "broken JSON",
+                  '{"command": "ls"} {}': "broken JSON", '{"command": "ls",}': "broken JSON", "7": "not a JSON object"}
         self.write("c.jsonl", "".join(f'{line}\n{{"command": "ls"}}\n' for line in broken))
         self.assertEqual(self.commands("c.jsonl", "gone.jsonl", status=2), ["ls"] * len(broken))
         for index, cause in enumerate(broken.values()):
@@ -114,6 +115,19 @@ class InputTest(ProgramTest):
 
     def test_a_command_that_is_not_utf8_is_still_judged(self):
         self.assertEqual(self.commands(stdin=b'{"command": "ls \xff"}\n{"command": "ls \\udc80"}\n'), ["ls \ufffd"] * 2)
+
+    def test_half_a_surrogate_pair_is_replaced_and_a_whole_one_is_kept(self):
+        escapes = {r"\ud83d\ude00": "😀", r"\ud83d": "\ufffd", r"\ud83dx": "\ufffdx", r"\ude00\ud83d": "\ufffd" * 2}
+        self.assertEqual(self.commands(stdin="".join(f'{{"command": "ls {text}"}}\n' for text in escapes)),
+                         [f"ls {text}" for text in escapes.values()])
+
+    def test_every_character_comes_back_from_either_spelling(self):
+        text = "".join(map(chr, [*range(0x900), 0xd7ff, 0xe000, 0xffff, 0x10000, 0x1f600, 0x10ffff]))
+        lines = "".join(json.dumps({"command": text}, ensure_ascii=escaped) + "\n" for escaped in (False, True))
+        self.assertEqual(self.commands(stdin=lines), [text] * 2)
+
+    def test_what_follows_a_broken_character_comes_back(self):
+        self.assertEqual(self.commands("--input", "lines", stdin=b'ls \xc3\xa9\xe2\x82"\xc3\xa9\xff'), ['ls é\ufffd"é\ufffd'])
 
     def test_an_endless_line_is_skipped(self):
         self.assertEqual(self.commands(stdin=b"ls\n" + b"a" * (33 << 20) + b"\npwd\n", status=2), ["ls", "pwd"])

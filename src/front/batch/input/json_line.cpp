@@ -4,11 +4,10 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "base/char_set.hpp"
 #include "base/json/json.hpp"
 #include "base/text.hpp"
+#include "front/batch/input/json_string.hpp"
 
 // RapidJSON reads these lines, since nlohmann's parser takes half as long over a command as tree-sitter does.
 namespace argvet {
@@ -110,9 +109,6 @@ class FieldReader : public rapidjson::BaseReaderHandler<WholeUtf8, FieldReader> 
   Field finding_field_ = Field::other;
 };
 
-constexpr CharSet kPlainInJson([](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
-constexpr CharSet kCommonInJson([](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\t'; });
-
 /// The parser decodes strings within `text`.
 JsonLine read_fields(std::string text) {
   using namespace rapidjson;
@@ -146,29 +142,6 @@ std::string json_problem(std::string_view message) {
   const std::size_t dash = message.find(" - ");
   const std::string_view cause = message.substr(dash == npos ? 0 : dash + 3);
   return concat({"broken JSON: ", shortened(cause.substr(0, cause.find("; last read")), 160)});
-}
-
-void append_json_string(std::string& out, std::string_view text) {
-  out += '"';
-  while (!text.empty()) {
-    const std::size_t plain = kPlainInJson.end_of_run(text);
-    out.append(text.data(), plain);
-    text.remove_prefix(plain);
-    if (text.empty()) break;
-    std::size_t size = 1;
-    if (const char c = text.front(); kCommonInJson.has(c)) {
-      out += '\\';
-      out += c == '\n' ? 'n' : c == '\t' ? 't' : c;
-    } else {
-      // The library is several times slower, so it gets only the stretch that holds the rare characters.
-      size = text.size();
-      while (kCommonInJson.has(text[size - 1])) --size;
-      const std::string quoted = dump_ascii(text.substr(0, size));
-      out.append(quoted, 1, quoted.size() - 2);
-    }
-    text.remove_prefix(size);
-  }
-  out += '"';
 }
 
 }  // namespace argvet

@@ -33,7 +33,4 @@ JsonLine decode_json_line(std::string_view text);
 /// The problem of a line that nlohmann's parser gave up on. `message` is the parser's.
 std::string json_problem(std::string_view message);
 
-/// Appends `text` as a JSON string of printable ASCII. Bytes that are not UTF-8 become U+FFFD.
-void append_json_string(std::string& out, std::string_view text);
-
 }  // namespace argvet

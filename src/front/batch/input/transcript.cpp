@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "front/batch/input/decoder.hpp"
 #include "front/batch/input/json_line.hpp"
+#include "front/batch/input/json_string.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/numbers.hpp"
 #include "hosts/common/host.hpp"
