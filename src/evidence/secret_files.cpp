@@ -71,10 +71,12 @@ constexpr std::string_view kPublicKeyNames = "*cert*|*crt*|*pub*|*chain*|*bundle
 
 bool is_secret_place(std::string_view path) {
   for (std::size_t slash = path.find('/'); slash != npos; slash = path.find('/', slash + 1)) {
-    const std::string_view ending = path.substr(slash);
-    // Few paths have one of the folders, and looking for it is quicker than matching.
-    if ((ending.starts_with("/.") || ending.starts_with("/gcloud/")) && matches_one_of(ending, kSecretPlaces))
-      return true;
+    // Few paths have one of the folders, and looking for how it begins is quicker than matching.
+    const std::string_view rest = path.substr(slash);
+    if (!rest.starts_with("/.") && !rest.starts_with("/gcloud/")) continue;
+    const auto begins_here = [&](std::string_view place) { return rest.starts_with(place.substr(0, 4)); };
+    const auto ends_path = [&](std::string_view place) { return glob_matches(concat({"*", place}), rest); };
+    if (std::ranges::any_of(kSecretPlaces, begins_here)) return std::ranges::any_of(kSecretPlaces, ends_path);
   }
   return false;
 }

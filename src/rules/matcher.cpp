@@ -205,8 +205,8 @@ Matches match_patterns(const RuleContext& context) {
     const std::uint64_t subcommands = subcommand_bits(context.trace.at(index));
     const auto may_match = [&](const IndexEntry& entry) { return (entry.subcommands & subcommands) != 0; };
     for (const IndexEntry& entry : entries) {
-      const auto is_same = [&](const IndexEntry& other) { return other.rule == entry.rule && may_match(other); };
-      if (!may_match(entry) || any(tried, is_same)) continue;
+      const auto was_tried = [&](const IndexEntry& other) { return other.rule == entry.rule && may_match(other); };
+      if (!may_match(entry) || any(tried, was_tried)) continue;
       if (std::optional<Match> match = match_rule(context, *entry.rule, index, after_cd))
         found.push_back(std::move(*match));
     }

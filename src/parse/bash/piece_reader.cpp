@@ -142,7 +142,7 @@ void PieceReader::read_double_quotes() {
 void PieceReader::read_quoted(char closer) {
   // In `"${name:-…}"` quotes nest, and single quotes stay in the value.
   const bool in_braces = closer == '}';
-  static constexpr CharSet kAlwaysQuoted([](char c) { return !contains("\\$`\"'}]", c); });
+  static constexpr CharSet kAlwaysPlain([](char c) { return !contains("\\$`\"'}]", c); });
   const auto is_plain = [&](char c) {
     return c != '\\' && c != '$' && c != '`' && (closer == 0 || c != closer) && !(in_braces && (c == '"' || c == '\''));
   };
@@ -151,7 +151,7 @@ void PieceReader::read_quoted(char closer) {
     const char c = in_.text[start];
     if (is_plain(c)) {
       do {
-        in_.at = kAlwaysQuoted.end_of_run(in_.text, in_.at + 1);
+        in_.at = kAlwaysPlain.end_of_run(in_.text, in_.at + 1);
       } while (in_.at < in_.text.size() && is_plain(in_.text[in_.at]));
       add_text(start, true);
     } else if (c == '\\') {

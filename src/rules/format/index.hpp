@@ -23,10 +23,11 @@ struct IndexEntry {
   const Rule* rule = nullptr;
 };
 
-/// Many words share a bit, so it only tells them apart.
+/// Words with different bits differ. Equal bits prove nothing.
 constexpr std::uint64_t subcommand_bit(std::string_view word) { return std::uint64_t{1} << hash_of(word) % 61; }
 
-/// Stands for a first operand that options precede. A pattern that knows more of them may take another for the first.
+/// For a command whose first argument is no known operand. A pattern that knows of more options with a value may then
+/// find another subcommand.
 inline constexpr std::uint64_t kUnsettledSubcommand = std::uint64_t{1} << 63;
 
 /// Sorted by hash. A program's entries stand together, in the order of the rules.

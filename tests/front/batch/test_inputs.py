@@ -116,6 +116,11 @@ class InputTest(ProgramTest):
     def test_a_command_that_is_not_utf8_is_still_judged(self):
         self.assertEqual(self.commands(stdin=b'{"command": "ls \xff"}\n{"command": "ls \\udc80"}\n'), ["ls \ufffd"] * 2)
 
+    def test_a_line_that_ends_within_a_character_is_broken(self):
+        lines = b"".join(b'{"command": "ls ' + b"a" * size + lead + b"\n" for size in range(9) for lead in (b"\xe2", b"\xf0"))
+        self.assertEqual(self.commands(stdin=b'{"command": "ls"}\n' + lines, status=2), ["ls"])
+        self.assertEqual(sum("broken JSON" in error for error in self.errors), 18)
+
     def test_half_a_surrogate_pair_is_replaced_and_a_whole_one_is_kept(self):
         escapes = {r"\ud83d\ude00": "😀", r"\ud83d": "\ufffd", r"\ud83dx": "\ufffdx", r"\ude00\ud83d": "\ufffd" * 2}
         self.assertEqual(self.commands(stdin="".join(f'{{"command": "ls {text}"}}\n' for text in escapes)),

@@ -109,14 +109,16 @@ class FieldReader : public rapidjson::BaseReaderHandler<WholeUtf8, FieldReader> 
   Field finding_field_ = Field::other;
 };
 
-/// The parser decodes strings within `text`.
-JsonLine read_fields(std::string text) {
+JsonLine read_fields(std::string_view text) {
   using namespace rapidjson;
   constexpr unsigned kFlags =
       kParseInsituFlag | kParseIterativeFlag | kParseValidateEncodingFlag | kParseNumbersAsStringsFlag;
   JsonLine line;
   FieldReader fields(line);
-  GenericInsituStringStream<WholeUtf8> stream(text.data());
+  // The parser decodes strings within this copy, and takes all four bytes of a character before it looks for the end.
+  std::string copy(text.size() + 3, '\0');
+  text.copy(copy.data(), text.size());
+  GenericInsituStringStream<WholeUtf8> stream(copy.data());
   CrtAllocator allocator;
   const ParseResult result = GenericReader<WholeUtf8, WholeUtf8>(&allocator).Parse<kFlags>(stream, fields);
   std::string& problem = line.record.problem;
@@ -133,7 +135,7 @@ JsonLine read_fields(std::string text) {
 }  // namespace
 
 JsonLine decode_json_line(std::string_view text) {
-  JsonLine line = read_fields(std::string(text));
+  JsonLine line = read_fields(text);
   if (!line.record.problem.empty()) line = read_fields(with_whole_characters(text));
   return line;
 }

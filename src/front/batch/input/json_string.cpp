@@ -27,7 +27,8 @@ std::size_t append_escape(std::string& out, std::string_view text) {
   rapidjson::MemoryStream stream(text.data(), text.size());
   unsigned code = 0;
   if (!rapidjson::UTF8<>::Decode(stream, &code)) return 0;
-  if (code > 0xffff) append_code_unit(out, 0xd7c0 + (code >> 10));
+  // Past 16 bits it takes a surrogate pair.
+  if (code > 0xffff) append_code_unit(out, 0xd800 + ((code - 0x10000) >> 10));
   append_code_unit(out, code > 0xffff ? 0xdc00 + (code & 0x3ff) : code);
   return stream.Tell();
 }
@@ -42,6 +43,7 @@ void append_json_string(std::string& out, std::string_view text) {
     out.append(text.data(), size);
     if (size == 0) size = append_escape(out, text);
     if (size == 0) {
+      // The library does the rest, from after its opening quote through its closing one.
       out.append(dump_ascii(text), 1);
       return;
     }
