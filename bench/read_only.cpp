@@ -3,8 +3,8 @@
 #include <iostream>
 #include <string>
 
-#include "base/saved_work.hpp"
 #include "engine/analyze.hpp"
+#include "evidence/saved_work.hpp"
 
 namespace {
 

@@ -160,7 +160,7 @@ std::string compile(std::span<char*> files) {
       concat({all, ", ", writer.table("NamedProgram", exact), ", ", writer.table("std::uint16_t", slots_of(names)),
               ", ", writer.table("NamedProgram", prefixes)});
   return concat({"// Generated from src/programs/specs by tools/compile_programs.cpp.\n",
-                 "#include \"programs/catalog.hpp\"\n#include \"programs/describers.hpp\"\n\n",
+                 "#include \"programs/catalog.hpp\"\n#include \"programs/describers/describers.hpp\"\n\n",
                  "namespace argvet {\nnamespace {\n", writer.declarations, "constexpr BuiltInPrograms kBuiltIn{", index,
                  "};\n}\nconst BuiltInPrograms& built_in_programs() { return kBuiltIn; }\n}\n"});
 }

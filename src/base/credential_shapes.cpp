@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "base/glob.hpp"
 #include "base/text.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/policy_verdict.hpp"
 #include "engine/report_builder.hpp"
 #include "engine/secret_masks.hpp"
-#include "evidence/failures.hpp"
+#include "evidence/line/failures.hpp"
 #include "flow/flow.hpp"
 #include "rules/checks.hpp"
 #include "rules/exceptions.hpp"

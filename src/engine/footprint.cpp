@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/request.hpp"
-#include "base/saved_work.hpp"
+#include "evidence/saved_work.hpp"
 #include "flow/trace.hpp"
 
 namespace argvet {

@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet {
 namespace {

@@ -4,8 +4,8 @@
 #include <functional>
 #include <set>
 
-#include "evidence/secret_files.hpp"
-#include "evidence/secret_values.hpp"
+#include "evidence/secrets/files.hpp"
+#include "evidence/secrets/values.hpp"
 
 namespace argvet {
 namespace {

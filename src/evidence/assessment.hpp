@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/saved_work.hpp"
+#include "evidence/saved_work.hpp"
 
 namespace argvet::evidence {
 

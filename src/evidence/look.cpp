@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet::evidence {
 namespace {

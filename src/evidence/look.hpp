@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "evidence/assessment.hpp"
-#include "evidence/earlier.hpp"
 #include "evidence/inspector.hpp"
+#include "evidence/line/earlier.hpp"
 
 namespace argvet::evidence {
 

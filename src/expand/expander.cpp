@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/char_set.hpp"
-#include "base/paths.hpp"
 #include "expand/braces.hpp"
 #include "expand/zsh.hpp"
 #include "parse/parse.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

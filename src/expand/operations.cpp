@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet {
 namespace {

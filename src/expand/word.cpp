@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/glob.hpp"
 #include "parse/escapes.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet {
 namespace {

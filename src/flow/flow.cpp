@@ -1,6 +1,6 @@
 #include "flow/flow.hpp"
 
-#include "flow/walker.hpp"
+#include "flow/walk/walker.hpp"
 #include "parse/parse.hpp"
 
 namespace argvet {

@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/glob.hpp"
 #include "base/request.hpp"
 #include "expand/word.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet {
 

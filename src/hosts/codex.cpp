@@ -2,7 +2,6 @@
 #include <map>
 
 #include "base/json/lookup.hpp"
-#include "base/paths.hpp"
 #include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "base/uri.hpp"
@@ -13,6 +12,7 @@
 #include "hosts/common/user_shell.hpp"
 #include "hosts/known_hosts.hpp"
 #include "hosts/toml/toml_file.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace codex {

@@ -3,12 +3,12 @@
 #include <map>
 
 #include "base/json/lookup.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
 #include "hosts/common/inspection.hpp"
 #include "hosts/common/transcript.hpp"
 #include "hosts/known_hosts.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace gemini {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 

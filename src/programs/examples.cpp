@@ -1,6 +1,6 @@
 #include "programs/examples.hpp"
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 #include "programs/describe.hpp"
 #include "programs/usage.hpp"
 

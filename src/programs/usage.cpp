@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 

@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/paths.hpp"
 #include "base/request.hpp"
 #include "flow/trace.hpp"
+#include "paths/paths.hpp"
 
 // The files that keep argvet at work. The `guard` pack and the approver both protect them.
 namespace argvet {

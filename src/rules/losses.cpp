@@ -4,9 +4,9 @@
 #include <tuple>
 #include <vector>
 
-#include "base/paths.hpp"
-#include "evidence/disposable.hpp"
+#include "evidence/files/disposable.hpp"
 #include "evidence/look.hpp"
+#include "paths/paths.hpp"
 #include "rules/configured_paths.hpp"
 
 namespace argvet {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/glob.hpp"
-#include "evidence/git_branches.hpp"
-#include "evidence/production.hpp"
+#include "evidence/git/branches.hpp"
+#include "evidence/services/production.hpp"
+#include "paths/glob.hpp"
 #include "rules/built_in.hpp"
 
 namespace argvet {

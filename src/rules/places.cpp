@@ -1,7 +1,7 @@
 #include "rules/places.hpp"
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 #include "saves/capture/capture.hpp"
 #include "saves/capture/repository.hpp"
 #include "saves/standing.hpp"

@@ -6,7 +6,7 @@
 
 #include "base/request.hpp"
 #include "base/save_limits.hpp"
-#include "base/saved_work.hpp"
+#include "evidence/saved_work.hpp"
 
 namespace argvet::saves {
 

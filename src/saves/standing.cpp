@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 #include "saves/capture/repository.hpp"
 #include "saves/restore/damage.hpp"
 

@@ -7,7 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "base/saved_work.hpp"
+#include "evidence/saved_work.hpp"
 #include "saves/capture/capture.hpp"
 
 namespace argvet::saves {

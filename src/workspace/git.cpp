@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "workspace/process.hpp"
 
 namespace argvet {

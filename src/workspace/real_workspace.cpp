@@ -10,8 +10,8 @@
 #include <cstdlib>
 #include <unordered_set>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "workspace/descriptor.hpp"
 #include "workspace/git.hpp"
 #include "workspace/process_table.hpp"

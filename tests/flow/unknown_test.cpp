@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 #include "support/tracing.hpp"
 
 namespace argvet {

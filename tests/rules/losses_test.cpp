@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "base/saved_work.hpp"
+#include "evidence/saved_work.hpp"
 #include "support/fake_workspace.hpp"
 #include "support/judging.hpp"
 

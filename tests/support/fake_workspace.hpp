@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/workspace.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 

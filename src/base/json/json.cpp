@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/glob.hpp"
 #include "base/text.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet {
 

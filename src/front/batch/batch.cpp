@@ -8,7 +8,6 @@
 #include <system_error>
 #include <thread>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/batch/in_order.hpp"
 #include "front/batch/input/discovery.hpp"
@@ -21,6 +20,7 @@
 #include "front/common/same_file.hpp"
 #include "front/common/shell_flag.hpp"
 #include "parse/node_pool.hpp"
+#include "paths/paths.hpp"
 #include "rules/policy.hpp"
 
 namespace argvet {

@@ -1,11 +1,11 @@
 #include "front/batch/judge.hpp"
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/approve/approval.hpp"
 #include "front/batch/input/json_line.hpp"
 #include "front/batch/result_line.hpp"
+#include "paths/paths.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

@@ -8,11 +8,11 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
 #include "front/common/policy/trust.hpp"
+#include "paths/paths.hpp"
 #include "rules/guard_files.hpp"
 #include "rules/policy.hpp"
 #include "workspace/real_workspace.hpp"

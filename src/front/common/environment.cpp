@@ -5,8 +5,8 @@
 #include <climits>
 #include <cstdlib>
 
-#include "base/paths.hpp"
 #include "hosts/common/host.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -11,9 +11,9 @@
 #include <filesystem>
 #include <system_error>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/io.hpp"
+#include "paths/paths.hpp"
 #include "workspace/descriptor.hpp"
 
 namespace argvet {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <system_error>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/files.hpp"
@@ -19,6 +18,7 @@
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
 #include "front/state/folder.hpp"
+#include "paths/paths.hpp"
 #include "saves/store/store.hpp"
 
 namespace argvet {

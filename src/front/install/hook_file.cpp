@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/install/kept_program.hpp"
 #include "hosts/common/payload.hpp"
+#include "paths/paths.hpp"
 #include "workspace/process.hpp"
 
 namespace argvet {

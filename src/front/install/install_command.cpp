@@ -8,7 +8,6 @@
 #include <system_error>
 #include <thread>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/files.hpp"
@@ -21,6 +20,7 @@
 #include "front/install/kept_program.hpp"
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -9,11 +9,11 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/files.hpp"
 #include "front/common/io.hpp"
+#include "paths/paths.hpp"
 #include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 

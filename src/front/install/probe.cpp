@@ -1,13 +1,13 @@
 #include <unistd.h>
 
 #include "base/budget.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/install/diagnosis.hpp"
 #include "front/install/hook_file.hpp"
 #include "front/install/hook_line.hpp"
 #include "front/install/kept_program.hpp"
+#include "paths/paths.hpp"
 #include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/uri.hpp"
 #include "front/scan/editor_positions.hpp"
 #include "front/scan/findings.hpp"
 #include "front/scan/formats.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
-#include "evidence/secret_files.hpp"
+#include "evidence/secrets/files.hpp"
 #include "front/common/terminal.hpp"
+#include "paths/paths.hpp"
 #include "workspace/git.hpp"
 
 namespace argvet {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ctime>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/terminal.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/io.hpp"
 #include "front/common/terminal.hpp"
 #include "front/saves/commands.hpp"
 #include "front/saves/opened_history.hpp"
+#include "paths/paths.hpp"
 #include "saves/restore/undo.hpp"
 
 namespace argvet {

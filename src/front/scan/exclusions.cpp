@@ -7,10 +7,10 @@
 #include <ranges>
 #include <utility>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
 #include "front/common/io.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -4,10 +4,10 @@
 #include <string>
 #include <utility>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

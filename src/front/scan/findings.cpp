@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <tuple>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
 #include "front/scan/ignore_comments.hpp"
 #include "front/scan/script_findings.hpp"
 #include "front/scan/snippet.hpp"
 #include "front/scan/task_snippets.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/json/lookup.hpp"
-#include "base/paths.hpp"
 #include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/encoding.hpp"
 #include "front/common/io.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 

@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "base/glob.hpp"
 #include "base/text.hpp"
 #include "front/scan/lines.hpp"
 #include "front/scan/script_findings.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet {
 namespace {

@@ -6,7 +6,6 @@
 #include <memory>
 #include <system_error>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/encoding.hpp"
@@ -17,6 +16,7 @@
 #include "front/scan/findings.hpp"
 #include "front/scan/formats.hpp"
 #include "front/scan/known_findings.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

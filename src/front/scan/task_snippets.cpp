@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/scan/script_findings.hpp"
 #include "parse/tasks/task.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -2,7 +2,6 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/files.hpp"
@@ -13,6 +12,7 @@
 #include "front/state/folder.hpp"
 #include "front/state/log.hpp"
 #include "front/state/narrowest_exceptions.hpp"
+#include "paths/paths.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

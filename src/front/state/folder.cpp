@@ -6,10 +6,10 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/paths.hpp"
 #include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "front/common/files.hpp"
+#include "paths/paths.hpp"
 #include "workspace/descriptor.hpp"
 
 namespace argvet {

@@ -9,7 +9,6 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
-#include "base/glob.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/files.hpp"
@@ -18,6 +17,7 @@
 #include "front/common/redact.hpp"
 #include "front/state/folder.hpp"
 #include "front/state/mailbox.hpp"
+#include "paths/glob.hpp"
 #include "workspace/descriptor.hpp"
 
 namespace argvet {

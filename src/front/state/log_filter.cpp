@@ -4,11 +4,11 @@
 #include <ctime>
 #include <memory>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/state/folder.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

@@ -5,14 +5,14 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/common/command.hpp"
 #include "front/common/configuration.hpp"
 #include "front/common/redact.hpp"
 #include "front/state/mailbox.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "hosts/common/payload.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <optional>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "hosts/known_hosts.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -1,8 +1,8 @@
 #include "hosts/common/inspection.hpp"
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "hosts/common/settings.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 

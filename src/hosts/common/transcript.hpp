@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/json/json.hpp"
-#include "base/paths.hpp"
 #include "base/workspace.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 

@@ -8,7 +8,7 @@
 #include <memory>
 #include <string_view>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "base/glob.hpp"
 #include "base/text.hpp"
 #include "parse/tasks/task.hpp"
+#include "paths/glob.hpp"
 
 // The commands of a Dockerfile, as Docker's reference describes the format.
 namespace argvet::tasks {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <span>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "parse/tasks/just_expression.hpp"
 #include "parse/tasks/justfile.hpp"
+#include "paths/paths.hpp"
 
 // From recipes and their arguments, through their dependencies, to the lines of their bodies.
 namespace argvet::tasks {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "parse/tasks/just_expression.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet::tasks::just {
 namespace {

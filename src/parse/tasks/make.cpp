@@ -2,9 +2,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "parse/tasks/makefile.hpp"
+#include "paths/paths.hpp"
 
 // From goals, through their prerequisites, to the lines of their recipes.
 namespace argvet::tasks {

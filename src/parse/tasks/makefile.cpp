@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/glob.hpp"
 #include "base/text.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet::tasks::make {
 namespace {

@@ -2,10 +2,10 @@
 #include <set>
 #include <utility>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "parse/tasks/template.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet::tasks {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet::tasks {
 namespace {

@@ -1,7 +1,7 @@
 #include "parse/tasks/task.hpp"
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet::tasks {
 

@@ -3,10 +3,10 @@
 #include <set>
 #include <tuple>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "parse/tasks/template.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 // Task (taskfile.dev).
 namespace argvet::tasks {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <set>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "parse/tasks/packages.hpp"
+#include "paths/paths.hpp"
 
 // Turborepo: a task is the script of that name in each package, after those that turbo.json says it depends on.
 namespace argvet::tasks {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "parse/tasks/template.hpp"
+#include "paths/paths.hpp"
 
 // The scripts in CI configuration and in package.json. Only `scan` and `lsp` read these whole.
 namespace argvet::tasks {

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 #include "programs/code/library.hpp"
 #include "programs/describe.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "programs/code/inline_code.hpp"
 #include "programs/code/variables.hpp"
-#include "programs/inline_code.hpp"
 
 namespace argvet::code {
 

@@ -209,7 +209,7 @@ struct FormCondition {
   std::size_t max_operands = npos;
 };
 
-/// Code for what the tables cannot say. `name` is its name in programs/describers.hpp, without `describe_`.
+/// Code for what the tables cannot say. `name` is its name in programs/describers/describers.hpp, without `describe_`.
 struct Describer {
   std::string_view name;
   void (*run)(Call&) = nullptr;

@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "programs/lines/text.hpp"
-#include "programs/text_scripts.hpp"
+#include "programs/queries/text_scripts.hpp"
 
 namespace argvet::lines {
 namespace {

@@ -1,4 +1,4 @@
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 #include "programs/lines/filter.hpp"
 #include "programs/lines/regex.hpp"
 

@@ -1,6 +1,6 @@
 #include "programs/lines/filter.hpp"
 #include "programs/lines/regex.hpp"
-#include "programs/text_scripts.hpp"
+#include "programs/queries/text_scripts.hpp"
 
 namespace argvet::lines {
 namespace {

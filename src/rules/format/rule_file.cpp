@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 #include "rules/format/pattern_reader.hpp"
 
 namespace argvet {

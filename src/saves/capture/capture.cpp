@@ -4,8 +4,8 @@
 #include <system_error>
 #include <tuple>
 
-#include "base/paths.hpp"
-#include "evidence/disposable.hpp"
+#include "evidence/files/disposable.hpp"
+#include "paths/paths.hpp"
 #include "saves/capture/listing.hpp"
 #include "saves/capture/repository.hpp"
 #include "saves/capture/walk.hpp"

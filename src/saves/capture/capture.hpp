@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/save_limits.hpp"
-#include "base/saved_work.hpp"
+#include "evidence/saved_work.hpp"
 #include "saves/capture/fingerprint.hpp"
 #include "saves/capture/places.hpp"
 #include "saves/store/store.hpp"

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
-#include "evidence/disposable.hpp"
+#include "evidence/files/disposable.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "saves/capture/repository.hpp"
 
 namespace argvet::saves {

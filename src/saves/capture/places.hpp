@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/request.hpp"
-#include "base/saved_work.hpp"
+#include "evidence/saved_work.hpp"
 #include "saves/store/index.hpp"
 
 namespace argvet::saves {

@@ -5,8 +5,8 @@
 #include <climits>
 #include <cstdlib>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "workspace/git.hpp"
 
 namespace argvet::saves {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
-#include "evidence/disposable.hpp"
+#include "evidence/files/disposable.hpp"
+#include "paths/paths.hpp"
 #include "saves/store/contents.hpp"
 
 namespace argvet::saves {

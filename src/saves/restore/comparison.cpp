@@ -4,9 +4,9 @@
 #include <span>
 #include <utility>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
-#include "evidence/disposable.hpp"
+#include "evidence/files/disposable.hpp"
+#include "paths/paths.hpp"
 #include "saves/restore/damage.hpp"
 
 namespace argvet::saves {

@@ -8,8 +8,8 @@
 #include <memory>
 #include <stdexcept>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "saves/store/disk.hpp"
 #include "workspace/descriptor.hpp"
 

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "saves/capture/capture.hpp"
 #include "saves/restore/placing.hpp"
 

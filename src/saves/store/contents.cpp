@@ -18,8 +18,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "workspace/descriptor.hpp"
 
 namespace argvet::saves {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/saved_work.hpp"
+#include "evidence/saved_work.hpp"
 #include "saves/store/database.hpp"
 #include "saves/store/snapshot.hpp"
 

@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet::saves {
 namespace {

@@ -3,12 +3,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/common/folders.hpp"
 #include "front/common/io.hpp"
 #include "hosts/common/host.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -3,11 +3,11 @@
 #include <optional>
 #include <stdexcept>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "front/batch/input/json_line.hpp"
 #include "front/common/encoding.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet {
 namespace {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/json_place.hpp"
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 #include "rules/format/rule_file.hpp"
 
 namespace argvet {

@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
-#include "base/paths.hpp"
 #include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "front/common/files.hpp"
 #include "front/common/io.hpp"
+#include "paths/paths.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

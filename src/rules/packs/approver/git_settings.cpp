@@ -2,7 +2,7 @@
 #include <optional>
 #include <string>
 
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 #include "rules/checks.hpp"
 
 namespace argvet {

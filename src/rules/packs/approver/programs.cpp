@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "programs/text_scripts.hpp"
+#include "programs/queries/text_scripts.hpp"
 #include "rules/checks.hpp"
 #include "rules/packs/approver/tame.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/guard_files.hpp"
 
 namespace argvet {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/guard_files.hpp"
 #include "rules/packs/approver/protected_paths.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "base/glob.hpp"
-#include "evidence/production.hpp"
+#include "evidence/services/production.hpp"
+#include "paths/glob.hpp"
 #include "rules/checks.hpp"
 
 // Removing containers, volumes and the objects of a cluster.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
-#include "evidence/earlier.hpp"
+#include "evidence/line/earlier.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/places.hpp"
 

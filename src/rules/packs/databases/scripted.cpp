@@ -4,7 +4,7 @@
 #include <iterator>
 #include <string>
 
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet {
 namespace {

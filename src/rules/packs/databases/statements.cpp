@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "evidence/production.hpp"
+#include "evidence/services/production.hpp"
 #include "rules/checks.hpp"
 #include "rules/packs/databases/scratch.hpp"
 #include "rules/packs/databases/scripted.hpp"

@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "evidence/disposable.hpp"
-#include "evidence/failures.hpp"
-#include "evidence/overwrites.hpp"
-#include "evidence/removals.hpp"
+#include "evidence/files/disposable.hpp"
+#include "evidence/files/overwrites.hpp"
+#include "evidence/files/removals.hpp"
+#include "evidence/line/failures.hpp"
 #include "rules/losses.hpp"
 #include "rules/pack_names.hpp"
 #include "rules/places.hpp"

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
-#include "evidence/targets.hpp"
+#include "evidence/files/targets.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/configured_paths.hpp"
 #include "rules/places.hpp"

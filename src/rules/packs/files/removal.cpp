@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
-#include "base/saved_work.hpp"
-#include "evidence/disposable.hpp"
-#include "evidence/listings.hpp"
+#include "evidence/files/disposable.hpp"
+#include "evidence/files/listings.hpp"
+#include "evidence/saved_work.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/packs/files/losses.hpp"
 #include "rules/packs/files/vital_files.hpp"

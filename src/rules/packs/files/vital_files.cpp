@@ -1,7 +1,7 @@
 #include "rules/packs/files/vital_files.hpp"
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/pack_names.hpp"
 #include "rules/places.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "base/paths.hpp"
-#include "evidence/git_branches.hpp"
+#include "evidence/git/branches.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 
 // What git's arguments mean, where a pattern cannot say it.

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/paths.hpp"
-#include "evidence/failures.hpp"
-#include "evidence/git_history.hpp"
-#include "evidence/git_work.hpp"
+#include "evidence/git/history.hpp"
+#include "evidence/git/work.hpp"
+#include "evidence/line/failures.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/losses.hpp"
 #include "rules/places.hpp"

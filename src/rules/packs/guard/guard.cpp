@@ -2,8 +2,8 @@
 #include <optional>
 #include <string>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/guard_files.hpp"
 #include "rules/places.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/packs/habits/addresses.hpp"
 
 namespace argvet {

@@ -2,8 +2,8 @@
 #include <string>
 #include <vector>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/packs/habits/addresses.hpp"
 #include "rules/packs/habits/port_search.hpp"

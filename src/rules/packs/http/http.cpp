@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 #include "rules/checks.hpp"
 #include "rules/matcher.hpp"
 #include "rules/packs/http/graphql.hpp"

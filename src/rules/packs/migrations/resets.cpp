@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "base/glob.hpp"
-#include "base/paths.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/packs/databases/scratch.hpp"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "evidence/processes.hpp"
+#include "evidence/processes/processes.hpp"
 #include "rules/checks.hpp"
 #include "rules/places.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "evidence/secret_files.hpp"
+#include "evidence/secrets/files.hpp"
 #include "rules/checks.hpp"
 #include "rules/packs/secrets/spread.hpp"
 #include "rules/places.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "evidence/secret_values.hpp"
+#include "evidence/secrets/values.hpp"
 #include "programs/lines/text.hpp"
 #include "rules/context.hpp"
 

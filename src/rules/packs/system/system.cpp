@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/paths.hpp"
+#include "paths/paths.hpp"
 #include "rules/checks.hpp"
 
 // Changes to a machine's own set-up.

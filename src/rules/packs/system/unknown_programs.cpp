@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/glob.hpp"
+#include "paths/glob.hpp"
 #include "rules/checks.hpp"
 
 // Programs that neither a spec nor a pattern knows, judged by their words alone.

@@ -1,0 +1,186 @@
+#include "evidence/files/targets.hpp"
+
+#include "evidence/files/find_expression.hpp"
+#include "evidence/line/conditions.hpp"
+#include "paths/glob.hpp"
+#include "paths/paths.hpp"
+
+namespace argvet::evidence {
+namespace {
+
+using Entry = Workspace::Entry;
+using Paths = std::vector<std::string>;
+
+/// The name that a pattern without wildcards stands for.
+std::optional<std::string> plain_name(std::string_view pattern) {
+  std::string name;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    if (contains("*?[", pattern[i])) return std::nullopt;
+    if (pattern[i] == '\\' && i + 1 < pattern.size()) ++i;
+    name += pattern[i];
+  }
+  return name;
+}
+
+/// Expands a pattern one component at a time, as the shell does.
+class Globber {
+ public:
+  Globber(const Look& look, GlobOptions options) : look_(look), options_(options) { options_.any_depth = false; }
+
+  /// Adds what `pattern` matches in `folder`. Returns whether the folder could be searched.
+  bool add_matches(const std::string& folder, std::string_view pattern, Paths& matches) const {
+    const auto children = children_of(folder);
+    if (!children) return false;
+    for (const Workspace::Child& child : *children) {
+      if (glob_matches_path(pattern, child.name, options_)) matches.push_back(concat({folder, "/", child.name}));
+    }
+    return true;
+  }
+
+  /// The same for `**`: `folder` and all folders below it, and with `files_too` what they hold in place of `folder`.
+  bool add_tree(const std::string& folder, bool files_too, Paths& matches) const {
+    if (!files_too) matches.push_back(folder);
+    for (Paths pending = {folder}; !pending.empty();) {
+      const std::string parent = std::move(pending.back());
+      pending.pop_back();
+      const auto children = children_of(parent);
+      if (!children) return false;
+      for (const Workspace::Child& child : *children) {
+        if (!glob_matches_path("*", child.name, options_)) continue;
+        const std::string path = concat({parent, "/", child.name});
+        if (child.entry == Entry::directory) pending.push_back(path);
+        if (child.entry == Entry::directory || files_too) matches.push_back(path);
+      }
+    }
+    return true;
+  }
+
+ private:
+  std::optional<std::vector<Workspace::Child>> children_of(const std::string& folder) const {
+    if (look_.workspace.entry_at(folder + "/") != Entry::directory) return std::vector<Workspace::Child>{};
+    auto children = look_.workspace.children_of(folder + "/");
+    if (!children || !look_.inspector.may_spend(children->size() + 4)) return std::nullopt;
+    return children;
+  }
+
+  const Look& look_;
+  GlobOptions options_;
+};
+
+std::optional<Paths> expand(const Look& look, const Path& pattern) {
+  const Globber globber(look, pattern.globbing);
+  Paths paths = {""};
+  for (const std::string_view step : Split(pattern.spelled, '/')) {
+    if (step.empty()) continue;
+    const std::optional<std::string> name = plain_name(step);
+    const bool spans_folders = pattern.globbing.any_depth && is_globstar(step);
+    const bool is_last = step.data() + step.size() == pattern.spelled.data() + pattern.spelled.size();
+    Paths next;
+    for (const std::string& folder : paths) {
+      if (name) {
+        next.push_back(concat({folder, "/", *name}));
+      } else if (!(spans_folders ? globber.add_tree(folder, is_last, next) : globber.add_matches(folder, step, next))) {
+        return std::nullopt;
+      }
+    }
+    paths = std::move(next);
+  }
+  // After `**`, a name is tried in every folder.
+  if (pattern.globbing.any_depth)
+    std::erase_if(paths, [&](const std::string& path) { return look.workspace.own_entry_at(path) == Entry::missing; });
+  return paths;
+}
+
+/// Walks as `find` would.
+class Search {
+ public:
+  Search(const Look& look, const FindCommand& command, bool takes_folders)
+      : look_(look), command_(command), takes_folders_(takes_folders) {}
+
+  /// Returns whether it got through. `printed` is how find spells `path`.
+  bool visit(const std::string& path, const std::string& printed, Entry entry, std::size_t depth) {
+    if (entry == Entry::missing) return true;
+    if (entry == Entry::link && command_.follows_links && look_.workspace.entry_at(path) == Entry::directory) {
+      return false;
+    }
+    const FindChoice choice = choice_of(command_, {printed, entry, depth});
+    if (choice.chosen && (entry != Entry::directory || takes_folders_)) {
+      found.push_back(path);
+      return true;
+    }
+    if (entry != Entry::directory || !choice.descends) return true;
+    const auto children = look_.workspace.children_of(path);
+    if (!children || !look_.inspector.may_spend(children->size() + 4)) return false;
+    for (const Workspace::Child& child : *children) {
+      if (!visit(below(path, child.name), below(printed, child.name), child.entry, depth + 1)) return false;
+    }
+    return true;
+  }
+
+  Paths found;
+
+ private:
+  static std::string below(std::string_view folder, std::string_view name) {
+    return concat({folder, folder.ends_with('/') ? "" : "/", name});
+  }
+
+  const Look& look_;
+  const FindCommand& command_;
+  bool takes_folders_;
+};
+
+std::optional<Paths> search_results(const Look& look, const Effect& effect, const Paths& starts) {
+  const Unknown& search = *effect.search;
+  if (search.find == nullptr) return starts;
+
+  // `-delete` takes a folder only once it is empty.
+  Search walk(look, *search.find, effect.recursive && effect.invocation != search.producer);
+  for (const std::string& start : starts) {
+    const std::string path = search.find->follows_roots ? look.workspace.real_path(start) : start;
+    const std::string printed =
+        search.word->known() ? std::string(search.word->text)
+                             : concat({search.word->text.substr(0, search.word->text.rfind('/') + 1), base_name(path)});
+    if (!walk.visit(path, printed, look.workspace.own_entry_at(path), 0)) return std::nullopt;
+  }
+  return std::move(walk.found);
+}
+
+}  // namespace
+
+std::optional<Paths> entries_named(const Look& look, const Path& path) {
+  if (!path.rooted || path.has_unknown) return std::nullopt;
+  std::optional<Paths> paths = path.has_pattern ? expand(look, path) : Paths{std::string(path.spelled)};
+  if (!paths || !look.inspector.may_spend(paths->size() * 2)) return std::nullopt;
+  if (path.has_pattern && path.trailing_slash) {
+    std::erase_if(*paths, [&](const std::string& match) { return look.workspace.entry_at(match) != Entry::directory; });
+  }
+  for (std::string& entry : *paths) {
+    entry = path.trailing_slash ? look.workspace.real_path(entry)
+                                : normal_path(look.workspace.real_path(parent_of(entry)), base_name(entry));
+  }
+  return paths;
+}
+
+bool overstates_targets(const Look& look, const Effect& effect) {
+  if (effect.path.fixed() && effect.search == nullptr) return false;
+  if (is_picked_in_loop(look.inspector, effect.invocation)) return true;
+  if (effect.search == nullptr) return false;
+  if (effect.search->find == nullptr) return effect.search->filtered;
+  for (int step = effect.search->producer + 1; step < effect.invocation; ++step) {
+    const Invocation& between = look.inspector.trace.at(step);
+    if (between.has(Trait::selects_lines) && between.sink == Sink::pipe) return true;
+  }
+  return effect.search->find->is_vague;
+}
+
+std::optional<Paths> targets_of(const Look& look, const Effect& effect) {
+  std::optional<Paths> paths = entries_named(look, effect.path);
+  if (paths && effect.search != nullptr) return search_results(look, effect, *paths);
+  if (paths && !effect.recursive && effect.access == Access::remove) {
+    std::erase_if(*paths,
+                  [&](const std::string& path) { return look.workspace.own_entry_at(path) == Entry::directory; });
+  }
+  return paths;
+}
+
+}  // namespace argvet::evidence

@@ -1,0 +1,71 @@
+#include "paths/paths.hpp"
+#include "programs/describe.hpp"
+#include "programs/describers/describers.hpp"
+
+// Programs that make, copy, move, change and remove files.
+namespace argvet {
+namespace {
+
+bool is_surely_folder(const Call& call, const Word& word) {
+  return word.text.ends_with('/') || is_one_of(base_name(word.text), ".|..") || word.text == call.home.text;
+}
+
+/// For `cp SOURCE… DESTINATION` and its kin: uses each source, and writes where it lands.
+void transfer(Call& call, std::optional<Access> on_source, bool overwrites, bool recursive) {
+  std::span<const Word> sources = call.args.operands;
+  const Word* destination = call.args.value("-t|--target-directory");
+  bool into_folder = destination != nullptr;
+  if (destination == nullptr) {
+    if (sources.size() < 2) return;
+    destination = &sources.back();
+    sources = sources.first(sources.size() - 1);
+    into_folder =
+        !call.args.has("-T|--no-target-directory") &&
+        (sources.size() > 1 || sources.front().has(Part::Kind::pattern) || is_surely_folder(call, *destination));
+  }
+  const Word* update = call.args.value("--update");
+  overwrites = overwrites && !call.args.has("-n|--no-clobber|-b|--backup") &&
+               (update == nullptr || !update->is("none|none-fail"));
+  for (const Word& source : sources) {
+    const Word* target = into_folder ? call.arena.keep(path_in(call.arena, *destination, source)) : destination;
+    if (on_source)
+      call.files.add({*on_source, source, recursive, nullptr, on_source == Access::move ? target : nullptr});
+    call.files.add({overwrites ? Access::write : Access::create, *target, recursive, nullptr, &source});
+  }
+}
+
+}  // namespace
+
+void describe_cp(Call& call) { transfer(call, Access::read, true, call.args.has("-r|-R|--recursive|-a|--archive")); }
+
+void describe_mv(Call& call) { transfer(call, Access::move, true, true); }
+
+void describe_ln(Call& call) {
+  if (call.args.operands.size() == 1) {
+    const Word& source = call.args.operands.front();
+    call.files.add({Access::create, path_in(call.arena, call.literal("."), source), false, nullptr, &source});
+  }
+  transfer(call, std::nullopt, call.args.has("-f|--force"), false);
+}
+
+void describe_install(Call& call) { transfer(call, Access::read, true, false); }
+
+void describe_dd(Call& call) {
+  std::optional<Word> source;
+  std::optional<Word> target;
+  for (const Word& operand : call.args.operands) {
+    if (const auto path = after_prefix(call.arena, operand, "if=")) source = path;
+    if (const auto path = after_prefix(call.arena, operand, "of=")) target = path;
+  }
+  if (source) call.files.add({target ? Access::read : Access::print, *source});
+  if (target) call.files.add({Access::write, *target, false, source ? nullptr : call.input});
+}
+
+void describe_tee(Call& call) {
+  for (const Word& path : call.args.operands) {
+    call.files.add({call.args.has("-a|--append") ? Access::edit : Access::write, path, false, call.input});
+  }
+  if (call.input != nullptr) call.output = *call.input;
+}
+
+}  // namespace argvet
