@@ -11,7 +11,6 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(Threads REQUIRED)
 # Only the headers of these two are wanted, and a CMake package may name a shared library.
 find_path(ARGVET_TOMLPLUSPLUS_INCLUDE toml++/toml.h REQUIRED)
-find_path(ARGVET_RAPIDJSON_INCLUDE rapidjson/reader.h REQUIRED)
 # For SHA-256, which macOS has in its system library.
 add_library(argvet_libmd INTERFACE)
 if(NOT APPLE)

@@ -18,12 +18,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # -O3 makes the program larger, and the hook pays for each page that it touches.
 add_compile_options("$<$<CONFIG:Release>:-O2;-ffunction-sections;-fdata-sections>")
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  # The generic tuning clears and copies a struct of a hundred bytes with `rep`, which is slow to start, on AMD too. The
-  # instruction set stays the same.
-  add_compile_options("$<$<CONFIG:Release>:-mtune=skylake>")
-endif()
-
 # Tables name only the fields that differ from their defaults.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

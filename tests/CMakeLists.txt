@@ -32,11 +32,6 @@ endforeach()
 add_library(library_consumer OBJECT packaging/consumer/main.cpp)
 target_link_libraries(library_consumer PRIVATE argvet::argvet)
 
-add_executable(print_stock_trees parse/print_trees.cpp)
-target_link_libraries(print_stock_trees PRIVATE argvet_base argvet_stock_tree_sitter)
-add_executable(print_tuned_trees parse/print_trees.cpp)
-target_link_libraries(print_tuned_trees PRIVATE argvet_base argvet_tree_sitter)
-
 # Each test_*.py file drives the built program from outside.
 file(GLOB_RECURSE program_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "test_*.py")
 foreach(script IN LISTS program_tests)

@@ -34,7 +34,7 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - run: brew install bash cli11 doctest ninja nlohmann-json rapidjson tomlplusplus xxhash
+      - run: brew install bash cli11 doctest md4c ninja nlohmann-json tomlplusplus xxhash
       - run: cmake --preset release -DARGVET_WERROR=OFF
       - run: cmake --build --preset release
       # The C++ tests, and those of the parts that differ on a Mac: files, processes, saves and the hook.

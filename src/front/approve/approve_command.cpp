@@ -8,20 +8,21 @@
 
 #include "base/text.hpp"
 #include "front/approve/server.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/state/log.hpp"
+#include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
 
-struct Options {
+struct ApproveOptions {
   std::string directory;
   std::vector<std::string> rule_files;
 };
 
-int serve(const Options& options) {
+int serve(const ApproveOptions& options) {
   const Environment environment = process_environment(options.directory);
   if (options.directory.empty() || real_workspace()->entry_at(environment.cwd) != Workspace::Entry::directory) {
     throw UsageError(concat({"--dir: \"", options.directory, "\" is not a directory"}));
@@ -46,7 +47,7 @@ int serve(const Options& options) {
 }  // namespace
 
 Command approve_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ApproveOptions>();
   return {.name = "approve",
           .summary = "Answer a headless agent's permission prompts, as an MCP server on standard input and output",
           .options = {{.names = "--dir",

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
 #include "front/common/reason.hpp"
 #include "front/saves/saver_for.hpp"
+#include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include <nlohmann/json.hpp>
+#include "base/json/json.hpp"
 #include "base/text.hpp"
 #include "front/batch/in_order.hpp"
 #include "front/batch/input/corpus.hpp"
 #include "front/batch/input/json_line.hpp"
-#include "front/batch/input/json_string.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
 
@@ -46,8 +47,8 @@ std::vector<Result> results_in(const Chunk& chunk) {
 std::uint64_t key_of(const Record& record) {
   std::string text;
   text.reserve(record.cwd.size() + record.command.size() * 2);
-  append_json_string(text, record.cwd);
-  append_json_string(text, record.command);
+  text += dump_ascii(record.cwd);
+  text += dump_ascii(record.command);
   return std::hash<std::string>()(text);
 }
 

@@ -15,12 +15,12 @@
 #include "front/batch/output/page.hpp"
 #include "front/batch/output/progress.hpp"
 #include "front/batch/output/summary.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/same_file.hpp"
 #include "front/common/shell_flag.hpp"
-#include "parse/node_pool.hpp"
 #include "paths/paths.hpp"
+#include "policy/configuration.hpp"
 #include "rules/policy.hpp"
 
 namespace argvet {
@@ -28,7 +28,7 @@ namespace {
 
 constexpr int kMostJobs = 1024;
 
-struct Options {
+struct BatchOptions {
   std::vector<std::string> paths;
   std::string format = "summary";
   std::string input = "auto";
@@ -49,7 +49,7 @@ struct Options {
   bool fails_on_a_change() const { return fails_on("change") || fails_on("stricter") || fails_on("looser"); }
 };
 
-void check(const Options& options) {
+void check(const BatchOptions& options) {
   if (options.jobs < 0 || options.jobs > kMostJobs) {
     throw UsageError(concat({"--jobs takes a number from 1 to ", std::to_string(kMostJobs), ", or 0 for all cores"}));
   }
@@ -86,7 +86,7 @@ void leave_out_other_projects(Registry& registry) {
 
 class Run {
  public:
-  explicit Run(const Options& options)
+  explicit Run(const BatchOptions& options)
       : options_(options),
         threads_(options.jobs > 0 ? options.jobs : std::max(1U, std::thread::hardware_concurrency())),
         judge_{.environment = process_environment(options.cwd),
@@ -182,7 +182,7 @@ class Run {
            (!tally_.false_alarms.empty() && options_.fails_on("false-alarm"));
   }
 
-  const Options& options_;
+  const BatchOptions& options_;
   std::size_t threads_;
   Judge judge_;
   std::optional<Baseline> baseline_;
@@ -193,7 +193,7 @@ class Run {
 }  // namespace
 
 Command batch_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<BatchOptions>();
   return {
       .name = "batch",
       .summary = "Judge a corpus of commands: files, folders, shell history or your agents' transcripts",
@@ -226,7 +226,6 @@ Command batch_command() {
       .run =
           [options] {
             check(*options);
-            pool_tree_nodes();
             return Run(*options).run();
           },
   };

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "front/batch/input/json_string.hpp"
+#include "base/json/json.hpp"
 #include "front/common/json.hpp"
 
 namespace argvet {
@@ -10,25 +10,15 @@ namespace {
 
 void append_field(std::string& out, std::string_view name, std::string_view text) {
   out.append(",\"").append(name).append("\":");
-  append_json_string(out, text);
-}
-
-/// Without its closing brace.
-void append_report(std::string& out, const Report& report) {
-  static const std::string kNothingFound = dump_ascii(to_json(Report()));
-  if (report.findings.empty() && report.notes.empty() && !report.commands) {
-    out += kNothingFound;
-  } else {
-    out += dump_ascii(to_json(report));
-  }
-  out.pop_back();
+  out += dump_ascii(text);
 }
 
 }  // namespace
 
 void append_result_line(std::string& out, const Judged& item) {
   const Record& record = item.record;
-  append_report(out, item.report);
+  out += dump_ascii(to_json(item.report));
+  out.pop_back();
   if (!record.id.empty()) out.append(",\"id\":").append(record.id);
   append_field(out, "command", record.command);
   if (!record.cwd.empty()) append_field(out, "cwd", record.cwd);

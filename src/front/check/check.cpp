@@ -8,11 +8,12 @@
 #include "front/check/commands.hpp"
 #include "front/check/render.hpp"
 #include "front/check/tree.hpp"
-#include "front/common/configuration.hpp"
 #include "front/common/encoding.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/shell_flag.hpp"
+#include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

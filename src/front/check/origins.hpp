@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "front/common/configuration.hpp"
+#include "policy/configuration.hpp"
 
 namespace argvet {
 

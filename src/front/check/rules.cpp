@@ -7,11 +7,12 @@
 #include "front/check/commands.hpp"
 #include "front/check/origins.hpp"
 #include "front/check/reference.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/terminal.hpp"
 #include "hosts/common/host.hpp"
+#include "policy/configuration.hpp"
 #include "programs/examples.hpp"
 #include "rules/policy.hpp"
 

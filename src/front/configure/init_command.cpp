@@ -1,12 +1,12 @@
 #include <memory>
 
 #include "front/common/environment.hpp"
-#include "front/common/files.hpp"
 #include "front/common/io.hpp"
 #include "front/common/terminal.hpp"
 #include "front/configure/commands.hpp"
 #include "paths/paths.hpp"
 #include "rules/guard_files.hpp"
+#include "workspace/files.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

@@ -1,11 +1,12 @@
 #include <memory>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
-#include "front/common/policy/trust.hpp"
 #include "front/common/terminal.hpp"
 #include "front/configure/commands.hpp"
+#include "policy/configuration.hpp"
+#include "policy/trust.hpp"
 
 namespace argvet {
 namespace {

@@ -6,13 +6,14 @@
 #include <memory>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/shell_flag.hpp"
 #include "front/hook/input.hpp"
 #include "front/hook/outcome.hpp"
 #include "front/hook/watchdog.hpp"
 #include "front/state/folder.hpp"
+#include "policy/configuration.hpp"
 
 namespace argvet {
 namespace {

@@ -9,7 +9,6 @@
 #include "base/budget.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
-#include "front/common/configuration.hpp"
 #include "front/common/reason.hpp"
 #include "front/common/redact.hpp"
 #include "front/common/terminal.hpp"
@@ -17,6 +16,7 @@
 #include "front/saves/saver_for.hpp"
 #include "front/state/folder.hpp"
 #include "front/state/mailbox.hpp"
+#include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

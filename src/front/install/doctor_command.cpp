@@ -5,8 +5,7 @@
 #include <system_error>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
-#include "front/common/files.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/numbers.hpp"
 #include "front/common/terminal.hpp"
@@ -19,7 +18,9 @@
 #include "front/install/registration.hpp"
 #include "front/state/folder.hpp"
 #include "paths/paths.hpp"
+#include "policy/configuration.hpp"
 #include "saves/store/store.hpp"
+#include "workspace/files.hpp"
 
 namespace argvet {
 namespace {

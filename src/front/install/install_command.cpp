@@ -9,8 +9,7 @@
 #include <thread>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
-#include "front/common/files.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/terminal.hpp"
 #include "front/install/commands.hpp"
@@ -21,6 +20,8 @@
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
 #include "paths/paths.hpp"
+#include "policy/configuration.hpp"
+#include "workspace/files.hpp"
 
 namespace argvet {
 namespace {

@@ -11,9 +11,9 @@
 
 #include "base/text.hpp"
 #include "front/common/command.hpp"
-#include "front/common/files.hpp"
 #include "front/common/io.hpp"
 #include "paths/paths.hpp"
+#include "workspace/files.hpp"
 #include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 

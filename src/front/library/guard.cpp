@@ -3,10 +3,11 @@
 #include <argvet/argvet.hpp>
 
 #include "engine/analyze.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/json.hpp"
 #include "front/common/reason.hpp"
 #include "front/common/stack.hpp"
+#include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

@@ -20,7 +20,7 @@ bool holds(Span span, std::size_t offset) {
 }
 
 /// Text that Markdown shows as it is. A rule's own `code` stays code.
-std::string escaped(std::string_view text) {
+std::string markdown_escaped(std::string_view text) {
   const bool pairs_up = std::ranges::count(text, '`') % 2 == 0;
   bool in_code = false;
   std::string markdown;
@@ -76,7 +76,7 @@ std::string listing(const std::vector<std::string>& words) {
 
 std::string explanation_of(const Finding& finding, Markup markup) {
   const bool is_markdown = markup == Markup::markdown;
-  const auto shown = [&](std::string_view text) { return is_markdown ? escaped(text) : printable(text); };
+  const auto shown = [&](std::string_view text) { return is_markdown ? markdown_escaped(text) : printable(text); };
   const std::string_view bold = is_markdown ? "**" : "";
   return concat({bold, shown(finding.rule), bold, " (", name_of(finding.verdict), ")\n\n", shown(finding.why),
                  "\n\nInstead: ", shown(finding.successor)});

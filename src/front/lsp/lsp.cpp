@@ -11,12 +11,12 @@
 namespace argvet {
 namespace {
 
-struct Options {
+struct LspOptions {
   std::vector<std::string> rule_files;
   bool stdio = false;
 };
 
-int serve(const Options& options) {
+int serve(const LspOptions& options) {
   LanguageServer server(options.rule_files);
   std::string block(1 << 20, '\0');
   for (;;) {
@@ -32,7 +32,7 @@ int serve(const Options& options) {
 }  // namespace
 
 Command lsp_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<LspOptions>();
   return {
       .name = "lsp",
       .summary = "Serve diagnostics, hovers and fixes to an editor, on standard input and output",

@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/lsp/document.hpp"
 #include "front/lsp/framing.hpp"
+#include "policy/configuration.hpp"
 
 namespace argvet {
 namespace {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/numbers.hpp"
@@ -15,6 +15,7 @@
 #include "front/saves/diff.hpp"
 #include "front/saves/opened_history.hpp"
 #include "front/state/folder.hpp"
+#include "policy/configuration.hpp"
 
 namespace argvet {
 namespace {

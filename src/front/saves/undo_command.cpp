@@ -2,12 +2,13 @@
 #include <memory>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/terminal.hpp"
 #include "front/saves/commands.hpp"
 #include "front/saves/opened_history.hpp"
 #include "paths/paths.hpp"
+#include "policy/configuration.hpp"
 #include "saves/restore/undo.hpp"
 
 namespace argvet {

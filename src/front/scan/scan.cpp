@@ -7,8 +7,8 @@
 #include <system_error>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
 #include "front/common/encoding.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/folders.hpp"
 #include "front/common/io.hpp"
 #include "front/common/numbers.hpp"
@@ -17,14 +17,15 @@
 #include "front/scan/formats.hpp"
 #include "front/scan/known_findings.hpp"
 #include "paths/paths.hpp"
+#include "policy/configuration.hpp"
 
 namespace argvet {
 namespace {
 
-constexpr std::string_view kSkippedFolders = ".git|.hg|.svn|node_modules|.venv";
+constexpr std::string_view kUnscannedFolders = ".git|.hg|.svn|node_modules|.venv";
 constexpr std::size_t kShebangBytes = 256;
 
-struct Options {
+struct ScanOptions {
   std::vector<std::string> paths;
   std::string format = "text";
   std::string fail_on = "ask";
@@ -35,7 +36,7 @@ struct Options {
 
 class Scan {
  public:
-  explicit Scan(const Options& options)
+  explicit Scan(const ScanOptions& options)
       : options_(options), environment_(process_environment()), exclusions_(environment_.cwd, options.excluded) {
     if (options.baseline) known_ = KnownFindings(*options.baseline, environment_.cwd);
   }
@@ -62,7 +63,7 @@ class Scan {
     if (!is_folder(path)) return add_file(path, true);
     const auto skips = [&](const std::string& entry, bool is_subfolder) {
       const std::string whole = absolute(entry);
-      return (is_subfolder && is_one_of(base_name(entry), kSkippedFolders)) ||
+      return (is_subfolder && is_one_of(base_name(entry), kUnscannedFolders)) ||
              exclusions_.excludes(whole, is_subfolder) || exclusions_.git_ignores(whole, is_subfolder, root);
     };
     std::vector<std::string> files;
@@ -117,7 +118,7 @@ class Scan {
     problems_.push_back(std::move(problem));
   }
 
-  const Options& options_;
+  const ScanOptions& options_;
   Environment environment_;
   Exclusions exclusions_;
   KnownFindings known_;
@@ -133,7 +134,7 @@ class Scan {
 }  // namespace
 
 Command scan_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ScanOptions>();
   return {
       .name = "scan",
       .summary = "Check the commands in scripts, Markdown, task files, workflows and Dockerfiles",

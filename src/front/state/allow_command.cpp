@@ -3,8 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
-#include "front/common/files.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json_text.hpp"
 #include "front/common/terminal.hpp"
@@ -13,6 +12,8 @@
 #include "front/state/log.hpp"
 #include "front/state/narrowest_exceptions.hpp"
 #include "paths/paths.hpp"
+#include "policy/configuration.hpp"
+#include "workspace/files.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

@@ -2,12 +2,13 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/terminal.hpp"
 #include "front/state/commands.hpp"
 #include "front/state/log.hpp"
 #include "front/state/mailbox.hpp"
+#include "policy/configuration.hpp"
 
 namespace argvet {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "base/sha256.hpp"
 #include "base/text.hpp"
-#include "front/common/files.hpp"
 #include "paths/paths.hpp"
 #include "workspace/descriptor.hpp"
+#include "workspace/files.hpp"
 
 namespace argvet {
 namespace {

@@ -11,7 +11,6 @@
 
 #include "base/text.hpp"
 #include "front/common/command.hpp"
-#include "front/common/files.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/redact.hpp"
@@ -19,6 +18,7 @@
 #include "front/state/mailbox.hpp"
 #include "paths/glob.hpp"
 #include "workspace/descriptor.hpp"
+#include "workspace/files.hpp"
 
 namespace argvet {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "base/text.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/terminal.hpp"
@@ -16,13 +16,14 @@
 #include "front/state/log_filter.hpp"
 #include "front/state/log_stats.hpp"
 #include "front/state/mailbox.hpp"
+#include "policy/configuration.hpp"
 
 namespace argvet {
 namespace {
 
 constexpr std::size_t kMostShownBytes = 400;
 
-struct Options {
+struct LogOptions {
   bool json = false;
   bool stats = false;
   int last = INT_MAX;
@@ -56,7 +57,7 @@ std::string describe(const LogRecord& record, const Palette& palette) {
   return text;
 }
 
-int show_log(const Options& options) {
+int show_log(const LogOptions& options) {
   if (options.last < 0) throw UsageError("--last takes a number of records");
   const Environment environment = process_environment();
   const Log log = read_log(environment);
@@ -82,7 +83,7 @@ int show_log(const Options& options) {
 }  // namespace
 
 Command log_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<LogOptions>();
   return {
       .name = "log",
       .summary = "Show the hook's warnings, questions, refusals and failed checks",

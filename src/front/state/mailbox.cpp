@@ -9,9 +9,9 @@
 
 #include "base/sha256.hpp"
 #include "base/text.hpp"
-#include "front/common/files.hpp"
 #include "front/common/io.hpp"
 #include "front/state/folder.hpp"
+#include "workspace/files.hpp"
 
 namespace argvet {
 namespace {

@@ -8,11 +8,11 @@
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/common/command.hpp"
-#include "front/common/configuration.hpp"
 #include "front/common/redact.hpp"
 #include "front/state/mailbox.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
+#include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

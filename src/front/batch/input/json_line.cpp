@@ -1,33 +1,20 @@
 #include "front/batch/input/json_line.hpp"
 
-#include <rapidjson/error/en.h>
-#include <rapidjson/reader.h>
-
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "base/json/json.hpp"
 #include "base/text.hpp"
-#include "front/batch/input/json_string.hpp"
 
-// RapidJSON reads these lines, since nlohmann's parser takes half as long over a command as tree-sitter does.
 namespace argvet {
 namespace {
 
-/// UTF-8 in which the escape of half a surrogate pair gives U+FFFD.
-struct WholeUtf8 : rapidjson::UTF8<> {
-  template <class Stream>
-  static void Encode(Stream& out, unsigned code) {
-    UTF8::Encode(out, code >= 0xd800 && code <= 0xdfff ? 0xfffd : code);
-  }
-};
-
 /// Receives the parser's events, and keeps the values that a JsonLine has room for.
-class FieldReader : public rapidjson::BaseReaderHandler<WholeUtf8, FieldReader> {
+class FieldReader {
  public:
   explicit FieldReader(JsonLine& line) : line_(line) {}
 
-  bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    const std::string_view name(text, size);
+  bool key(std::string& name) {
     if (depth_ == 1) {
       field_ = field_named(name);
       line_.has_command |= field_ == Field::command;
@@ -38,8 +25,7 @@ class FieldReader : public rapidjson::BaseReaderHandler<WholeUtf8, FieldReader> 
     return true;
   }
 
-  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    const std::string_view value(text, size);
+  bool string(std::string& value) {
     if (depth_ == 0) return other_value();
     if (depth_ == 1) keep_text(value);
     if (in_finding() && finding_field_ == Field::rule) line_.findings.back().rule = value;
@@ -47,22 +33,24 @@ class FieldReader : public rapidjson::BaseReaderHandler<WholeUtf8, FieldReader> 
     return true;
   }
 
-  bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    if (depth_ != 1 || field_ != Field::id) return other_value();
-    line_.record.id.assign(text, size);
-    return true;
-  }
+  bool number_integer(Json::number_integer_t value) { return number(std::to_string(value)); }
+  bool number_unsigned(Json::number_unsigned_t value) { return number(std::to_string(value)); }
+  bool number_float(Json::number_float_t /*value*/, const std::string& text) { return number(text); }
+  bool null() { return (depth_ > 0 && field_ != Field::command) || other_value(); }
+  bool boolean(bool /*value*/) { return other_value(); }
+  bool binary(Json::binary_t& /*value*/) { return other_value(); }
 
-  bool Null() { return (depth_ > 0 && field_ != Field::command) || other_value(); }
-  bool Bool(bool /*value*/) { return other_value(); }
-
-  bool StartObject() {
+  bool start_object(std::size_t /*size*/) {
     if (depth_ == 2 && field_ == Field::findings) line_.findings.emplace_back();
     return (depth_ == 0 || other_value()) && ++depth_ > 0;
   }
-  bool StartArray() { return other_value() && ++depth_ > 0; }
-  bool EndObject(rapidjson::SizeType /*size*/) { return depth_-- > 0; }
-  bool EndArray(rapidjson::SizeType /*size*/) { return depth_-- > 0; }
+  bool start_array(std::size_t /*size*/) { return other_value() && ++depth_ > 0; }
+  bool end_object() { return depth_-- > 0; }
+  bool end_array() { return depth_-- > 0; }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
+    return fail(json_problem(error.what()));
+  }
 
  private:
   enum class Field { command, id, cwd, want, rule, verdict, findings, other };
@@ -74,20 +62,23 @@ class FieldReader : public rapidjson::BaseReaderHandler<WholeUtf8, FieldReader> 
 
   bool in_finding() const { return depth_ == 3 && field_ == Field::findings && !line_.findings.empty(); }
 
-  void keep_text(std::string_view value) {
+  void keep_text(std::string& value) {
     Record& record = line_.record;
     switch (field_) {
       case Field::command: record.command = value; break;
-      case Field::id:
-        record.id.clear();
-        append_json_string(record.id, value);
-        break;
+      case Field::id: record.id = dump_ascii(value); break;
       case Field::cwd: record.cwd = value; break;
       case Field::want: record.want = value; break;
       case Field::rule: record.rule = value; break;
       case Field::verdict: line_.verdict = verdict_named(value); break;
       default: break;
     }
+  }
+
+  bool number(const std::string& text) {
+    if (depth_ != 1 || field_ != Field::id) return other_value();
+    line_.record.id = text;
+    return true;
   }
 
   /// A value that is no string.
@@ -110,25 +101,10 @@ class FieldReader : public rapidjson::BaseReaderHandler<WholeUtf8, FieldReader> 
 };
 
 JsonLine read_fields(std::string_view text) {
-  using namespace rapidjson;
-  constexpr unsigned kFlags =
-      kParseInsituFlag | kParseIterativeFlag | kParseValidateEncodingFlag | kParseNumbersAsStringsFlag;
   JsonLine line;
-  FieldReader fields(line);
-  // The parser decodes strings within this copy, and takes all four bytes of a character before it looks for the end.
-  std::string copy(text.size() + 3, '\0');
-  text.copy(copy.data(), text.size());
-  GenericInsituStringStream<WholeUtf8> stream(copy.data());
-  CrtAllocator allocator;
-  const ParseResult result = GenericReader<WholeUtf8, WholeUtf8>(&allocator).Parse<kFlags>(stream, fields);
-  std::string& problem = line.record.problem;
-  if (result.IsError() && problem.empty()) {
-    std::string_view cause = GetParseError_En(result.Code());
-    if (cause.ends_with('.')) cause.remove_suffix(1);
-    problem = concat({"broken JSON: ", cause, " (column ", std::to_string(result.Offset() + 1), ")"});
-  }
-  // The parser takes a NUL for the end of the line.
-  if (problem.empty() && stream.Tell() < text.size()) problem = "broken JSON: a NUL byte";
+  FieldReader reader(line);
+  // The parser would take a NUL for the end of the line, and drop what follows.
+  if (Json::sax_parse(text, &reader) && contains(text, '\0')) line.record.problem = "broken JSON: a NUL byte";
   return line;
 }
 
@@ -136,8 +112,7 @@ JsonLine read_fields(std::string_view text) {
 
 JsonLine decode_json_line(std::string_view text) {
   JsonLine line = read_fields(text);
-  if (!line.record.problem.empty()) line = read_fields(with_whole_characters(text));
-  return line;
+  return line.record.problem.empty() ? line : read_fields(with_whole_characters(text));
 }
 
 std::string json_problem(std::string_view message) {

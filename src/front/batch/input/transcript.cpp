@@ -2,15 +2,16 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "base/json/json.hpp"
 #include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "front/batch/input/decoder.hpp"
 #include "front/batch/input/json_line.hpp"
-#include "front/batch/input/json_string.hpp"
-#include "front/common/configuration.hpp"
+#include "front/common/environment.hpp"
 #include "front/common/numbers.hpp"
 #include "hosts/common/host.hpp"
 #include "hosts/common/transcript.hpp"
+#include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
@@ -66,7 +67,7 @@ class TranscriptDecoder : public Decoder {
           !call.id.empty() && !seen_.insert(sha256(concat({call.id, "\n", call.cwd, "\n", call.command}))).second;
       if (repeated) continue;
       Record& record = records.emplace_back(Record{call.line, std::move(call.command)});
-      if (!call.id.empty()) append_json_string(record.id, call.id);
+      if (!call.id.empty()) record.id += dump_ascii(call.id);
       record.cwd = std::move(call.cwd);
     }
   }

@@ -15,7 +15,7 @@ constexpr std::string_view kTestFiles[] = {"test_*", "*_test.*", "*.test.*",  "*
                                            "tests",  "spec",     "__tests__", "testdata"};
 /// git is told to ignore these, yet they are where a project keeps its local ports.
 constexpr std::string_view kSettingsFiles = ".env|.env.local|.env.development|.env.development.local";
-constexpr std::size_t kMostSettingsBytes = 1 << 20;
+constexpr std::size_t kMostSearchedBytes = 1 << 20;
 
 /// A pattern with a slash inside is matched from the top of the tree, and any other against each name in the path.
 bool is_test_file(std::string_view file, Strings patterns) {
@@ -60,7 +60,7 @@ std::optional<std::vector<PortSource>> find_ports(Workspace& workspace, std::str
     if (!is_test_file(file, test_files.empty() ? kTestFiles : test_files)) note_ports(file, line, text, ports, sources);
   }
   for (const std::string_view file : Split(kSettingsFiles, '|')) {
-    const std::string settings = workspace.read_file(normal_path(tree, file), kMostSettingsBytes).value_or("");
+    const std::string settings = workspace.read_file(normal_path(tree, file), kMostSearchedBytes).value_or("");
     std::size_t line = 0;
     for (const std::string_view text : Split(settings, '\n')) note_ports(file, ++line, text, ports, sources);
   }

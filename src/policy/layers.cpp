@@ -1,4 +1,4 @@
-#include "front/common/policy/layers.hpp"
+#include "policy/layers.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

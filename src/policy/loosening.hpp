@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "front/common/policy/layers.hpp"
+#include "policy/layers.hpp"
 #include "rules/registry.hpp"
 
 namespace argvet {

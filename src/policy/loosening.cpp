@@ -1,4 +1,4 @@
-#include "front/common/policy/loosening.hpp"
+#include "policy/loosening.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "front/common/files.hpp"
+#include "workspace/files.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include <algorithm>
 #include "base/text.hpp"
-#include "front/common/io.hpp"
 #include "paths/paths.hpp"
 #include "workspace/descriptor.hpp"
 
@@ -20,7 +20,7 @@ namespace argvet {
 namespace {
 
 constexpr std::size_t kMostBytes = 64 << 20;
-constexpr int kMostLinks = 40;
+constexpr int kLongestLinkChain = 40;
 constexpr std::string_view kDraftMark = ".argvet-";
 
 [[noreturn]] void fail(int error, const std::string& path) {
@@ -29,7 +29,7 @@ constexpr std::string_view kDraftMark = ".argvet-";
 
 /// Where the chain of links that starts at `path` ends, even if nothing is there yet.
 std::string end_of_links(std::string path) {
-  for (int links = 0; links < kMostLinks; ++links) {
+  for (int links = 0; links < kLongestLinkChain; ++links) {
     char buffer[PATH_MAX];
     const ssize_t size = readlink(path.c_str(), buffer, sizeof buffer);
     if (size < 0) return path;
@@ -111,6 +111,49 @@ class Draft {
 };
 
 }  // namespace
+
+std::string read_all(int descriptor, std::string_view name, std::size_t most_bytes) {
+  std::string text;
+  for (std::size_t size = 0; size < most_bytes;) {
+    if (size == text.size()) text.resize(std::min(most_bytes, std::max<std::size_t>(2048, size * 2)));
+    const ssize_t got = read(descriptor, text.data() + size, text.size() - size);
+    if (got < 0 && errno == EINTR) continue;
+    if (got < 0) fail(errno, std::string(name));
+    if (got == 0) {
+      text.resize(size);
+      break;
+    }
+    size += static_cast<std::size_t>(got);
+  }
+  return text;
+}
+
+std::string read_file(const std::string& path, std::size_t most_bytes) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.number() < 0) fail(errno, path);
+  return read_all(file.number(), path, most_bytes);
+}
+
+std::string read_regular_file(const std::string& path, std::size_t most_bytes) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  struct stat status {};
+  if (file.number() < 0 || fstat(file.number(), &status) != 0) fail(errno, path);
+  // Reading a folder fails with a message of its own.
+  if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
+    throw std::system_error(ENOTSUP, std::generic_category(), path + ": not a regular file");
+  }
+  return read_all(file.number(), path, most_bytes);
+}
+
+bool write_all(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(descriptor, text.data(), text.size());
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) return false;
+    text.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
 
 void make_folders(const std::string& folder, mode_t mode) {
   if (mkdir(folder.c_str(), mode) == 0 || errno == EEXIST) return;

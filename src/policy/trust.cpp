@@ -1,4 +1,4 @@
-#include "front/common/policy/trust.hpp"
+#include "policy/trust.hpp"
 
 #include <unistd.h>
 
@@ -7,9 +7,8 @@
 
 #include "base/sha256.hpp"
 #include "base/text.hpp"
-#include "front/common/files.hpp"
-#include "front/common/io.hpp"
 #include "paths/paths.hpp"
+#include "workspace/files.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/request.hpp"
-#include "front/common/policy/loosening.hpp"
+#include "policy/loosening.hpp"
 
 // What the user has let each project's file loosen. A record holds for exactly those loosenings, in that file.
 namespace argvet {

@@ -1,4 +1,4 @@
-#include "front/common/configuration.hpp"
+#include "policy/configuration.hpp"
 
 #include <unistd.h>
 
@@ -8,13 +8,14 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include <filesystem>
+#include "base/config_error.hpp"
 #include "base/text.hpp"
-#include "front/common/command.hpp"
-#include "front/common/io.hpp"
-#include "front/common/policy/trust.hpp"
 #include "paths/paths.hpp"
+#include "policy/trust.hpp"
 #include "rules/guard_files.hpp"
 #include "rules/policy.hpp"
+#include "workspace/files.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
@@ -95,7 +96,9 @@ class ConfigurationLoader {
     if (!outer_.empty()) base_ = base_.with(outer_, &errors_);
     for (const std::string& name : rule_files) {
       // Only a file that is named on the command line may be a pipe.
-      const std::string file = name.starts_with('/') ? name : normal_path(process_environment().cwd, name);
+      std::error_code unknown;
+      const std::string file =
+          name.starts_with('/') ? name : normal_path(std::filesystem::current_path(unknown).native(), name);
       const auto read = [&](const std::string& each) {
         return each == file ? read_file(name, kMostConfigurationBytes) : read_working_copy(each);
       };
@@ -202,7 +205,7 @@ Registry require_registry(const Environment& environment, std::span<const std::s
 
 Configuration require_configuration(const Environment& environment, std::span<const std::string> rule_files) {
   Configuration configuration = load_configuration(environment, rule_files);
-  if (!configuration.errors.empty()) throw UsageError(configuration.errors.front());
+  if (!configuration.errors.empty()) throw ConfigError(configuration.errors.front());
   return configuration;
 }
 

@@ -2,12 +2,24 @@
 
 #include <sys/types.h>
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
-// Changing files of argvet's own. What fails throws std::system_error, whose message starts with the path.
+// Reading files, and changing those of argvet's own. What fails throws std::system_error, whose message starts with the
+// path.
 namespace argvet {
+
+/// Reads to the end, or until `most_bytes` are read. Throws std::system_error, whose message starts with `name`.
+std::string read_all(int descriptor, std::string_view name, std::size_t most_bytes = SIZE_MAX);
+std::string read_file(const std::string& path, std::size_t most_bytes = SIZE_MAX);
+/// The same for a file that argvet looks for by itself. It refuses a FIFO or a device, which might never answer.
+std::string read_regular_file(const std::string& path, std::size_t most_bytes = SIZE_MAX);
+
+/// Returns whether all of it was written.
+bool write_all(int descriptor, std::string_view text);
 
 /// Makes `folder` and those above it that are missing.
 void make_folders(const std::string& folder, mode_t mode);

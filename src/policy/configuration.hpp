@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "front/common/environment.hpp"
-#include "front/common/policy/loosening.hpp"
+#include "base/request.hpp"
+#include "policy/loosening.hpp"
 #include "rules/registry.hpp"
 
 namespace argvet {
@@ -27,7 +27,7 @@ struct Configuration {
 /// `rule_files`.
 Configuration load_configuration(const Environment& environment, std::span<const std::string> rule_files = {});
 
-/// The same for a command that should not go on with a broken configuration. Throws UsageError.
+/// The same for a command that should not go on with a broken configuration. Throws ConfigError.
 Configuration require_configuration(const Environment& environment, std::span<const std::string> rule_files = {});
 Registry require_registry(const Environment& environment, std::span<const std::string> rule_files = {});
 
