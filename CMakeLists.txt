@@ -4,6 +4,7 @@ project(argvet VERSION 0.2.0 DESCRIPTION "Reads a coding agent's shell command b
 include(cmake/options.cmake)
 include(cmake/layer.cmake)
 include(cmake/embed.cmake)
+include(cmake/tables.cmake)
 include(cmake/generator.cmake)
 
 find_package(nlohmann_json 3.11 REQUIRED)

@@ -7,6 +7,7 @@ target_link_libraries(argvet_test_main PUBLIC doctest::doctest)
 # Each top folder with *_test.cpp files is one doctest program, which links the layer of its name. A rule shows only in a
 # report, so the tests of rules get the engine.
 set(library_for_rules argvet_engine)
+set(library_for_git argvet_workspace)
 set(library_for_fuzz argvet_fuzz_targets)
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*_test.cpp")
 foreach(source IN LISTS unit_tests)

@@ -48,6 +48,12 @@ std::string shortened(std::string_view text, std::size_t most_bytes) {
   return concat({text.substr(0, most_bytes), "…"});
 }
 
+std::string_view take_field(std::string_view& record, char separator) {
+  const std::string_view field = record.substr(0, record.find(separator));
+  record.remove_prefix(field.size() < record.size() ? field.size() + 1 : field.size());
+  return field;
+}
+
 std::string single_quoted(std::string_view text) {
   std::string word = "'";
   for (const char c : text) {

@@ -61,6 +61,8 @@ std::string concat(std::initializer_list<std::string_view> pieces);
 constexpr bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
 /// At most `most_bytes` of `text`, cut between characters, and then "…" if there was more.
 std::string shortened(std::string_view text, std::size_t most_bytes);
+/// Takes the text up to the next `separator`, and that too, off the front of `record`.
+std::string_view take_field(std::string_view& record, char separator);
 /// As one single-quoted shell word.
 std::string single_quoted(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,13 @@
 #include "base/process_table.hpp"
 
 namespace argvet {
+
+namespace git {
+class Repository;
+}
+
+using Deadline = std::chrono::steady_clock::time_point;
+inline bool has_passed(Deadline deadline) { return std::chrono::steady_clock::now() >= deadline; }
 
 /// The machine that a command would run on, seen read-only. Every path is absolute. One object serves one request on
 /// one thread, so it may remember its answers.
@@ -24,9 +32,14 @@ class Workspace {
     Entry entry = Entry::other;
   };
 
-  struct GitOutput {
-    int status = 0;
-    std::string text;
+  /// What `lstat` says. The mode is 0 if it fails, and times are nanoseconds since 1970.
+  struct FileStatus {
+    Entry entry = Entry::missing;
+    std::uint32_t mode = 0;
+    std::int64_t size = 0;
+    std::uint64_t inode = 0;
+    std::int64_t changed = 0;
+    std::int64_t modified = 0;
   };
 
   using Time = std::chrono::system_clock::time_point;
@@ -37,6 +50,7 @@ class Workspace {
   virtual Entry entry_at(std::string_view path) = 0;
   /// What `path` itself is, which may be a link.
   virtual Entry own_entry_at(std::string_view path) = 0;
+  virtual FileStatus status_of(std::string_view path) = 0;
   /// `path` with its symbolic links resolved, as far as it exists. A link to something missing is followed too.
   virtual std::string real_path(std::string_view path) = 0;
   /// What a folder holds, sorted by name and with links not followed. Nothing if it cannot be listed.
@@ -53,15 +67,17 @@ class Workspace {
   virtual std::optional<std::vector<RunningProcess>> processes() = 0;
   virtual std::optional<std::vector<OpenSocket>> sockets(const SocketFilter& wanted) = 0;
 
-  /// Runs a git command that only reads, such as {"status", "--porcelain"}, in `directory`. Nothing if git is missing,
-  /// slow or prints too much, or if src/workspace/git.cpp does not list the command. Text from the judged command
-  /// belongs after `--` or `--end-of-options`, or in the value of an option.
-  virtual std::optional<GitOutput> git(std::string_view directory, const std::vector<std::string>& arguments) = 0;
+  /// The repository around `directory`, from which its pathspecs count. Null outside a working tree. Without a deadline
+  /// of their own, all questions to git share the workspace's patience.
+  std::shared_ptr<git::Repository> repository(std::string_view directory, std::optional<Deadline> deadline = {}) {
+    const std::string place = real_path(directory);
+    const std::optional<std::string> top = working_tree_of(place);
+    return top ? open_repository(*top, place, deadline) : nullptr;
+  }
 
-  /// What such a command prints, if it succeeds.
-  std::optional<std::string> git_text(std::string_view directory, const std::vector<std::string>& arguments);
-  /// The file as HEAD holds it. Nothing if it is not committed, or git cannot tell.
-  std::optional<std::string> committed_file(std::string_view path);
+ protected:
+  virtual std::shared_ptr<git::Repository> open_repository(const std::string& top, const std::string& directory,
+                                                           std::optional<Deadline> deadline) = 0;
 };
 
 }  // namespace argvet

@@ -9,6 +9,7 @@
 #include "engine/secret_masks.hpp"
 #include "evidence/line/failures.hpp"
 #include "flow/flow.hpp"
+#include "inventory/inventory.hpp"
 #include "rules/checks.hpp"
 #include "rules/exceptions.hpp"
 #include "rules/policy.hpp"
@@ -34,10 +35,10 @@ void read_command(const RuleContext& context, Trace& trace) {
                 context.registry.settings().programs);
 }
 
-void save_work(const Request& request, const Trace& trace, Budget& budget) {
+void save_work(const Request& request, const Trace& trace, Budget& budget, inventory::Inventory* inventory) {
   if (request.saved_work == nullptr) return;
   const auto began = std::chrono::steady_clock::now();
-  request.saved_work->prepare(footprint_of(trace, request.environment));
+  request.saved_work->prepare(footprint_of(trace, request.environment), inventory);
   budget.postpone(std::chrono::steady_clock::now() - began);
 }
 
@@ -63,19 +64,20 @@ void apply_exceptions(const RuleContext& context, Matches& matches, ReportBuilde
   }
 }
 
-Report judge(const Request& request, const Registry& registry, Workspace* workspace, bool with_visits) {
+Report judge(const Request& request, const Registry& registry, Workspace* workspace, inventory::Inventory* inventory,
+             bool with_visits) {
   alignas(void*) std::byte room[kUsualArenaBytes];
   Arena arena(room);
   Budget budget(registry.limits());
   Trace trace;
-  evidence::Inspector inspector(request, trace, workspace, arena, budget);
+  evidence::Inspector inspector(request, trace, workspace, inventory, arena, budget);
   const RuleContext context{request, trace, registry, workspace, inspector, arena, budget};
   ReportBuilder report(context);
   Matches matches;
   bool is_read = false;
   refusing_on_failure(report, [&] {
     read_command(context, trace);
-    save_work(request, trace, budget);
+    save_work(request, trace, budget, inventory);
     is_read = true;
     find_matches(context, matches);
     std::erase_if(matches, [&](const Match& match) {
@@ -86,7 +88,8 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
     apply_exceptions(context, matches, report);
   });
   // A person may still let it through.
-  if (!is_read && request.saved_work != nullptr) request.saved_work->prepare({.places = {request.environment.cwd}});
+  if (!is_read && request.saved_work != nullptr)
+    request.saved_work->prepare({.places = {request.environment.cwd}}, inventory);
   Report finished = report.finish(matches, with_visits);
   mask_secrets(inspector, finished);
   return finished;
@@ -96,8 +99,11 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
 
 Report analyze(const Request& request, const Registry& registry, Workspace* workspace) {
   const bool with_visits = registry.policy() != nullptr && registry.policy()->registry_at;
-  return judge_under_policy(registry, request.mode,
-                            [&](const Registry& each) { return judge(request, each, workspace, with_visits); });
+  std::optional<inventory::Inventory> inventory;
+  if (workspace != nullptr) inventory.emplace(*workspace, request.environment.state_home + "/argvet");
+  return judge_under_policy(registry, request.mode, [&](const Registry& each) {
+    return judge(request, each, workspace, inventory ? &*inventory : nullptr, with_visits);
+  });
 }
 
 }  // namespace argvet

@@ -9,7 +9,7 @@
 namespace argvet::evidence {
 
 /// Something that a command would destroy, and of which git has no other copy.
-struct Stake {
+struct Loss {
   enum class Kind : std::uint8_t { repository, git_file, changes, untracked, ignored, commits, stash };
 
   Kind kind = Kind::untracked;
@@ -18,7 +18,7 @@ struct Stake {
   /// The command names this very file or branch, and does not just sweep it along.
   bool named = false;
   bool outside_project = false;
-  SavedWork::Standing standing;
+  SavedWork::Status status;
   /// For commits and stashes: "2 commits that only topic holds".
   std::string label;
 };
@@ -42,13 +42,13 @@ struct Assessment {
   void add(Assessment other);
   void raise(Doubt other) { doubt = other > doubt ? other : doubt; }
 
-  std::vector<Stake> stakes;
+  std::vector<Loss> losses;
   /// A sentence on what it destroys that git can bring back.
   std::string held_by_git;
   Doubt doubt = Doubt::none;
   /// It takes whatever is in a folder or matches a pattern.
   bool sweeps = true;
-  /// It hits only some of `stakes`, by a test that a look cannot decide.
+  /// It hits only some of `losses`, by a test that a look cannot decide.
   bool overstated = false;
   /// A command that succeeds now and, run first on the same line, leaves nothing at stake. Empty if none is known.
   std::string rescue;

@@ -8,13 +8,18 @@
 #include "base/workspace.hpp"
 #include "flow/trace.hpp"
 
+namespace argvet::inventory {
+class Inventory;
+}
+
 namespace argvet::evidence {
 
 /// What all the questions about one request share: the command, the workspace, and a limit on how much of it they read.
 class Inspector {
  public:
-  Inspector(const Request& judged, const Trace& traced, Workspace* machine, Arena& storage, Budget& steps)
-      : request(judged), trace(traced), workspace(machine), arena(storage), budget(steps) {}
+  Inspector(const Request& judged, const Trace& traced, Workspace* machine, inventory::Inventory* trees, Arena& storage,
+            Budget& steps)
+      : request(judged), trace(traced), workspace(machine), inventory(trees), arena(storage), budget(steps) {}
 
   /// The top of the git working tree around the starting directory, or else that directory.
   std::string_view working_tree();
@@ -38,12 +43,11 @@ class Inspector {
 
   const Request& request;
   const Trace& trace;
-  /// Null if there is none.
+  /// Both are null if there is no workspace.
   Workspace* const workspace;
+  inventory::Inventory* const inventory;
   Arena& arena;
   Budget& budget;
-  /// How often git was asked for the state of some files.
-  std::size_t surveys = 0;
 
  private:
   static constexpr std::size_t kMostUnits = 400'000;

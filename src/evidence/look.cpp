@@ -31,13 +31,13 @@ std::set<std::string_view> gathered(std::set<std::string_view> paths) {
 
 }  // namespace
 
-Stake Look::stake(Stake::Kind kind, const std::string& path, bool named, bool outside_project) const {
-  Stake found{kind, path, named, outside_project};
+Loss Look::loss_of(Loss::Kind kind, const std::string& path, bool named, bool outside_project) const {
+  Loss found{kind, path, named, outside_project};
   if (inspector.request.saved_work == nullptr) return found;
-  found.standing = inspector.request.saved_work->of_path(path);
+  found.status = inspector.request.saved_work->of_path(path);
   // An editor that replaces a tracked file gives it a new creation time.
-  if (outside_project && kind != Stake::Kind::changes && inspector.was_made_in_conversation(path))
-    found.standing.own = true;
+  if (outside_project && kind != Loss::Kind::changes && inspector.was_made_in_conversation(path))
+    found.status.own = true;
   return found;
 }
 
@@ -65,20 +65,20 @@ std::string listed(const Inspector& inspector, const std::vector<std::string>& p
   return named == paths.size() ? text : concat({text, " and ", std::to_string(paths.size() - named), " more"});
 }
 
-std::string archive_command(const Inspector& inspector, const std::vector<Stake>& stakes) {
+std::string archive_command(const Inspector& inspector, const std::vector<Loss>& losses) {
   const Environment& environment = inspector.request.environment;
   const std::string cwd = inspector.workspace->real_path(environment.cwd);
   std::set<std::string_view> paths;
-  for (const Stake& stake : stakes) {
-    if (stake.kind >= Stake::Kind::commits || stake.outside_project) return "";
-    paths.insert(stake.path);
+  for (const Loss& loss : losses) {
+    if (loss.kind >= Loss::Kind::commits || loss.outside_project) return "";
+    paths.insert(loss.path);
   }
   std::string command = concat({"tar -cf \"$(mktemp ", shell_word(environment.temp_dir + "/saved-XXXXXX"), ")\""});
   for (const std::string_view path : gathered(std::move(paths))) {
     if (is_within(cwd, path) || path.size() > cwd.size() + kMostPathBytes) return "";
     command += " " + path_word(inspector, path);
   }
-  return stakes.empty() ? "" : command;
+  return losses.empty() ? "" : command;
 }
 
 }  // namespace argvet::evidence

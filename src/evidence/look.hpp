@@ -16,8 +16,8 @@ struct Look {
   Look(Inspector& whole, int at)
       : inspector(whole), workspace(*whole.workspace), index(at), invocation(whole.trace.at(at)), earlier(whole, at) {}
 
-  /// A stake in a file or folder, with its standing.
-  Stake stake(Stake::Kind kind, const std::string& path, bool named = false, bool outside_project = false) const;
+  /// A loss in a file or folder, with its status.
+  Loss loss_of(Loss::Kind kind, const std::string& path, bool named = false, bool outside_project = false) const;
 
   Inspector& inspector;
   Workspace& workspace;
@@ -33,6 +33,6 @@ std::string path_word(const Inspector& inspector, std::string_view path);
 /// "a, b, c and 2 more". `paths` is not empty.
 std::string listed(const Inspector& inspector, const std::vector<std::string>& paths);
 /// A command that copies the files at stake to a temporary archive. Empty if it would be too long to read.
-std::string archive_command(const Inspector& inspector, const std::vector<Stake>& stakes);
+std::string archive_command(const Inspector& inspector, const std::vector<Loss>& losses);
 
 }  // namespace argvet::evidence

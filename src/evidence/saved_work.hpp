@@ -8,6 +8,10 @@
 
 namespace argvet {
 
+namespace inventory {
+class Inventory;
+}
+
 /// What a tool call may do to this machine's files. Every path is absolute.
 struct Footprint {
   /// A file or folder that the call is known to change.
@@ -39,7 +43,7 @@ inline constexpr std::string_view kUndoAdvice = "If that was not meant, run `arg
 /// The copies that are made before one tool call, as the rules see them. It serves one request on one thread.
 class SavedWork {
  public:
-  struct Standing {
+  struct Status {
     /// `argvet undo` can bring it back: the copy is on disk, or git holds it.
     bool saved = false;
     /// It was not there, or not changed, at the conversation's first save. False when that cannot be told.
@@ -49,17 +53,18 @@ class SavedWork {
   virtual ~SavedWork() = default;
 
   /// The engine calls this once it has read the command, and before any rule asks. The first call that may write
-  /// counts. It never throws: what it could not save is reported as not saved.
-  virtual void prepare(const Footprint& footprint) = 0;
+  /// counts. It never throws: what it could not save is reported as not saved. `inventory` is the one that the
+  /// verdict will read, or null.
+  virtual void prepare(const Footprint& footprint, inventory::Inventory* inventory) = 0;
 
   /// Of a file with its staged version, or of all below a folder, git's own files and nested repositories included.
   /// `path` is absolute, with the links before its last name resolved. Outside a working tree nothing is `own`.
-  virtual Standing of_path(std::string_view path) = 0;
+  virtual Status of_path(std::string_view path) = 0;
   /// Of the branch `name`, without "refs/heads/", in the working tree whose real top is `top`. "HEAD" is a detached
   /// one.
-  virtual Standing of_branch(std::string_view top, std::string_view name) = 0;
+  virtual Status of_branch(std::string_view top, std::string_view name) = 0;
   /// Of the stash with the full id `commit`, or of all stashes if it is empty.
-  virtual Standing of_stash(std::string_view top, std::string_view commit) = 0;
+  virtual Status of_stash(std::string_view top, std::string_view commit) = 0;
 };
 
 }  // namespace argvet

@@ -48,7 +48,59 @@ bool matches_at_any_depth(std::string_view pattern, std::string_view path, GlobO
   return reached.back();
 }
 
+/// The name that a pattern without wildcards stands for.
+std::optional<std::string> plain_name(std::string_view pattern) {
+  std::string name;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    if (contains("*?[", pattern[i])) return std::nullopt;
+    if (pattern[i] == '\\' && i + 1 < pattern.size()) ++i;
+    name += pattern[i];
+  }
+  return name;
+}
+
+/// Adds what `component` matches in `folder`. For `**` that is the folder and all folders below it, or as the last
+/// component all that they hold. Returns whether it got through.
+bool add_matches(const std::string& folder, std::string_view component, bool is_last, GlobOptions options,
+                 const FolderLister& list, std::vector<std::string>& matches) {
+  const bool spans_folders = std::exchange(options.any_depth, false) && is_globstar(component);
+  if (spans_folders && !is_last) matches.push_back(folder);
+  for (std::vector<std::string> pending = {folder}; !pending.empty();) {
+    const std::string parent = std::move(pending.back());
+    pending.pop_back();
+    const auto children = list(parent.empty() ? "/" : parent);
+    if (!children) return false;
+    for (const Workspace::Child& child : *children) {
+      if (!glob_matches_path(component, child.name, options)) continue;
+      const bool is_folder = child.entry == Workspace::Entry::directory;
+      if (spans_folders && is_folder) pending.push_back(concat({parent, "/", child.name}));
+      if (!spans_folders || is_folder || is_last) matches.push_back(concat({parent, "/", child.name}));
+    }
+  }
+  return true;
+}
+
 }  // namespace
+
+std::optional<std::vector<std::string>> expand_glob(std::string_view pattern, GlobOptions options,
+                                                    const FolderLister& list) {
+  std::vector<std::string> paths = {""};
+  for (const std::string_view component : Split(pattern, '/')) {
+    if (component.empty()) continue;
+    const std::optional<std::string> name = plain_name(component);
+    const bool is_last = component.data() + component.size() == pattern.data() + pattern.size();
+    std::vector<std::string> next;
+    for (const std::string& folder : paths) {
+      if (name) {
+        next.push_back(concat({folder, "/", *name}));
+      } else if (!add_matches(folder, component, is_last, options, list, next)) {
+        return std::nullopt;
+      }
+    }
+    paths = std::move(next);
+  }
+  return paths;
+}
 
 bool glob_matches(std::string_view pattern, std::string_view text) { return matches(pattern, text, 0); }
 

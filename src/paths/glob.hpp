@@ -1,8 +1,13 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "base/workspace.hpp"
 
 namespace argvet {
 
@@ -31,6 +36,14 @@ bool glob_matches_path(std::string_view pattern, std::string_view path, GlobOpti
 bool matches_one_of(std::string_view text, std::string_view patterns);
 /// The same for a table, which is quicker if there are many.
 bool matches_one_of(std::string_view text, std::span<const std::string_view> patterns);
+
+/// What a folder holds: no children if it is no folder, and nothing to give up the search.
+using FolderLister = std::function<std::optional<std::vector<Workspace::Child>>(const std::string& folder)>;
+
+/// The paths that an absolute pattern matches, one component at a time as in the shell. A name without wildcards is
+/// taken on trust, so a path may be missing. Nothing if `list` gave up.
+std::optional<std::vector<std::string>> expand_glob(std::string_view pattern, GlobOptions options,
+                                                    const FolderLister& list);
 
 /// The pattern that matches only `text`.
 std::string escape_glob(std::string_view text);

@@ -1,5 +1,7 @@
 #include "paths/paths.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace argvet {
@@ -40,6 +42,14 @@ std::string normal_path(std::string_view directory, std::string_view path) {
   descend(normal, path);
   if (normal.empty()) normal += '/';
   return normal;
+}
+
+std::string join(std::string_view folder, std::string_view name) {
+  return concat({folder, folder.empty() || name.empty() || folder == "/" ? "" : "/", name});
+}
+
+std::string_view relative_to(std::string_view folder, std::string_view path) {
+  return path.substr(std::min(path.size(), folder == "/" ? 1 : folder.size() + 1));
 }
 
 std::string_view base_name(std::string_view path) {

@@ -11,6 +11,11 @@ std::string normal_path(std::string_view directory, std::string_view path);
 /// Whether `path` is absolute and `normal_path` would leave it as it is.
 bool is_normal_path(std::string_view path);
 
+/// `name` within `folder`. Either may be empty.
+std::string join(std::string_view folder, std::string_view name);
+/// The reverse, for a path within `folder`.
+std::string_view relative_to(std::string_view folder, std::string_view path);
+
 /// What follows the last slash, trailing slashes aside.
 std::string_view base_name(std::string_view path);
 

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include "base/config_error.hpp"
 #include "base/text.hpp"
+#include "git/repository.hpp"
 #include "paths/paths.hpp"
 #include "policy/trust.hpp"
 #include "rules/guard_files.hpp"
@@ -46,7 +47,7 @@ std::string read_working_copy(const std::string& file) { return read_regular_fil
 
 std::string read_committed(const std::string& file) {
   const std::unique_ptr<Workspace> workspace = real_workspace();
-  std::optional<std::string> text = workspace->committed_file(workspace->real_path(file));
+  std::optional<std::string> text = git::committed_file(*workspace, workspace->real_path(file));
   if (!text) throw std::runtime_error(file + " is not committed");
   return *std::move(text);
 }

@@ -4,8 +4,8 @@
 #include <tuple>
 #include <vector>
 
-#include "evidence/files/disposable.hpp"
 #include "evidence/look.hpp"
+#include "paths/classes.hpp"
 #include "paths/paths.hpp"
 #include "rules/configured_paths.hpp"
 
@@ -14,24 +14,24 @@ namespace {
 
 using evidence::Assessment;
 using evidence::Doubt;
-using evidence::Stake;
+using evidence::Loss;
 
 constexpr std::size_t kMostLabels = 3;
 constexpr std::size_t kMostRescueBytes = 600;
 
 bool is_saving(const RuleContext& context) { return context.request.saved_work != nullptr; }
 
-bool is_grave(const Stake& stake) {
-  return stake.outside_project || stake.kind <= Stake::Kind::git_file ||
-         (stake.kind < Stake::Kind::commits && evidence::is_precious(stake.path));
+bool is_grave(const Loss& loss) {
+  return loss.outside_project || loss.kind <= Loss::Kind::git_file ||
+         (loss.kind < Loss::Kind::commits && is_precious(loss.path));
 }
 
-Verdict verdict_of(const RuleContext& context, const Stake& stake, Verdict named_unsaved) {
-  if (is_saving(context) && !stake.standing.saved) return Verdict::ask;
-  if (stake.kind < Stake::Kind::commits && is_protected(context, stake.path)) return Verdict::ask;
-  if (stake.standing.own) return stake.named ? Verdict::allow : Verdict::warn;
-  if (!stake.named || is_grave(stake)) return Verdict::ask;
-  return stake.standing.saved ? Verdict::warn : named_unsaved;
+Verdict verdict_of(const RuleContext& context, const Loss& loss, Verdict named_unsaved) {
+  if (is_saving(context) && !loss.status.saved) return Verdict::ask;
+  if (loss.kind < Loss::Kind::commits && is_protected(context, loss.path)) return Verdict::ask;
+  if (loss.status.own) return loss.named ? Verdict::allow : Verdict::warn;
+  if (!loss.named || is_grave(loss)) return Verdict::ask;
+  return loss.status.saved ? Verdict::warn : named_unsaved;
 }
 
 Verdict verdict_of(const RuleContext& context, const Assessment& found, Defaults defaults) {
@@ -46,57 +46,55 @@ Verdict verdict_of(const RuleContext& context, const Assessment& found, Defaults
 }
 
 bool is_all_saved(const Assessment& found) {
-  return std::ranges::all_of(found.stakes, [](const Stake& stake) { return stake.standing.saved; });
+  return std::ranges::all_of(found.losses, [](const Loss& loss) { return loss.status.saved; });
 }
 
 /// Those that matter most come first: what stops the command, secrets, changes to tracked files.
-std::vector<const Stake*> ranked(const RuleContext& context, const std::vector<Stake>& stakes) {
-  using Rank = std::tuple<bool, bool, bool, Stake::Kind, std::size_t>;
-  std::vector<std::pair<Rank, const Stake*>> ranks;
-  for (const Stake& stake : stakes) {
-    const bool is_unsaved = is_saving(context) && !stake.standing.saved;
-    ranks.push_back({{!is_unsaved, stake.standing.own, !is_grave(stake), stake.kind, ranks.size()}, &stake});
+std::vector<const Loss*> ranked(const RuleContext& context, const std::vector<Loss>& losses) {
+  using Rank = std::tuple<bool, bool, bool, Loss::Kind, std::size_t>;
+  std::vector<std::pair<Rank, const Loss*>> ranks;
+  for (const Loss& loss : losses) {
+    const bool is_unsaved = is_saving(context) && !loss.status.saved;
+    ranks.push_back({{!is_unsaved, loss.status.own, !is_grave(loss), loss.kind, ranks.size()}, &loss});
   }
   std::ranges::sort(ranks);
-  std::vector<const Stake*> sorted;
+  std::vector<const Loss*> sorted;
   sorted.reserve(ranks.size());
-  for (const auto& [rank, stake] : ranks) sorted.push_back(stake);
+  for (const auto& [rank, loss] : ranks) sorted.push_back(loss);
   return sorted;
 }
 
-Stake::Kind group_of(const Stake* stake) {
-  return stake->kind == Stake::Kind::ignored ? Stake::Kind::untracked : stake->kind;
-}
+Loss::Kind group_of(const Loss* loss) { return loss->kind == Loss::Kind::ignored ? Loss::Kind::untracked : loss->kind; }
 
-/// The stakes are of one group.
-std::string phrase_for(const RuleContext& context, const std::vector<const Stake*>& stakes) {
-  const Stake::Kind group = group_of(stakes.front());
-  if (group >= Stake::Kind::commits) {
+/// The losses are of one group.
+std::string phrase_for(const RuleContext& context, const std::vector<const Loss*>& losses) {
+  const Loss::Kind group = group_of(losses.front());
+  if (group >= Loss::Kind::commits) {
     std::string labels;
-    for (std::size_t i = 0; i < std::min(stakes.size(), kMostLabels); ++i)
-      labels += (i == 0 ? "" : ", ") + stakes[i]->label;
-    return stakes.size() <= kMostLabels
+    for (std::size_t i = 0; i < std::min(losses.size(), kMostLabels); ++i)
+      labels += (i == 0 ? "" : ", ") + losses[i]->label;
+    return losses.size() <= kMostLabels
                ? labels
-               : concat({labels, " and ", std::to_string(stakes.size() - kMostLabels), " more"});
+               : concat({labels, " and ", std::to_string(losses.size() - kMostLabels), " more"});
   }
   std::vector<std::string> paths;
-  paths.reserve(stakes.size());
-  for (const Stake* stake : stakes)
-    paths.emplace_back(group == Stake::Kind::repository ? parent_of(stake->path) : stake->path);
+  paths.reserve(losses.size());
+  for (const Loss* loss : losses)
+    paths.emplace_back(group == Loss::Kind::repository ? parent_of(loss->path) : loss->path);
   const std::string list = evidence::listed(context.inspector, paths);
-  if (group == Stake::Kind::repository) return "the repository in " + list;
-  if (group == Stake::Kind::git_file) return "git's own " + list;
-  return group == Stake::Kind::changes ? "uncommitted changes in " + list : list + ", of which git has no copy";
+  if (group == Loss::Kind::repository) return "the repository in " + list;
+  if (group == Loss::Kind::git_file) return "git's own " + list;
+  return group == Loss::Kind::changes ? "uncommitted changes in " + list : list + ", of which git has no copy";
 }
 
-std::string phrases_for(const RuleContext& context, std::vector<const Stake*> stakes) {
+std::string phrases_for(const RuleContext& context, std::vector<const Loss*> losses) {
   std::string text;
-  while (!stakes.empty()) {
-    const Stake::Kind group = group_of(stakes.front());
+  while (!losses.empty()) {
+    const Loss::Kind group = group_of(losses.front());
     const auto rest =
-        std::stable_partition(stakes.begin(), stakes.end(), [&](const Stake* each) { return group_of(each) == group; });
-    text += (text.empty() ? "" : ", and ") + phrase_for(context, {stakes.begin(), rest});
-    stakes.erase(stakes.begin(), rest);
+        std::stable_partition(losses.begin(), losses.end(), [&](const Loss* each) { return group_of(each) == group; });
+    text += (text.empty() ? "" : ", and ") + phrase_for(context, {losses.begin(), rest});
+    losses.erase(losses.begin(), rest);
   }
   return text;
 }
@@ -107,7 +105,7 @@ std::string advice_for(const Assessment& found, Verdict verdict) {
   return concat({"Save it first, by starting the same line with `", found.rescue, " &&`; or ask the user."});
 }
 
-Match worded_without_stakes(Match match, const Assessment& found) {
+Match worded_without_losses(Match match, const Assessment& found) {
   if (found.doubt == Doubt::look_failed) {
     match.detail = "argvet could not check what would be lost.";
     match.successor = "Ask the user, or narrow it down to fewer files.";
@@ -130,8 +128,7 @@ Match worded_without_stakes(Match match, const Assessment& found) {
 
 Verdict verdict_for(const RuleContext& context, const Assessment& found, Defaults defaults) {
   Verdict verdict = Verdict::allow;
-  for (const Stake& stake : found.stakes)
-    verdict = std::max(verdict, verdict_of(context, stake, defaults.named_unsaved));
+  for (const Loss& loss : found.losses) verdict = std::max(verdict, verdict_of(context, loss, defaults.named_unsaved));
   if (found.overstated) verdict = std::min(verdict, std::max(defaults.blind, Verdict::warn));
   if (!found.held_by_git.empty() && found.sweeps) verdict = std::max(verdict, std::min(defaults.blind, Verdict::warn));
   verdict = std::max(verdict, verdict_of(context, found, defaults));
@@ -141,24 +138,24 @@ Verdict verdict_for(const RuleContext& context, const Assessment& found, Default
 }
 
 Match worded(const RuleContext& context, Match match, const Assessment& found, std::string_view verb) {
-  if (found.stakes.empty()) return worded_without_stakes(std::move(match), found);
-  std::vector<const Stake*> stakes = ranked(context, found.stakes);
-  match.detail = concat({found.overstated ? "It may " : "It would ", verb, " ", phrases_for(context, stakes), ". "});
+  if (found.losses.empty()) return worded_without_losses(std::move(match), found);
+  std::vector<const Loss*> losses = ranked(context, found.losses);
+  match.detail = concat({found.overstated ? "It may " : "It would ", verb, " ", phrases_for(context, losses), ". "});
   match.successor = advice_for(found, match.at_most);
   if (!is_all_saved(found)) {
-    std::erase_if(stakes, [](const Stake* stake) { return stake->standing.saved; });
+    std::erase_if(losses, [](const Loss* loss) { return loss->status.saved; });
     match.detail += !is_saving(context) ? "No copy is saved."
-                    : stakes.size() == found.stakes.size()
+                    : losses.size() == found.losses.size()
                         ? "argvet could not save a copy."
-                        : concat({"argvet could not save ", phrases_for(context, stakes), "."});
+                        : concat({"argvet could not save ", phrases_for(context, losses), "."});
     return match;
   }
   const bool is_complete = found.doubt <= Doubt::earlier_program;
   match.detail += is_complete ? "A copy is saved, which `argvet undo` brings back."
                               : "A copy is saved, which `argvet undo` brings back, but more may be at stake by then.";
   match.replaces_why = true;
-  match.recoverable = is_complete && std::ranges::none_of(found.stakes, [&](const Stake& stake) {
-                        return stake.outside_project || is_protected(context, stake.path);
+  match.recoverable = is_complete && std::ranges::none_of(found.losses, [&](const Loss& loss) {
+                        return loss.outside_project || is_protected(context, loss.path);
                       });
   return match;
 }

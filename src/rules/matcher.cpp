@@ -98,8 +98,8 @@ Arguments arguments_for(const RuleContext& context, const Pattern& pattern, cons
     }
   }
   if (valued.empty()) return invocation.args;
-  static constexpr Program kStranger;
-  const Program& program = invocation.program != nullptr ? *invocation.program : kStranger;
+  static constexpr Program kUndescribed;
+  const Program& program = invocation.program != nullptr ? *invocation.program : kUndescribed;
   return parse_arguments(context.arena, invocation.argv.subspan(1), program.syntax, program.subcommands, valued);
 }
 

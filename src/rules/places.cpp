@@ -6,14 +6,6 @@
 namespace argvet {
 namespace {
 
-constexpr std::string_view kSystemDirectories =
-    "/bin|/boot|/dev|/etc|/home|/lib|/lib32|/lib64|/media|/mnt|/nix|/opt|/proc|/root|/run|/sbin|/snap|/srv|/sys|/tmp|/"
-    "usr|"
-    "/var|/usr/bin|/usr/include|/usr/lib|/usr/lib64|/usr/libexec|/usr/local|/usr/local/bin|/usr/local/lib|/usr/sbin|"
-    "/usr/share|/var/lib|/var/log|/var/root|/nix/store|/opt/homebrew|/Applications|/Library|/System|/Users|/Volumes|/"
-    "private|"
-    "/mnt/c";
-
 /// A Mac's disk, and a Windows drive, take a name in any letter case.
 bool may_spell(const Path& path, std::string_view place) {
   return path.may_name(place) ||
@@ -38,7 +30,7 @@ Protection named_protection(const RuleContext& context, const Path& path, Machin
   const bool local = machine == Machine::local;
   if (path.text == "/") return {"the root directory"};
   if (may_spell(path, local ? environment.home : kRemoteHome)) return {"the home directory"};
-  for (const std::string_view directory : Split(kSystemDirectories, '|')) {
+  for (const std::string_view directory : system_folders()) {
     if (may_spell(path, directory)) return {"a system directory"};
   }
   if (!path.has_unknown && is_one_of(lower_case(parent_of(path.text)), "/home|/users")) return {"a home directory"};
@@ -61,18 +53,11 @@ Protection named_protection(const RuleContext& context, const Path& path, Machin
 
 }  // namespace
 
-std::string_view without_private(std::string_view path) {
-  constexpr std::string_view kPrivate = "/private";
-  if (!path.starts_with(kPrivate)) return path;
-  const std::string_view rest = path.substr(kPrivate.size());
-  return is_within(rest, "/etc") || is_within(rest, "/tmp") || is_within(rest, "/var") ? rest : path;
-}
-
 std::string_view project_tree(const RuleContext& context) {
   const Environment& environment = context.request.environment;
   const std::string_view tree = context.inspector.working_tree();
-  const bool is_no_project = is_within(environment.home, tree) || tree == environment.temp_dir ||
-                             is_one_of(without_private(tree), kSystemDirectories);
+  const bool is_no_project =
+      is_within(environment.home, tree) || tree == environment.temp_dir || is_system_folder(tree);
   return is_no_project ? std::string_view{} : tree;
 }
 

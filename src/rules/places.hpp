@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "paths/classes.hpp"
 #include "rules/context.hpp"
 
 // What a path is, judging by its name alone.
@@ -10,9 +11,6 @@ namespace argvet {
 
 /// The working tree; empty if the command starts in a folder that is no project, such as home or `/tmp`.
 std::string_view project_tree(const RuleContext& context);
-
-/// The path as tables of well-known files spell it: a Mac keeps `/etc`, `/tmp` and `/var` under `/private`.
-std::string_view without_private(std::string_view path);
 
 struct Protection {
   /// Such as "the home directory"; empty if it reaches nothing that is protected.

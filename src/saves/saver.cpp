@@ -7,7 +7,7 @@
 #include "paths/paths.hpp"
 #include "saves/capture/capture.hpp"
 #include "saves/capture/repository.hpp"
-#include "saves/standing.hpp"
+#include "saves/status_reader.hpp"
 #include "saves/store/sweep.hpp"
 
 namespace argvet::saves {
@@ -19,17 +19,17 @@ constexpr std::chrono::milliseconds kGrace(1000);
 }  // namespace
 
 struct Saver::Made {
-  Made(const Environment& environment, const SaveLimits& limits, Deadline began)
+  Made(const Environment& environment, const SaveLimits& limits, Deadline began, inventory::Inventory* inventory)
       : deadline(began + std::chrono::milliseconds(limits.save_ms)),
         store(store_folder(environment), deadline + kGrace),
         places(environment, store.index()),
-        capture(store, places, limits, began) {}
+        capture(store, places, limits, began, inventory) {}
 
   Deadline deadline;
   Store store;
   Places places;
   Capture capture;
-  std::optional<Standings> standings;
+  std::optional<StatusReader> statuses;
 };
 
 Saver::Saver(const Environment& environment, const SaveLimits& limits, std::string conversation,
@@ -41,23 +41,23 @@ Saver::Saver(const Environment& environment, const SaveLimits& limits, std::stri
 
 Saver::~Saver() = default;
 
-void Saver::prepare(const Footprint& footprint) {
+void Saver::prepare(const Footprint& footprint, inventory::Inventory* inventory) {
   if (footprint.read_only() || std::exchange(is_prepared_, true)) return;
   try {
     try {
-      save(footprint);
+      save(footprint, inventory);
     } catch (const DamagedIndex& error) {
       problem_ = std::string(error.what()) + "; the earlier saves are lost";
       Store::set_index_aside(store_folder(environment_), std::chrono::steady_clock::now() + kGrace);
-      save(footprint);
+      save(footprint, inventory);
     }
   } catch (const std::exception& error) {
     problem_ = error.what();
   }
 }
 
-void Saver::save(const Footprint& footprint) {
-  auto made = std::make_unique<Made>(environment_, limits_, std::chrono::steady_clock::now());
+void Saver::save(const Footprint& footprint, inventory::Inventory* inventory) {
+  auto made = std::make_unique<Made>(environment_, limits_, std::chrono::steady_clock::now(), inventory);
   // Matching patterns gets a quarter of the time.
   std::vector<Footprint::Target> targets =
       existing_targets(footprint, made->deadline - std::chrono::microseconds(limits_.save_ms * 750));
@@ -85,27 +85,27 @@ void Saver::save(const Footprint& footprint) {
 }
 
 template <class Ask>
-SavedWork::Standing Saver::answer(Ask ask) {
+SavedWork::Status Saver::answer(Ask ask) {
   if (!made_) return {};
   try {
-    if (!made_->standings) made_->standings.emplace(made_->store, made_->capture, conversation_);
-    return ask(*made_->standings);
+    if (!made_->statuses) made_->statuses.emplace(made_->store, made_->capture, conversation_);
+    return ask(*made_->statuses);
   } catch (const StoreError& error) {
     problem_ = error.what();
     return {};
   }
 }
 
-SavedWork::Standing Saver::of_path(std::string_view path) {
-  return answer([&](Standings& standings) { return standings.of_path(path); });
+SavedWork::Status Saver::of_path(std::string_view path) {
+  return answer([&](StatusReader& statuses) { return statuses.of_path(path); });
 }
 
-SavedWork::Standing Saver::of_branch(std::string_view top, std::string_view name) {
-  return answer([&](Standings& standings) { return standings.of_branch(top, name); });
+SavedWork::Status Saver::of_branch(std::string_view top, std::string_view name) {
+  return answer([&](StatusReader& statuses) { return statuses.of_branch(top, name); });
 }
 
-SavedWork::Standing Saver::of_stash(std::string_view top, std::string_view commit) {
-  return answer([&](Standings& standings) { return standings.of_stash(top, commit); });
+SavedWork::Status Saver::of_stash(std::string_view top, std::string_view commit) {
+  return answer([&](StatusReader& statuses) { return statuses.of_stash(top, commit); });
 }
 
 }  // namespace argvet::saves

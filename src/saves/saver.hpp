@@ -18,10 +18,10 @@ class Saver : public SavedWork {
         std::function<std::string()> command);
   ~Saver() override;
 
-  void prepare(const Footprint& footprint) override;
-  Standing of_path(std::string_view path) override;
-  Standing of_branch(std::string_view top, std::string_view name) override;
-  Standing of_stash(std::string_view top, std::string_view commit) override;
+  void prepare(const Footprint& footprint, inventory::Inventory* inventory) override;
+  Status of_path(std::string_view path) override;
+  Status of_branch(std::string_view top, std::string_view name) override;
+  Status of_stash(std::string_view top, std::string_view commit) override;
 
   /// What was wrong with the store, if anything.
   const std::string& problem() const { return problem_; }
@@ -29,9 +29,9 @@ class Saver : public SavedWork {
  private:
   struct Made;
 
-  void save(const Footprint& footprint);
+  void save(const Footprint& footprint, inventory::Inventory* inventory);
   template <class Ask>
-  Standing answer(Ask ask);
+  Status answer(Ask ask);
 
   const Environment& environment_;
   SaveLimits limits_;

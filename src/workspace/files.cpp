@@ -12,9 +12,9 @@
 #include <system_error>
 
 #include <algorithm>
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
 #include "paths/paths.hpp"
-#include "workspace/descriptor.hpp"
 
 namespace argvet {
 namespace {

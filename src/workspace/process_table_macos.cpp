@@ -10,8 +10,8 @@
 #include <cstring>
 #include <string>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
-#include "workspace/descriptor.hpp"
 #include "workspace/process_table.hpp"
 
 namespace argvet {

@@ -10,10 +10,10 @@
 #include <cstdlib>
 #include <unordered_set>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
+#include "git/repository.hpp"
 #include "paths/paths.hpp"
-#include "workspace/descriptor.hpp"
-#include "workspace/git.hpp"
 #include "workspace/process_table.hpp"
 
 namespace argvet {
@@ -23,15 +23,18 @@ using Entry = Workspace::Entry;
 
 constexpr int kMostLinks = 40;
 
-Entry entry_of(int directory, const char* path, int flags) {
-  struct stat facts {};
-  if (fstatat(directory, path, &facts, flags) != 0) {
-    return errno == ENOENT || errno == ENOTDIR ? Entry::missing : Entry::other;
-  }
-  if (S_ISREG(facts.st_mode)) return Entry::file;
-  if (S_ISDIR(facts.st_mode)) return Entry::directory;
-  return S_ISLNK(facts.st_mode) ? Entry::link : Entry::other;
+std::int64_t nanoseconds_in(const timespec& time) {
+  // Unsigned, since a file may claim any date.
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
 }
+
+Workspace::FileStatus status_at(int directory, const char* path, int flags) {
+  struct stat facts {};
+  if (fstatat(directory, path, &facts, flags) == 0) return file_status_from(facts);
+  return {errno == ENOENT || errno == ENOTDIR ? Entry::missing : Entry::other};
+}
+
+Entry entry_of(int directory, const char* path, int flags) { return status_at(directory, path, flags).entry; }
 
 Entry entry_of(DIR* folder, const dirent& child) {
   if (child.d_type == DT_REG) return Entry::file;
@@ -94,12 +97,16 @@ class LinkResolver {
 
 class RealWorkspace final : public Workspace {
  public:
-  explicit RealWorkspace(std::chrono::milliseconds patience) : git_(patience) {}
+  explicit RealWorkspace(std::chrono::milliseconds patience) : git_(std::make_shared<git::Runner>(patience)) {}
 
   Entry entry_at(std::string_view path) override { return entry_of(AT_FDCWD, std::string(path).c_str(), 0); }
 
   Entry own_entry_at(std::string_view path) override {
     return entry_of(AT_FDCWD, std::string(path).c_str(), AT_SYMLINK_NOFOLLOW);
+  }
+
+  FileStatus status_of(std::string_view path) override {
+    return status_at(AT_FDCWD, std::string(path).c_str(), AT_SYMLINK_NOFOLLOW);
   }
 
   std::string real_path(std::string_view path) override { return links_.resolve(path, kMostLinks); }
@@ -165,18 +172,30 @@ class RealWorkspace final : public Workspace {
 
   std::optional<std::vector<OpenSocket>> sockets(const SocketFilter& wanted) override { return list_sockets(wanted); }
 
-  std::optional<GitOutput> git(std::string_view directory, const std::vector<std::string>& arguments) override {
-    const std::string place = real_path(directory);
-    const std::optional<std::string> top = working_tree_of(place);
-    return top ? git_.run(*top, place, arguments) : std::nullopt;
+ private:
+  std::shared_ptr<git::Repository> open_repository(const std::string& top, const std::string& directory,
+                                                   std::optional<Deadline> deadline) override {
+    return std::make_shared<git::Repository>(top, directory, git_, deadline);
   }
 
- private:
-  Git git_;
+  std::shared_ptr<git::Runner> git_;
   LinkResolver links_;
 };
 
 }  // namespace
+
+Workspace::FileStatus file_status_from(const struct stat& facts) {
+  const Entry entry = S_ISREG(facts.st_mode)   ? Entry::file
+                      : S_ISDIR(facts.st_mode) ? Entry::directory
+                      : S_ISLNK(facts.st_mode) ? Entry::link
+                                               : Entry::other;
+#ifdef __APPLE__
+  const timespec times[] = {facts.st_ctimespec, facts.st_mtimespec};
+#else
+  const timespec times[] = {facts.st_ctim, facts.st_mtim};
+#endif
+  return {entry, facts.st_mode, facts.st_size, facts.st_ino, nanoseconds_in(times[0]), nanoseconds_in(times[1])};
+}
 
 std::unique_ptr<Workspace> real_workspace(std::chrono::milliseconds patience) {
   return std::make_unique<RealWorkspace>(patience);

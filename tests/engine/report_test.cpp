@@ -43,10 +43,11 @@ TEST_CASE("what cannot be read is blocked") {
 TEST_CASE("git is asked only once a rule is about to fire, and its failure changes nothing") {
   FakeWorkspace workspace;
   workspace.add_folder("/home/dev/project/.git");
+  const FakeGit& git = workspace.repositories["/home/dev/project"] = {.fails = true};
   CHECK(judged("git status && rm -f x.o && make", {}, &workspace).verdict == Verdict::allow);
-  CHECK(workspace.git_runs.empty());
+  CHECK(git.questions.empty());
   CHECK(judged("git reset --hard", {}, &workspace).verdict == judged("git reset --hard").verdict);
-  CHECK(!workspace.git_runs.empty());
+  CHECK(!git.questions.empty());
 }
 
 }  // namespace

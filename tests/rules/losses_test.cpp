@@ -10,37 +10,34 @@
 namespace argvet {
 namespace {
 
-using namespace std::string_literals;
-
-/// Gives the same standing to everything.
+/// Gives the same status to everything.
 struct FakeSaves : SavedWork {
-  explicit FakeSaves(Standing all) : standing(all) {}
-  void prepare(const Footprint& /*footprint*/) override {}
-  Standing of_path(std::string_view /*path*/) override { return standing; }
-  Standing of_branch(std::string_view /*top*/, std::string_view /*name*/) override { return standing; }
-  Standing of_stash(std::string_view /*top*/, std::string_view /*commit*/) override { return standing; }
+  explicit FakeSaves(Status all) : status(all) {}
+  void prepare(const Footprint& /*footprint*/, inventory::Inventory* /*inventory*/) override {}
+  Status of_path(std::string_view /*path*/) override { return status; }
+  Status of_branch(std::string_view /*top*/, std::string_view /*name*/) override { return status; }
+  Status of_stash(std::string_view /*top*/, std::string_view /*commit*/) override { return status; }
 
-  Standing standing;
+  Status status;
 };
 
-constexpr SavedWork::Standing kOwn{.saved = true, .own = true};
-constexpr SavedWork::Standing kOlder{.saved = true, .own = false};
-constexpr SavedWork::Standing kUnsaved{.saved = false, .own = true};
+constexpr SavedWork::Status kOwn{.saved = true, .own = true};
+constexpr SavedWork::Status kOlder{.saved = true, .own = false};
+constexpr SavedWork::Status kUnsaved{.saved = false, .own = true};
 
 /// src/app.py is edited, notes/ is untracked, .env is ignored.
 struct UntidyProject {
   UntidyProject() {
     for (const char* name : {".git/HEAD", "README.md", "src/app.py", "notes/ideas.md", ".env", "../thesis.txt"})
       workspace.add_file(normal_path(environment.cwd, name), name);
-    workspace.git_answers["status"] = {0, " M src/app.py\0?? notes/\0!! .env\0"s};
-    workspace.git_answers["ls-files"] = {0, "H 100644 1 0\tREADME.md\0H 100644 2 0\tsrc/app.py\0"s};
-    workspace.git_answers["rev-parse"] = {0, "0123abc\n"};
+    git.changes = {{".env", '!', '!'}, {"notes", '?', '?'}, {"src/app.py", ' ', 'M'}};
+    git.index = {{"README.md", {0100644, "1"}}, {"src/app.py", {0100644, "2"}}};
   }
 
-  Report report(std::string_view command, std::optional<SavedWork::Standing> standing, Mode mode = Mode::live) {
-    FakeSaves saves(standing.value_or(kOwn));
+  Report report(std::string_view command, std::optional<SavedWork::Status> status, Mode mode = Mode::live) {
+    FakeSaves saves(status.value_or(kOwn));
     Request request{.command = command, .environment = environment, .mode = mode};
-    request.saved_work = standing ? &saves : nullptr;
+    request.saved_work = status ? &saves : nullptr;
     request.conversation_start = [] { return Workspace::Time(std::chrono::seconds(1)); };
     return analyze(request, Registry(), &workspace);
   }
@@ -56,6 +53,7 @@ struct UntidyProject {
                                 .config_home = "/home/dev/.config",
                                 .state_home = "/home/dev/.local/state"};
   FakeWorkspace workspace;
+  FakeGit& git = workspace.repositories[environment.cwd];
 };
 
 TEST_CASE_FIXTURE(UntidyProject, "a verdict follows whose work it is, and whether it is saved") {
@@ -99,14 +97,14 @@ TEST_CASE_FIXTURE(UntidyProject, "the approver approves what is saved and would 
 }
 
 TEST_CASE_FIXTURE(UntidyProject, "a look that fails lowers no verdict") {
-  workspace.git_answers.clear();
+  git.fails = true;
   CHECK(verdicts("rm -rf src") == "ask ask ask ask");
   CHECK(verdicts("git reset --merge") == "ask ask ask ask");
 }
 
 TEST_CASE_FIXTURE(UntidyProject, "replacing one's own saved file asks git nothing") {
   CHECK(report("echo x > src/app.py", kOwn).verdict == Verdict::allow);
-  CHECK(workspace.git_runs.empty());
+  CHECK(git.questions.empty());
 }
 
 TEST_CASE("more files than a look can read are asked about") {

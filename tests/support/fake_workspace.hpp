@@ -12,10 +12,11 @@
 #include "base/text.hpp"
 #include "base/workspace.hpp"
 #include "paths/paths.hpp"
+#include "support/fake_repository.hpp"
 
 namespace argvet {
 
-/// A file system in memory, and a git that gives only the answers that it was handed.
+/// A file system in memory, with repositories that give the answers that they were handed.
 class FakeWorkspace : public Workspace {
  public:
   /// Each of these also makes the folders above `path`.
@@ -25,15 +26,20 @@ class FakeWorkspace : public Workspace {
   void add_folder(std::string_view path) { add(path, {Entry::directory}); }
   void add_link(std::string_view path, std::string_view target) { add(path, {Entry::link, std::string(target)}); }
 
-  /// By git command, such as "status". For any other, git counts as missing.
-  std::map<std::string, GitOutput> git_answers;
-  std::vector<std::vector<std::string>> git_runs;
+  /// By their tops. In any other working tree, git fails.
+  std::map<std::string, FakeGit> repositories;
   std::set<std::uint16_t> listening;
   std::optional<std::vector<RunningProcess>> running;
   std::vector<OpenSocket> open_sockets;
 
   Entry entry_at(std::string_view path) override { return node_at(real_path(path)).entry; }
   Entry own_entry_at(std::string_view path) override { return own_node_at(path).entry; }
+
+  FileStatus status_of(std::string_view path) override {
+    const Node node = own_node_at(path);
+    const std::uint32_t mode = node.entry == Entry::file ? 0100644 : node.entry == Entry::link ? 0120777 : 040755;
+    return {node.entry, node.entry == Entry::missing ? 0 : mode, static_cast<std::int64_t>(node.text.size())};
+  }
 
   std::string real_path(std::string_view path) override {
     std::string real = "/";
@@ -82,13 +88,13 @@ class FakeWorkspace : public Workspace {
     return chosen;
   }
 
-  std::optional<GitOutput> git(std::string_view /*directory*/, const std::vector<std::string>& arguments) override {
-    git_runs.push_back(arguments);
-    const auto answer = git_answers.find(arguments.front());
-    return answer == git_answers.end() ? std::nullopt : std::optional(answer->second);
+ private:
+  std::shared_ptr<git::Repository> open_repository(const std::string& top, const std::string& directory,
+                                                   std::optional<Deadline> /*deadline*/) override {
+    return std::make_shared<FakeRepository>(top, directory,
+                                            repositories.try_emplace(top, FakeGit{.fails = true}).first->second);
   }
 
- private:
   struct Node {
     Entry entry = Entry::missing;
     /// A file's contents or a link's target.

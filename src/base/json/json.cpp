@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "paths/glob.hpp"
 
 namespace argvet {
 
@@ -20,12 +19,14 @@ std::string json_string(std::string_view text) { return dump(text); }
 std::string with_whole_characters(std::string_view json) {
   constexpr std::size_t kEscape = 6;
   std::string text = Json::parse(dump(json));
-  const auto is = [&](std::string_view pattern, std::size_t at) {
-    return glob_matches(pattern, text.substr(at, kEscape));
+  // Whether the escape of a surrogate stands there, with one of these as its second digit.
+  const auto is = [&](std::string_view digits, std::size_t at) {
+    const std::string escape = lower_case(text.substr(at, kEscape));
+    return escape.size() == kEscape && text[at + 1] == 'u' && escape.starts_with("\\ud") && contains(digits, escape[3]);
   };
   for (std::size_t at = text.find('\\'); at != npos; at = text.find('\\', at + 2)) {
-    if (!is(R"(\\u[dD][89a-fA-F]??)", at)) continue;
-    if (is(R"(\\u?[89abAB]??)", at) && is(R"(\\u[dD][c-fC-F]??)", at + kEscape)) {
+    if (!is("89abcdef", at)) continue;
+    if (is("89ab", at) && is("cdef", at + kEscape)) {
       at += kEscape;
     } else {
       text.replace(at, kEscape, "\\ufffd");

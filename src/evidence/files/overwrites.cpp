@@ -171,7 +171,7 @@ Assessments look_at_overwrites(const Look& look, Project& project, std::span<con
     assessment.overstated = replacement.overstated;
     found.whole.add(assessment);
   }
-  found.whole.rescue = archive_command(look.inspector, found.whole.stakes);
+  found.whole.rescue = archive_command(look.inspector, found.whole.losses);
   return found;
 }
 

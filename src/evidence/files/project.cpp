@@ -1,30 +1,16 @@
 #include "evidence/files/project.hpp"
 
-#include "evidence/files/disposable.hpp"
+#include "paths/classes.hpp"
 #include "paths/paths.hpp"
 
 namespace argvet::evidence {
-namespace {
-
-/// Whether the rules of a `.gitignore` plainly ignore the component `name` of `path`.
-bool ignores_outright(std::string_view rules, std::string_view name, std::string_view path) {
-  bool named = false;
-  for (std::string_view rule : Split(rules, '\n')) {
-    rule = trim(rule);
-    if (rule.starts_with('!') && contains(rule, name)) return false;
-    if (rule.ends_with('/')) rule.remove_suffix(1);
-    named = named || rule == name || (rule.starts_with('/') && rule.substr(1) == name && is_within(path, rule));
-  }
-  return named;
-}
-
-}  // namespace
 
 Project::Project(const Inspector& inspector, std::string_view top)
     : inspector_(inspector),
       workspace_(*inspector.workspace),
       top_(top.empty() ? "" : workspace_.real_path(top)),
-      has_git_(!top_.empty() && workspace_.entry_at(top_ + "/.git") != Workspace::Entry::missing) {}
+      has_git_(!top_.empty() && workspace_.entry_at(top_ + "/.git") != Workspace::Entry::missing),
+      ignore_files_(workspace_) {}
 
 bool Project::holds(std::string_view path) const { return is_within(path, top_); }
 
@@ -46,15 +32,15 @@ bool Project::is_scratch(std::string_view path) const {
          is_below(path, "/sys") || (!holds(path) && is_cache_elsewhere(path, environment));
 }
 
-/// Build output that the top `.gitignore` names outright, or that no repository could hold.
+/// Build output that an ignore file names outright, or that no repository could hold.
 bool Project::is_plain_output(std::string_view path) {
   if (!holds(path)) return false;
   const std::string_view below = path.substr(top_.size());
   if (!is_build_output(below)) return false;
   if (!has_git_) return true;
-  if (!ignore_rules_) ignore_rules_ = workspace_.read_file(top_ + "/.gitignore", 1 << 16).value_or("");
-  for (const std::string_view name : Split(below, '/')) {
-    if (is_build_output(name) && ignores_outright(*ignore_rules_, name, below)) return true;
+  for (std::string_view part = path; part != top_; part = parent_of(part)) {
+    if (is_build_output(base_name(part)) && ignore_files_.ruling_on(part, true, top_) == IgnorePatterns::Ruling::named)
+      return true;
   }
   return false;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "evidence/inspector.hpp"
+#include "paths/ignore.hpp"
 
 namespace argvet::evidence {
 
@@ -30,7 +30,7 @@ class Project {
   Workspace& workspace_;
   std::string top_;
   bool has_git_;
-  std::optional<std::string> ignore_rules_;
+  IgnoreFiles ignore_files_;
 };
 
 }  // namespace argvet::evidence

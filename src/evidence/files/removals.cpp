@@ -143,10 +143,10 @@ Doubt doubt_about(const Look& look, const Removal& removal) {
 }
 
 void keep_listed(Assessment& assessment, const Listing& listing) {
-  std::erase_if(assessment.stakes, [&](const Stake& stake) {
-    return (stake.kind == Stake::Kind::changes && !listing.has_tracked) ||
-           (stake.kind == Stake::Kind::untracked && !listing.has_untracked) ||
-           (stake.kind == Stake::Kind::ignored && !listing.has_ignored);
+  std::erase_if(assessment.losses, [&](const Loss& loss) {
+    return (loss.kind == Loss::Kind::changes && !listing.has_tracked) ||
+           (loss.kind == Loss::Kind::untracked && !listing.has_untracked) ||
+           (loss.kind == Loss::Kind::ignored && !listing.has_ignored);
   });
   if (!listing.has_tracked) assessment.held_by_git.clear();
   assessment.overstated = listing.narrowed && !listing.sweeps;
@@ -207,7 +207,7 @@ Assessments look_at_removals(const Look& look, Project& project, std::span<const
   Assessments found;
   for (const Removal& removal : removals)
     found.whole.add(found.each.emplace_back(assessment_of(look, project, removal, survey)));
-  found.whole.rescue = archive_command(look.inspector, found.whole.stakes);
+  found.whole.rescue = archive_command(look.inspector, found.whole.losses);
   return found;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "evidence/files/disposable.hpp"
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 
@@ -11,45 +11,11 @@ namespace argvet::evidence {
 namespace {
 
 using Entry = Workspace::Entry;
+using inventory::Item;
+using inventory::lies_in;
 
 /// Past this many files, naming more tells nobody anything.
 constexpr std::size_t kMostCounted = 1000;
-/// git tries each pathspec on each file, so past this many their common folder is quicker.
-constexpr std::size_t kMostPathspecs = 16;
-constexpr std::size_t kMostNarrowSurveys = 4;
-
-bool lies_in(std::string_view path, const PathSet& folders) {
-  for (; path != "/"; path = parent_of(path)) {
-    if (folders.contains(path)) return true;
-  }
-  return false;
-}
-
-Pathspecs pathspecs_for(const Look& look, const Repository& repository, const PathSet& paths) {
-  // The workspace remembers git's answers, so a line with many looks does best to ask about the whole tree each time.
-  if (look.inspector.surveys > kMostNarrowSurveys) return {};
-  const auto literal = [&](std::string_view path) { return concat({":(literal)./", repository.relative(path)}); };
-  Pathspecs pathspecs;
-  std::string_view common = *paths.begin();
-  for (const std::string& path : paths) {
-    while (!is_within(path, common)) common = parent_of(common);
-    if (paths.size() <= kMostPathspecs) pathspecs.push_back(literal(path));
-  }
-  return pathspecs.empty() ? Pathspecs{literal(common)} : pathspecs;
-}
-
-/// Whether a name from that of `first` down to that of `path` passes the test.
-bool any_name(std::string_view first, std::string_view path, bool (*test)(std::string_view)) {
-  for (; is_below(path, first); path = parent_of(path)) {
-    if (test(base_name(path))) return true;
-  }
-  return test(base_name(first));
-}
-
-/// Tools mark their caches and environments with these.
-bool marks_output(const Workspace::Child& child) {
-  return is_one_of(child.name, "CACHEDIR.TAG|pyvenv.cfg|CMakeCache.txt");
-}
 
 /// Calls `visit` with each entry of `map` whose key is `path` or lies below it.
 template <class Map, class Visit>
@@ -80,12 +46,13 @@ void Survey::add(const std::vector<std::string>& paths) {
     if (top) {
       by_tree[*top].insert(path);
     } else {
-      add_untracked(path, false);
+      inventory::Listing listing;
+      look_.inspector.inventory->walk(listing.items).add(path, inventory::Walk::Ground::untracked);
+      listing.sort();
+      add_items(listing, listing.items);
     }
   }
-  for (const auto& [tree, inside] : by_tree) {
-    if (const std::optional<Repository> repository = Repository::around(look_, tree)) add_in(*repository, inside);
-  }
+  for (const auto& [tree, inside] : by_tree) add_in(tree, inside);
 }
 
 /// Returns whether that settles the path.
@@ -94,87 +61,99 @@ bool Survey::add_without_git(const std::string& path) {
   if (base_name(path) == ".git") {
     add_history(std::string(parent_of(path)));
   } else if (contains(path, "/.git/")) {
-    if (entry != Entry::link && !is_git_scratch(base_name(path))) add_stake(Stake::Kind::git_file, path);
+    if (entry != Entry::link && !is_git_scratch(base_name(path))) add_loss(Loss::Kind::git_file, path);
   } else if (entry == Entry::directory && look_.workspace.own_entry_at(path + "/.git") != Entry::missing) {
     add_working_tree(path);
   } else {
     if (!terms_.named.contains(path)) return false;
     if (entry != Entry::file || look_.workspace.read_file(path, 1) == "") return true;
     // Whatever git would say, the conversation may replace its own work.
-    const SavedWork::Standing standing = make_stake(Stake::Kind::changes, path).standing;
-    return standing.own && standing.saved;
+    const SavedWork::Status status = make_loss(Loss::Kind::changes, path).status;
+    return status.own && status.saved;
   }
   return true;
 }
 
-void Survey::add_in(const Repository& repository, const PathSet& paths) {
-  ++look_.inspector.surveys;
-  const auto changes = repository.changes(pathspecs_for(look_, repository, paths), Repository::Listing::everything);
-  if (!changes) {
-    for (const std::string& path : paths) doubts_[path] = Doubt::look_failed;
-    return;
-  }
-  set_ignored(*changes);
-  PathSet unexplained = paths;
-  for (const Change& change : *changes) add_change(change, paths, unexplained);
-  if (!unexplained.empty()) add_index(repository, paths, unexplained);
-  // What git passes over in silence: empty folders, and on some file systems a name in another letter case.
-  for (const std::string& path : unexplained) {
-    if (!stakes_.contains(path)) add_untracked(path, false);
-  }
-}
-
-void Survey::add_change(const Change& change, const PathSet& paths, PathSet& unexplained) {
-  if (change.tracked()) {
-    const Entry entry = lies_in(change.path, paths) ? look_.workspace.own_entry_at(change.path) : Entry::missing;
-    if (entry == Entry::missing || entry == Entry::directory || spares(change.path)) return;
-    unexplained.erase(change.path);
-    return add_file(change);
-  }
-  // An ignore rule such as `build/*` leaves the telling name to the folder above.
-  const auto is_output = [&](std::string_view path) {
-    return any_name(change.path, path, change.ignored() ? is_output_name : is_litter) ||
-           (change.ignored() && is_one_of(base_name(parent_of(change.path)), "build|dist|tmp|log|logs|cache|bin|out"));
-  };
-  if (lies_in(change.path, paths)) {
-    unexplained.erase(change.path);
-    if (!is_output(change.path)) add_untracked(change.path, change.ignored());
-    return;
-  }
-  const std::string folder = change.path + '/';
-  for (auto path = paths.lower_bound(folder); path != paths.end() && path->starts_with(folder); ++path) {
-    if (change.untracked() && lies_in(*path, ignored_)) continue;
-    unexplained.erase(*path);
-    if (!is_output(*path)) add_untracked(*path, change.ignored());
+void Survey::add_in(const std::string& top, const PathSet& paths) {
+  const auto listing = ask_git(look_.inspector, [&] { return look_.inspector.inventory->of_paths(top, paths); });
+  for (const std::string& path : paths) {
+    if (!listing) {
+      doubts_[path] = Doubt::look_failed;
+      continue;
+    }
+    const std::span<const Item> items = listing->within(path);
+    const bool is_listed = !items.empty() && items.front().path == path &&
+                           items.front().state != Item::State::unwatched &&
+                           items.front().skip != Item::Skip::nested_repository;
+    if (!is_listed && listing->index.holds(relative_to(top, path))) committed_[path] = false;
+    add_items(*listing, items);
   }
 }
 
-void Survey::add_index(const Repository& repository, const PathSet& paths, PathSet& unexplained) {
-  const std::optional<Index> index = repository.index(pathspecs_for(look_, repository, unexplained));
-  std::erase_if(unexplained, [&](const std::string& path) {
-    if (!index) doubts_[path] = Doubt::look_failed;
-    if (index && index->holds(repository.relative(path))) committed_[path] = false;
-    return !index || committed_.contains(path);
+void Survey::add_untracked(const WorkingTree& tree, const std::vector<Change>& chosen, std::vector<Change> status) {
+  PathSet paths;
+  for (const Change& change : chosen) paths.insert(change.path);
+  if (paths.empty()) return;
+  for (Change& change : status) change.path = std::string(tree.relative(change.path));
+  inventory::Listing listing =
+      look_.inspector.inventory->of_paths_in(tree.top(), {.changes = std::move(status)}, paths);
+  PathSet ignored;
+  for (const Change& change : chosen) {
+    if (change.ignored()) ignored.insert(change.path);
+  }
+  std::erase_if(listing.items, [&](const Item& item) {
+    return item.is_tracked() || (item.state == Item::State::ignored && !lies_in(item.path, ignored));
   });
-  if (!index) return;
-  const auto is_hit = [&](const std::string& path) {
-    return lies_in(path, paths) && !spares(path) && look_.workspace.own_entry_at(path) != Entry::missing;
-  };
-  for (const std::string_view name : index->submodules) {
-    if (const std::string top = normal_path(repository.top(), name); is_hit(top + "/.git")) add_working_tree(top);
+  add_items(listing, listing.items);
+}
+
+void Survey::add_items(const inventory::Listing& listing, std::span<const Item> items) {
+  while (!items.empty()) {
+    const Item& item = items.front();
+    const std::size_t settled = add_item(listing, item) ? listing.within(item.path).size() : 1;
+    items = items.subspan(std::min(settled, items.size()));
   }
-  for (const std::string_view name : index->unwatched) {
-    const std::string path = normal_path(repository.top(), name);
-    if (!look_.inspector.may_spend(4) || is_hit(path)) doubts_[path] = Doubt::unclear;
+}
+
+/// Returns whether that settles all below it too.
+bool Survey::add_item(const inventory::Listing& listing, const Item& item) {
+  if (spares(item.path)) return true;
+  if (item.state == Item::State::unwatched) {
+    doubts_[item.path] = Doubt::unclear;
+  } else if (item.is_tracked()) {
+    if (item.is_file()) add_file(item);
+  } else if (item.looks_generated || is_forgiven(item) || item.status.entry == Entry::link) {
+    return false;
+  } else if (item.skip == Item::Skip::nested_repository) {
+    add_working_tree(item.path);
+  } else if (item.skip == Item::Skip::unreadable) {
+    doubts_[item.path] = Doubt::look_failed;
+  } else if (!item.is_folder()) {
+    add_file(item);
+  } else if (const std::span<const Item> below = listing.within(item.path);
+             below.size() > kMostCounted && look_.inspector.may_spend(below.size() / 16)) {
+    const auto counts = [&](const Item& each) { return each.is_file() && !each.looks_generated && !spares(each.path); };
+    if (static_cast<std::size_t>(std::ranges::count_if(below, counts)) <= kMostCounted) return false;
+    add_file(item);
+    for (const Item& each : below) {
+      if (each.skip != Item::Skip::none || (each.is_file() && is_precious(each.path))) add_item(listing, each);
+    }
+    return true;
   }
+  return false;
+}
+
+bool Survey::is_forgiven(const Item& item) const {
+  if (lies_in(item.path, terms_.products) && !is_precious(item.path)) return true;
+  return item.state == Item::State::ignored && terms_.forgives_ignored &&
+         !(terms_.named.contains(item.path) && is_precious(item.path));
 }
 
 /// A repository, a submodule or a linked worktree that goes as a whole.
 void Survey::add_working_tree(const std::string& top) {
   add_history(top);
-  const auto history = stakes_.find(top + "/.git");
-  if (history != stakes_.end() && history->second.kind == Stake::Kind::repository && !history->second.standing.own)
-    return;
+  const auto history = losses_.find(top + "/.git");
+  if (history != losses_.end() && history->second.kind == Loss::Kind::repository && !history->second.status.own) return;
   const auto children = look_.workspace.children_of(top);
   if (!children) {
     doubts_[top] = Doubt::look_failed;
@@ -192,90 +171,51 @@ void Survey::add_working_tree(const std::string& top) {
 /// What goes with the `.git` of a working tree.
 void Survey::add_history(const std::string& top) {
   const std::string marker = top + "/.git";
-  const std::optional<Repository> repository = Repository::around(look_, top);
+  const std::optional<WorkingTree> repository = WorkingTree::around(look_, top);
   if (const std::optional<std::string> link = look_.workspace.read_file(marker, 4096); link && repository) {
     // The history is kept elsewhere, but only a linked worktree holds its detached HEAD.
     if (!contains(*link, "/worktrees/")) return;
-    Assessment adrift = repository->commits_adrift();
-    for (Stake& stake : adrift.stakes) stakes_[marker] = std::move(stake);
+    Assessment adrift =
+        ask_git(look_.inspector, [&] { return repository->commits_adrift(); }).value_or(in_doubt(Doubt::look_failed));
+    for (Loss& loss : adrift.losses) losses_[marker] = std::move(loss);
     if (adrift.doubt != Doubt::none) doubts_[marker] = adrift.doubt;
     return;
   }
-  Stake stake = make_stake(Stake::Kind::repository, marker);
-  const bool is_mere_clone =
-      stake.standing.own && repository &&
-      repository->count_commits({"HEAD", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"}) == 0U;
-  if (!is_mere_clone && !backups_.left_of({marker, '!', '!'}).is_safe()) stakes_[marker] = std::move(stake);
+  Loss loss = make_loss(Loss::Kind::repository, marker);
+  const bool is_mere_clone = loss.status.own && repository && ask_git(look_.inspector, [&] {
+                                                                return repository->git().unpushed_commits().empty();
+                                                              }) == true;
+  if (!is_mere_clone && !backups_.left_of({marker, '!', '!'}).is_safe()) losses_[marker] = std::move(loss);
 }
 
-void Survey::add_untracked(const std::string& path, bool ignored) {
-  if (lies_in(path, terms_.products) && !is_precious(path)) return;
-  std::size_t room = kMostCounted;
-  const bool is_forgiven = ignored && terms_.forgives_ignored && !(terms_.named.contains(path) && is_precious(path));
-  if (!is_forgiven) walk(path, look_.workspace.own_entry_at(path), ignored ? '!' : '?', room);
-}
-
-void Survey::set_ignored(const std::vector<Change>& changes) {
-  for (const Change& change : changes) {
-    if (change.ignored()) ignored_.insert(change.path);
-  }
-}
-
-/// `state` is git's letter for all that lies there. Once `room` files are counted, a folder counts as one.
-void Survey::walk(const std::string& path, Entry entry, char state, std::size_t& room) {
-  const bool ignored = state == '!';
-  const std::string_view name = base_name(path);
-  if (entry == Entry::missing || entry == Entry::link || (ignored ? is_output_name(name) : is_litter(name))) return;
-  if (spares(path)) return;
-  if (entry != Entry::directory || room == 0) {
-    add_file({path, state, state});
-    if (room > 0 && stakes_.contains(path)) --room;
-    return;
-  }
-  const auto children = look_.workspace.children_of(path);
-  if (!children || !look_.inspector.may_spend(children->size() + 4)) {
-    doubts_[path] = Doubt::look_failed;
-    return;
-  }
-  if (std::ranges::count(*children, ".git", &Workspace::Child::name) > 0 && !spares(path + "/.git"))
-    return add_working_tree(path);
-  // Those who build in their source folder have the mark beside their sources.
-  if (std::ranges::any_of(*children, marks_output) && (ignored || is_output_name(name))) return;
-  for (const Workspace::Child& child : *children) {
-    if (room == 0) {
-      std::erase_if(stakes_, [&](const auto& each) { return is_below(each.first, path) && !is_precious(each.first); });
-      return add_file({path, state, state});
-    }
-    const std::string below = normal_path(path, child.name);
-    if (!ignored_.contains(below)) walk(below, child.entry, state, room);
-  }
-}
-
-void Survey::add_file(const Change& change) {
+void Survey::add_file(const Item& item) {
+  const char letter = item.state == Item::State::ignored ? '!' : '?';
+  const Change change = item.is_tracked() ? Change{item.path, item.change.staged, item.change.unstaged}
+                                          : Change{item.path, letter, letter};
   const Change left = backups_.left_of(change);
   // The index outlives the file, so what the line has just staged is safe too.
   if (left.is_safe() || (left.unstaged == ' ' && change.unstaged != ' ')) return;
-  add_stake(change.tracked()   ? Stake::Kind::changes
-            : change.ignored() ? Stake::Kind::ignored
-                               : Stake::Kind::untracked,
-            change.path);
+  add_loss(change.tracked()   ? Loss::Kind::changes
+           : change.ignored() ? Loss::Kind::ignored
+                              : Loss::Kind::untracked,
+           change.path);
 }
 
-void Survey::add_stake(Stake::Kind kind, const std::string& path) {
+void Survey::add_loss(Loss::Kind kind, const std::string& path) {
   if (look_.inspector.may_spend(8)) {
-    stakes_[path] = make_stake(kind, path);
+    losses_[path] = make_loss(kind, path);
   } else {
     doubts_[path] = Doubt::look_failed;
   }
 }
 
-Stake Survey::make_stake(Stake::Kind kind, const std::string& path) const {
-  return look_.stake(kind, path, terms_.named.contains(path), !is_within(path, terms_.project));
+Loss Survey::make_loss(Loss::Kind kind, const std::string& path) const {
+  return look_.loss_of(kind, path, terms_.named.contains(path), !is_within(path, terms_.project));
 }
 
 Assessment Survey::assessment() const {
   Assessment whole = assessment_of({"/"});
-  whole.rescue = archive_command(look_.inspector, whole.stakes);
+  whole.rescue = archive_command(look_.inspector, whole.losses);
   return whole;
 }
 
@@ -283,7 +223,7 @@ Assessment Survey::assessment_of(const std::vector<std::string>& paths) const {
   Assessment found;
   std::vector<std::string> committed;
   for (const std::string& path : paths) {
-    visit_below(stakes_, path, [&](const auto& entry) { found.stakes.push_back(entry.second); });
+    visit_below(losses_, path, [&](const auto& entry) { found.losses.push_back(entry.second); });
     visit_below(doubts_, path, [&](const auto& entry) { found.raise(entry.second); });
     visit_below(committed_, path, [&](const auto& entry) { committed.push_back(entry.first); });
   }

@@ -2,18 +2,18 @@
 
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "evidence/git/repository.hpp"
+#include "evidence/git/working_tree.hpp"
 #include "evidence/line/backups.hpp"
 #include "evidence/look.hpp"
+#include "inventory/inventory.hpp"
 
 namespace argvet::evidence {
 
-using PathSet = std::set<std::string, std::less<>>;
+using inventory::PathSet;
 
 /// Finds what removing or replacing some paths would lose. Every path has the links before its last name resolved.
 class Survey {
@@ -37,10 +37,9 @@ class Survey {
 
   /// Each of `paths`, with all that lies below it.
   void add(const std::vector<std::string>& paths);
-  /// The same for a path that is known to hold nothing that git tracks.
-  void add_untracked(const std::string& path, bool ignored);
-  /// Keeps what git lists as ignored from counting as part of an untracked folder around it.
-  void set_ignored(const std::vector<Change>& changes);
+  /// The same for `chosen` of the untracked and ignored entries in a tree's `status`. An ignored file in an untracked
+  /// folder counts only if it is chosen itself.
+  void add_untracked(const WorkingTree& tree, const std::vector<Change>& chosen, std::vector<Change> status);
 
   /// For all that was added; and for what lies at or below some of it.
   Assessment assessment() const;
@@ -50,22 +49,21 @@ class Survey {
 
  private:
   bool add_without_git(const std::string& path);
-  void add_in(const Repository& repository, const PathSet& paths);
-  void add_change(const Change& change, const PathSet& paths, PathSet& unexplained);
-  void add_index(const Repository& repository, const PathSet& paths, PathSet& unexplained);
+  void add_in(const std::string& top, const PathSet& paths);
+  void add_items(const inventory::Listing& listing, std::span<const inventory::Item> items);
+  bool add_item(const inventory::Listing& listing, const inventory::Item& item);
+  bool is_forgiven(const inventory::Item& item) const;
   void add_working_tree(const std::string& top);
   void add_history(const std::string& top);
-  void walk(const std::string& path, Workspace::Entry entry, char state, std::size_t& room);
-  void add_file(const Change& change);
-  void add_stake(Stake::Kind kind, const std::string& path);
-  Stake make_stake(Stake::Kind kind, const std::string& path) const;
+  void add_file(const inventory::Item& item);
+  void add_loss(Loss::Kind kind, const std::string& path);
+  Loss make_loss(Loss::Kind kind, const std::string& path) const;
   bool spares(const std::string& path) const { return terms_.spares && terms_.spares(path); }
 
   const Look& look_;
   Terms terms_;
   Backups backups_;
-  PathSet ignored_;
-  std::map<std::string, Stake, std::less<>> stakes_;
+  std::map<std::string, Loss, std::less<>> losses_;
   std::map<std::string, Doubt, std::less<>> doubts_;
   /// For each path that git can bring back, whether it is a whole working tree.
   std::map<std::string, bool, std::less<>> committed_;

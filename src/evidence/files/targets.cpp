@@ -11,83 +11,15 @@ namespace {
 using Entry = Workspace::Entry;
 using Paths = std::vector<std::string>;
 
-/// The name that a pattern without wildcards stands for.
-std::optional<std::string> plain_name(std::string_view pattern) {
-  std::string name;
-  for (std::size_t i = 0; i < pattern.size(); ++i) {
-    if (contains("*?[", pattern[i])) return std::nullopt;
-    if (pattern[i] == '\\' && i + 1 < pattern.size()) ++i;
-    name += pattern[i];
-  }
-  return name;
-}
-
-/// Expands a pattern one component at a time, as the shell does.
-class Globber {
- public:
-  Globber(const Look& look, GlobOptions options) : look_(look), options_(options) { options_.any_depth = false; }
-
-  /// Adds what `pattern` matches in `folder`. Returns whether the folder could be searched.
-  bool add_matches(const std::string& folder, std::string_view pattern, Paths& matches) const {
-    const auto children = children_of(folder);
-    if (!children) return false;
-    for (const Workspace::Child& child : *children) {
-      if (glob_matches_path(pattern, child.name, options_)) matches.push_back(concat({folder, "/", child.name}));
-    }
-    return true;
-  }
-
-  /// The same for `**`: `folder` and all folders below it, and with `files_too` what they hold in place of `folder`.
-  bool add_tree(const std::string& folder, bool files_too, Paths& matches) const {
-    if (!files_too) matches.push_back(folder);
-    for (Paths pending = {folder}; !pending.empty();) {
-      const std::string parent = std::move(pending.back());
-      pending.pop_back();
-      const auto children = children_of(parent);
-      if (!children) return false;
-      for (const Workspace::Child& child : *children) {
-        if (!glob_matches_path("*", child.name, options_)) continue;
-        const std::string path = concat({parent, "/", child.name});
-        if (child.entry == Entry::directory) pending.push_back(path);
-        if (child.entry == Entry::directory || files_too) matches.push_back(path);
-      }
-    }
-    return true;
-  }
-
- private:
-  std::optional<std::vector<Workspace::Child>> children_of(const std::string& folder) const {
-    if (look_.workspace.entry_at(folder + "/") != Entry::directory) return std::vector<Workspace::Child>{};
-    auto children = look_.workspace.children_of(folder + "/");
-    if (!children || !look_.inspector.may_spend(children->size() + 4)) return std::nullopt;
-    return children;
-  }
-
-  const Look& look_;
-  GlobOptions options_;
-};
-
 std::optional<Paths> expand(const Look& look, const Path& pattern) {
-  const Globber globber(look, pattern.globbing);
-  Paths paths = {""};
-  for (const std::string_view step : Split(pattern.spelled, '/')) {
-    if (step.empty()) continue;
-    const std::optional<std::string> name = plain_name(step);
-    const bool spans_folders = pattern.globbing.any_depth && is_globstar(step);
-    const bool is_last = step.data() + step.size() == pattern.spelled.data() + pattern.spelled.size();
-    Paths next;
-    for (const std::string& folder : paths) {
-      if (name) {
-        next.push_back(concat({folder, "/", *name}));
-      } else if (!(spans_folders ? globber.add_tree(folder, is_last, next) : globber.add_matches(folder, step, next))) {
-        return std::nullopt;
-      }
-    }
-    paths = std::move(next);
-  }
+  std::optional<Paths> paths = expand_glob(pattern.spelled, pattern.globbing, [&](const std::string& folder) {
+    if (look.workspace.entry_at(folder) != Entry::directory) return std::optional(std::vector<Workspace::Child>());
+    auto children = look.workspace.children_of(folder);
+    return children && look.inspector.may_spend(children->size() + 4) ? children : std::nullopt;
+  });
   // After `**`, a name is tried in every folder.
-  if (pattern.globbing.any_depth)
-    std::erase_if(paths, [&](const std::string& path) { return look.workspace.own_entry_at(path) == Entry::missing; });
+  if (paths && pattern.globbing.any_depth)
+    std::erase_if(*paths, [&](const std::string& path) { return look.workspace.own_entry_at(path) == Entry::missing; });
   return paths;
 }
 

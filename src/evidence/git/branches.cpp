@@ -81,13 +81,13 @@ std::optional<std::string> Branches::current() {
     if (!may_share_working_tree(inspector_, earlier, git_) || Branches(inspector_, index).restores(*name)) continue;
     return name->empty() ? std::nullopt : std::optional(std::string(*name));
   }
-  const std::string ref = repository() != nullptr ? repository()->full_name_of("HEAD") : "";
+  const std::string ref = full_name_of("HEAD");
   return ref.starts_with("refs/heads/") ? std::optional(std::string(short_name(ref))) : std::nullopt;
 }
 
 std::optional<std::string> Branches::default_of(std::string_view remote) {
   const std::string prefix = concat({"refs/remotes/", remote, "/"});
-  const std::string ref = repository() != nullptr ? repository()->full_name_of(prefix + "HEAD") : "";
+  const std::string ref = full_name_of(prefix + "HEAD");
   return ref.starts_with(prefix) ? std::optional(ref.substr(prefix.size())) : std::nullopt;
 }
 
@@ -121,25 +121,32 @@ bool Branches::is_only_a_file(std::string_view name) {
       inspector_.workspace->entry_at(normal_path(directory.text, name)) == Workspace::Entry::missing) {
     return false;
   }
-  return repository() == nullptr || repository()->hash_of(name).value_or("").empty();
+  return repository() == nullptr ||
+         ask_git(inspector_, [&] { return repository()->git().resolve(name); }).value_or("").empty();
 }
 
 bool Branches::restores(std::string_view name) {
   return git_.args.operand_is(0, "checkout") && git_.args.options.empty() && is_only_a_file(name);
 }
 
-const Repository* Branches::repository() {
+const WorkingTree* Branches::repository() {
   if (!look_ && inspector_.workspace != nullptr) {
     repository_ =
-        Repository::of_command(look_.emplace(inspector_, index_), git_, Repository::Overrides::read_by_caller);
+        WorkingTree::of_command(look_.emplace(inspector_, index_), git_, WorkingTree::Overrides::read_by_caller);
   }
   return repository_ ? &*repository_ : nullptr;
+}
+
+std::string Branches::full_name_of(std::string_view name) {
+  if (repository() == nullptr) return "";
+  return ask_git(inspector_, [&] { return repository()->git().full_name_of(name); }).value_or("");
 }
 
 std::vector<std::string> Branches::settings(std::string_view key) {
   inspector_.budget.spend(cost::kFileRead + git_.args.globals.size(), git_.span);
   std::vector<std::string> values;
-  if (repository() != nullptr) values = repository()->settings(key).value_or(values);
+  if (repository() != nullptr)
+    values = ask_git(inspector_, [&] { return repository()->git().settings(key); }).value_or(values);
   for (const Option& global : git_.args.globals) {
     if (global.name != "-c" || global.value == nullptr) continue;
     const std::string_view text = global.value->text;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "evidence/git/repository.hpp"
+#include "evidence/git/working_tree.hpp"
 #include "evidence/inspector.hpp"
 
 namespace argvet::evidence {
@@ -44,7 +44,9 @@ class Branches {
   /// Whether the command is a `git checkout name` that restores a file, and so stays on its branch.
   bool restores(std::string_view name);
   /// Null if there is no workspace, or the line does not fix the repository.
-  const Repository* repository();
+  const WorkingTree* repository();
+  /// Empty if it is not known.
+  std::string full_name_of(std::string_view name);
   /// The values of a key in git's configuration, with those of `-c` last.
   std::vector<std::string> settings(std::string_view key);
   std::string setting(std::string_view key);
@@ -60,7 +62,7 @@ class Branches {
   int index_;
   const Invocation& git_ = inspector_.trace.at(index_);
   std::optional<Look> look_;
-  std::optional<Repository> repository_;
+  std::optional<WorkingTree> repository_;
 };
 
 }  // namespace argvet::evidence

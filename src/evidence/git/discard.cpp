@@ -22,23 +22,20 @@ struct Overwrite {
 };
 
 /// How many operands of `git checkout` stand before its paths: the subcommand, and perhaps a commit.
-std::optional<std::size_t> checkout_paths_start(const Arguments& args, const Repository& repository) {
-  if (args.before_dashes) return args.before_dashes;
+std::size_t checkout_paths_start(const Arguments& args, const WorkingTree& repository) {
+  if (args.before_dashes) return *args.before_dashes;
   if (args.operands.size() < 2 || args.operand_is(1, ".")) return 1;
   if (args.operand_is(1, "-") || args.has("-b|-B|-t|--track")) return 2;
   if (!args.operands[1].known()) return args.operands[1].has(Part::Kind::unknown) ? 2 : 1;
-  const std::optional<std::string> hash = repository.hash_of(args.operands[1].text);
-  if (!hash) return std::nullopt;
-  if (!hash->empty()) return 2;
+  if (!repository.git().resolve(args.operands[1].text).empty()) return 2;
   // A name that is neither a commit nor a file may be a remote's branch.
-  const std::optional<Index> named = repository.index({std::string(args.operands[1].text)});
-  return named ? std::optional<std::size_t>(named->files.empty() ? 2 : 1) : std::nullopt;
+  return repository.index({std::string(args.operands[1].text)}).entries.empty() ? 2 : 1;
 }
 
-std::optional<Overwrite> overwrite_of(const Look& look, const Repository& repository) {
+Overwrite overwrite_of(const Look& look, const WorkingTree& repository) {
   const Arguments& args = look.invocation.args;
   Overwrite overwrite;
-  std::optional<std::size_t> paths_start = args.operands.size();
+  std::size_t paths_start = args.operands.size();
   if (args.operand_is(0, "restore|checkout-index")) {
     overwrite = {.source = args.value("-s|--source"), .drops_staged = args.has("-S|--staged")};
     paths_start = 1;
@@ -46,11 +43,10 @@ std::optional<Overwrite> overwrite_of(const Look& look, const Repository& reposi
     paths_start = 1;
   } else {
     if (args.operand_is(0, "checkout")) paths_start = checkout_paths_start(args, repository);
-    if (!paths_start) return std::nullopt;
-    if (*paths_start > 1) overwrite.source = &args.operands[1];
-    overwrite.drops_staged = *paths_start > 1 || args.operands.size() == 1;
+    if (paths_start > 1) overwrite.source = &args.operands[1];
+    overwrite.drops_staged = paths_start > 1 || args.operands.size() == 1;
   }
-  overwrite.selection = selection_of(look, repository, args.operands_from(*paths_start));
+  overwrite.selection = selection_of(look, repository, args.operands_from(paths_start));
   if (overwrite.source != nullptr && overwrite.source->is("HEAD|@")) overwrite.source = nullptr;
   return overwrite;
 }
@@ -68,11 +64,12 @@ bool loses(const Look& look, const Change& change, const Overwrite& overwrite) {
 }
 
 /// Why there may be changes in the overwritten files that `git status` does not show now.
-Doubt doubt_about(const Look& look, const Repository& repository, const Index& index, const Backups& backups,
+Doubt doubt_about(const Look& look, const WorkingTree& repository, const git::Index& index, const Backups& backups,
                   const Overwrite& overwrite) {
-  const auto exists = [&](std::string_view name) {
-    return !look.inspector.may_spend(4) ||
-           look.workspace.own_entry_at(normal_path(repository.top(), name)) != Entry::missing;
+  const auto may_hide_changes = [&](const git::Index::Entry& entry) {
+    return entry.is_unwatched() &&
+           (!look.inspector.may_spend(4) ||
+            look.workspace.own_entry_at(normal_path(repository.top(), entry.path)) != Entry::missing);
   };
   const auto leaves_work = [&](const Earlier::Touch& touch) {
     const std::string place(touch.written_place());
@@ -82,7 +79,7 @@ Doubt doubt_about(const Look& look, const Repository& repository, const Index& i
     const bool is_selected = state == 'M' || overwrite.selection.pathspecs.empty();
     return is_selected && left.tracked() && (left.unstaged != ' ' || (left.staged != ' ' && overwrite.drops_staged));
   };
-  if (std::ranges::any_of(index.unwatched, exists)) return Doubt::unclear;
+  if (std::ranges::any_of(index.entries, may_hide_changes)) return Doubt::unclear;
   if (look.earlier.unlisted().hides_work || (backups.stages_unknown_files() && overwrite.drops_staged) ||
       std::ranges::any_of(look.earlier.touches(), leaves_work)) {
     return Doubt::earlier_write;
@@ -90,86 +87,81 @@ Doubt doubt_about(const Look& look, const Repository& repository, const Index& i
   return look.earlier.unlisted().changes_files ? Doubt::earlier_program : Doubt::none;
 }
 
-Stake tracked_stake(const Look& look, const Overwrite& overwrite, Stake::Kind kind, const std::string& path) {
-  return look.stake(kind, path, std::ranges::count(overwrite.selection.files, path) > 0);
+Loss tracked_loss(const Look& look, const Overwrite& overwrite, Loss::Kind kind, const std::string& path) {
+  return look.loss_of(kind, path, std::ranges::count(overwrite.selection.files, path) > 0);
 }
 
 /// What the files of another commit do to those that git does not track, and to the branch.
-Assessment look_at_source(const Look& look, const Repository& repository, const Overwrite& overwrite,
+Assessment look_at_source(const Look& look, const WorkingTree& repository, const Overwrite& overwrite,
                           const Backups& backups) {
   const bool moves_branch = look.invocation.args.operand_is(0, "reset");
   Assessment unsure{.held_by_git = "No uncommitted changes are at stake."};
   if (!overwrite.source->known()) return unsure;
-  const auto hash = repository.hash_of(overwrite.source->is("-") ? "@{-1}" : overwrite.source->text);
-  if (!hash) return in_doubt();
-  if (hash->empty()) return unsure;
-  const auto added = repository.differences("HEAD", *hash, "--diff-filter=A", overwrite.selection.pathspecs);
-  const std::optional<Index> index = repository.index(overwrite.selection.pathspecs);
-  if (!added || !index || !look.inspector.may_spend(added->size() * 2)) return in_doubt();
+  const std::string hash = repository.git().resolve(overwrite.source->is("-") ? "@{-1}" : overwrite.source->text);
+  if (hash.empty()) return unsure;
+  std::vector<git::Difference> added = repository.git().differences("HEAD", hash, overwrite.selection.pathspecs);
+  std::erase_if(added, [](const git::Difference& file) { return file.before.mode != 0; });
+  const git::Index index = repository.index(overwrite.selection.pathspecs);
+  if (!look.inspector.may_spend(added.size() * 2)) return in_doubt();
   Assessment found;
-  for (const std::string& name : *added) {
-    const std::string path = normal_path(repository.top(), name);
-    if (index->holds(name) || look.workspace.own_entry_at(path) == Entry::missing) continue;
+  for (const git::Difference& file : added) {
+    const std::string path = join(repository.top(), file.path);
+    if (index.holds(file.path) || look.workspace.own_entry_at(path) == Entry::missing) continue;
     if (backups.left_of({path, '?', '?'}).untracked())
-      found.stakes.push_back(tracked_stake(look, overwrite, Stake::Kind::untracked, path));
+      found.losses.push_back(tracked_loss(look, overwrite, Loss::Kind::untracked, path));
   }
   if (!moves_branch) return found;
 
   const UnlistedChanges& before = look.earlier.unlisted();
-  const std::optional<std::size_t> dropped = repository.count_commits({"HEAD", "--not", *hash});
-  if (!dropped) return in_doubt();
+  const std::size_t dropped = repository.git().count({{"HEAD"}, {hash}});
   if (before.fetches || before.moves_head || before.changes_branches) {
     found.held_by_git = "It may take commits off the branch; `git reflog` finds them.";
-  } else if (*dropped > 0) {
-    found.held_by_git = concat({"It takes ", commits_counted(*dropped), " off the branch; `git reflog` finds ",
-                                *dropped == 1 ? "it." : "them."});
+  } else if (dropped > 0) {
+    found.held_by_git = concat({"It takes ", commits_counted(dropped), " off the branch; `git reflog` finds ",
+                                dropped == 1 ? "it." : "them."});
   }
   return found;
 }
 
 /// A stash takes all changes out of the tree, so it suits only a command that would discard them all.
-std::string rescue_for(const Look& look, const Repository& repository, const Overwrite& overwrite,
-                       const std::vector<Stake>& stakes, bool has_two_versions) {
-  const auto is_untracked = [](const Stake& stake) { return stake.kind == Stake::Kind::untracked; };
+std::string rescue_for(const Look& look, const WorkingTree& repository, const Overwrite& overwrite,
+                       const std::vector<Loss>& losses, bool has_two_versions) {
+  const auto is_untracked = [](const Loss& loss) { return loss.kind == Loss::Kind::untracked; };
   const bool is_whole = overwrite.selection.pathspecs.empty() && overwrite.selection.exact;
   const bool stash_suits = (is_whole || has_two_versions) && !look.earlier.unlisted().changes_stash &&
                            !repository.has_state("MERGE_HEAD|CHERRY_PICK_HEAD|REVERT_HEAD|rebase-merge|rebase-apply");
   if (stash_suits && repository.can_stash())
-    return repository.command() + (std::ranges::any_of(stakes, is_untracked) ? " stash -u" : " stash");
-  return has_two_versions ? "" : archive_command(look.inspector, stakes);
+    return repository.command() + (std::ranges::any_of(losses, is_untracked) ? " stash -u" : " stash");
+  return has_two_versions ? "" : archive_command(look.inspector, losses);
 }
 
-Assessment look_at_overwrite(const Look& look, const Repository& repository, const Overwrite& overwrite) {
+Assessment look_at_overwrite(const Look& look, const WorkingTree& repository, const Overwrite& overwrite) {
   const Backups backups(look);
   const Pathspecs& pathspecs = overwrite.selection.pathspecs;
-  auto changes = repository.changes(
-      pathspecs, backups.stages() ? Repository::Listing::each_untracked_file : Repository::Listing::tracked);
-  const std::optional<Index> index = changes ? repository.index(pathspecs) : std::nullopt;
-  if (!changes || !index) return in_doubt();
-  drop_merge_results(look, repository, *changes);
+  auto changes = repository.changes(pathspecs, backups.stages() ? Scope::each_untracked_file : Scope::tracked);
+  const git::Index index = repository.index(pathspecs);
+  drop_merge_results(look, repository, changes);
 
-  Assessment found{.doubt = doubt_about(look, repository, *index, backups, overwrite)};
+  Assessment found{.doubt = doubt_about(look, repository, index, backups, overwrite)};
   bool has_two_versions = false;
-  for (const Change& change : *changes) {
+  for (const Change& change : changes) {
     if (!loses(look, backups.left_of(change), overwrite)) continue;
-    found.stakes.push_back(
-        tracked_stake(look, overwrite, change.tracked() ? Stake::Kind::changes : Stake::Kind::untracked, change.path));
+    found.losses.push_back(
+        tracked_loss(look, overwrite, change.tracked() ? Loss::Kind::changes : Loss::Kind::untracked, change.path));
     has_two_versions = has_two_versions || (change.has_two_versions() && overwrite.drops_staged);
   }
   if (overwrite.source != nullptr) found.add(look_at_source(look, repository, overwrite, backups));
-  if (!found.stakes.empty()) found.rescue = rescue_for(look, repository, overwrite, found.stakes, has_two_versions);
+  if (!found.losses.empty()) found.rescue = rescue_for(look, repository, overwrite, found.losses, has_two_versions);
   found.sweeps = overwrite.selection.sweeps();
   found.overstated = !overwrite.selection.exact;
   return found;
 }
 
 /// What resetting the selected submodules loses; or, with `removes`, emptying them.
-Assessment look_at_submodules(const Look& look, const Repository& repository, const Pathspecs& pathspecs,
+Assessment look_at_submodules(const Look& look, const WorkingTree& repository, const Pathspecs& pathspecs,
                               bool recursive, bool removes) {
-  const auto submodules = repository.submodules(pathspecs, recursive && !removes);
-  if (!submodules) return in_doubt();
   Assessment found;
-  for (const Repository& submodule : *submodules) {
+  for (const WorkingTree& submodule : repository.submodules(pathspecs, recursive && !removes)) {
     if (!removes) {
       found.add(look_at_overwrite(look, submodule, {}));
       continue;
@@ -183,13 +175,13 @@ Assessment look_at_submodules(const Look& look, const Repository& repository, co
   return found;
 }
 
-bool enters_submodules(const Look& look, const Repository& repository) {
+bool enters_submodules(const Look& look, const WorkingTree& repository) {
   const Arguments& args = look.invocation.args;
   if (args.has("--no-recurse-submodules")) return false;
   if (args.has("--recurse-submodules") || args.operand_is(0, "rm")) return true;
   if (look.workspace.own_entry_at(repository.top() + "/.gitmodules") == Entry::missing) return false;
-  const auto recurses = repository.settings("submodule.recurse");
-  return !recurses || (!recurses->empty() && !is_one_of(lower_case(recurses->back()), "false|no|off|0"));
+  const auto recurses = repository.git().settings("submodule.recurse");
+  return !recurses.empty() && !is_one_of(lower_case(recurses.back()), "false|no|off|0");
 }
 
 /// The files in git's folder that show an operation to be under way.
@@ -201,18 +193,17 @@ std::string_view state_of_operation(std::string_view subcommand) {
 
 }  // namespace
 
-Assessment look_at_discard(const Look& look, const Repository& repository) {
-  const std::optional<Overwrite> overwrite = overwrite_of(look, repository);
-  if (!overwrite) return in_doubt();
-  Assessment found = look_at_overwrite(look, repository, *overwrite);
+Assessment look_at_discard(const Look& look, const WorkingTree& repository) {
+  const Overwrite overwrite = overwrite_of(look, repository);
+  Assessment found = look_at_overwrite(look, repository, overwrite);
   if (found.doubt < Doubt::unclear && enters_submodules(look, repository)) {
-    found.add(look_at_submodules(look, repository, overwrite->selection.pathspecs, true,
+    found.add(look_at_submodules(look, repository, overwrite.selection.pathspecs, true,
                                  look.invocation.args.operand_is(0, "rm")));
   }
   return found;
 }
 
-Assessment look_at_abort(const Look& look, const Repository& repository) {
+Assessment look_at_abort(const Look& look, const WorkingTree& repository) {
   const Arguments& args = look.invocation.args;
   const std::string_view subcommand = args.operands.front().text;
   if (subcommand != "reset" && !repository.has_state(state_of_operation(subcommand))) return {};
@@ -222,7 +213,7 @@ Assessment look_at_abort(const Look& look, const Repository& repository) {
   return found;
 }
 
-Assessment look_at_reverse_patch(const Look& look, const Repository& repository) {
+Assessment look_at_reverse_patch(const Look& look, const WorkingTree& repository) {
   const Word* patch = look.invocation.input;
   const Unknown* source = patch != nullptr ? patch->leading_unknown() : nullptr;
   if (source == nullptr || source->producer < 0 || look.invocation.args.operands.size() > 1) return {};
@@ -238,7 +229,7 @@ Assessment look_at_reverse_patch(const Look& look, const Repository& repository)
   return look_at_overwrite(look, repository, {.selection = selection, .drops_staged = drops_staged});
 }
 
-Assessment look_at_submodule_command(const Look& look, const Repository& repository) {
+Assessment look_at_submodule_command(const Look& look, const WorkingTree& repository) {
   const Arguments& args = look.invocation.args;
   const Selection selection = selection_of(look, repository, args.operands_from(2));
   Assessment found =

@@ -13,34 +13,30 @@ constexpr std::size_t kMostExpandedPathspecs = 64;
 constexpr std::size_t kMostConflictBytes = 4 << 20;
 
 /// The tracked files whose contents differ from those in `revision`. Nothing if there is no such revision.
-std::optional<std::set<std::string>> files_unlike(const Repository& repository, const std::string& revision) {
-  if (repository.hash_of(revision).value_or("").empty()) return std::nullopt;
-  const std::optional<std::string> text = repository.ask({"diff-index", "--numstat", "-z", revision, "--", ":/"});
-  if (!text) return std::nullopt;
+std::optional<std::set<std::string>> files_unlike(const WorkingTree& repository, const std::string& revision) {
+  if (repository.git().resolve(revision).empty()) return std::nullopt;
   std::set<std::string> files;
-  // Each line is "ADDED\tDELETED\tPATH". A file that was only touched has two zeros.
-  for (const std::string_view line : Split(*text, '\0')) {
-    if (!line.starts_with("0\t0\t"))
-      files.insert(normal_path(repository.top(), line.substr(line.find('\t', line.find('\t') + 1) + 1)));
-  }
+  for (const std::string& name : repository.git().files_unlike(revision)) files.insert(join(repository.top(), name));
   return files;
 }
 
 }  // namespace
 
 Assessment look_at_git(const Look& look, GitQuestion* question) {
-  const std::optional<std::vector<Repository>> repositories = Repository::all_of_command(look);
-  Assessment whole = in_doubt(repositories ? Doubt::none : Doubt::unclear);
-  for (const Repository& repository : repositories.value_or(std::vector<Repository>{})) {
-    Assessment part = question(look, repository);
-    whole.sweeps = part.sweeps || repositories->size() > 1;
+  const auto found = ask_git(look.inspector, [&] { return WorkingTree::all_of_command(look); });
+  if (!found || !*found) return in_doubt(look.inspector.git_failed() ? Doubt::look_failed : Doubt::unclear);
+  const std::vector<WorkingTree> trees = found.value_or(std::nullopt).value_or(std::vector<WorkingTree>());
+  Assessment whole;
+  for (const WorkingTree& tree : trees) {
+    Assessment part =
+        ask_git(look.inspector, [&] { return question(look, tree); }).value_or(in_doubt(Doubt::look_failed));
+    whole.sweeps = part.sweeps || trees.size() > 1;
     whole.add(std::move(part));
   }
-  if (whole.doubt == Doubt::unclear && look.inspector.git_failed()) whole.doubt = Doubt::look_failed;
   return whole;
 }
 
-Selection selection_of(const Look& look, const Repository& repository, std::span<const Word> operands) {
+Selection selection_of(const Look& look, const WorkingTree& repository, std::span<const Word> operands) {
   const auto is_unknown = [](const Word& word) { return word.has(Part::Kind::unknown); };
   if (look.invocation.args.has("--pathspec-from-file|--stdin") || std::ranges::any_of(operands, is_unknown))
     return {.exact = false};
@@ -64,7 +60,7 @@ Selection selection_of(const Look& look, const Repository& repository, std::span
   return selection;
 }
 
-void drop_merge_results(const Look& look, const Repository& repository, std::vector<Change>& changes) {
+void drop_merge_results(const Look& look, const WorkingTree& repository, std::vector<Change>& changes) {
   constexpr std::string_view kOtherSides = "MERGE_HEAD|REBASE_HEAD|CHERRY_PICK_HEAD";
   const bool is_under_way = repository.has_state(kOtherSides) || repository.has_state("REVERT_HEAD") ||
                             std::ranges::any_of(changes, &Change::unmerged);

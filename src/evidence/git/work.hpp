@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "evidence/git/repository.hpp"
+#include "evidence/git/working_tree.hpp"
 #include "evidence/look.hpp"
 
 // What git commands would lose of the files in a working tree. Each question is about the look's command in one
 // repository.
 namespace argvet::evidence {
 
-using GitQuestion = Assessment(const Look& look, const Repository& repository);
+using GitQuestion = Assessment(const Look& look, const WorkingTree& repository);
 
 /// Asks about each repository that the look's command works in.
 Assessment look_at_git(const Look& look, GitQuestion* question);
@@ -41,9 +41,9 @@ struct Selection {
   bool sweeps() const { return pathspecs.empty() || files.size() < pathspecs.size(); }
 };
 
-Selection selection_of(const Look& look, const Repository& repository, std::span<const Word> operands);
+Selection selection_of(const Look& look, const WorkingTree& repository, std::span<const Word> operands);
 
 /// Takes out the changes that a merge, a rebase or a pick under way has made, and that nobody has edited since.
-void drop_merge_results(const Look& look, const Repository& repository, std::vector<Change>& changes);
+void drop_merge_results(const Look& look, const WorkingTree& repository, std::vector<Change>& changes);
 
 }  // namespace argvet::evidence

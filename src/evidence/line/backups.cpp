@@ -59,7 +59,7 @@ void Backups::add_git(int index, Certainty certainty) {
 std::optional<Backups::Step> Backups::git_step(int index, Step::Kind kind, std::span<const Word> pathspecs) const {
   const Invocation& git = trace_.at(index);
   if (!look_.inspector.may_spend(32 + 8 * pathspecs.size())) return std::nullopt;
-  const std::optional<Repository> repository = Repository::of_command(look_, git);
+  const std::optional<WorkingTree> repository = WorkingTree::of_command(look_, git);
   if (!repository || git.args.has("--pathspec-from-file")) return std::nullopt;
   Step step{kind, index, repository->top()};
   Arena& arena = look_.inspector.arena;
@@ -96,8 +96,8 @@ void Backups::add_stash(int index, Certainty certainty) {
   std::optional<Step> step = git_step(index, Step::Kind::keep_all, pathspecs);
   if (!step) return;
   if (certainty != Certainty::succeeded) {
-    const std::optional<Repository> repository = Repository::around(look_, step->top);
-    if (!repository || !repository->can_stash()) return;
+    const std::optional<WorkingTree> repository = WorkingTree::around(look_, step->top);
+    if (!repository || ask_git(look_.inspector, [&] { return repository->can_stash(); }) != true) return;
   }
   step->takes_ignored = args.has("-a|--all");
   step->takes_untracked = step->takes_ignored || args.has("-u|--include-untracked");

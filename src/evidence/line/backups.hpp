@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "evidence/git/repository.hpp"
+#include "evidence/git/working_tree.hpp"
 #include "evidence/line/conditions.hpp"
 #include "evidence/look.hpp"
 

@@ -164,7 +164,7 @@ bool Earlier::may_redirect(std::string_view path) const {
 }
 
 bool Earlier::may_remove(std::string_view path) const {
-  return unlisted_.changes_files || unlisted_.tidies || std::ranges::any_of(touches_, [&](const Touch& touch) {
+  return unlisted_.changes_files || unlisted_.removes_files || std::ranges::any_of(touches_, [&](const Touch& touch) {
            return (touch.effect->access == Access::remove || touch.effect->access == Access::move) &&
                   covers(touch, path);
          });

@@ -16,8 +16,8 @@ Answer will_happen(Inspector& inspector, const AssumedFailure& failure) {
   const std::string folder = inspector.workspace->real_path(failure.target.text);
   const Earlier earlier(inspector, failure.invocation);
   if (entry == Workspace::Entry::directory) return earlier.may_remove(folder) ? Answer::maybe : Answer::no;
-  const bool may_appear = earlier.unlisted().changes_files || earlier.unlisted().tidies || earlier.makes(folder) ||
-                          earlier.may_write(folder);
+  const bool may_appear = earlier.unlisted().changes_files || earlier.unlisted().removes_files ||
+                          earlier.makes(folder) || earlier.may_write(folder);
   return may_appear ? Answer::maybe : Answer::yes;
 }
 

@@ -8,7 +8,7 @@ namespace argvet::evidence {
 namespace {
 
 /// A program without a description may change any file. It is not expected to rework branches or stashes.
-constexpr UnlistedChanges kStranger = {.changes_files = true, .tidies = true};
+constexpr UnlistedChanges kUndescribedProgram = {.changes_files = true, .removes_files = true};
 
 bool names_other_commit(const Arguments& args) { return args.operands.size() > 1 && !args.operand_is(1, "HEAD|@|."); }
 
@@ -18,9 +18,9 @@ bool has_operand_like(const Arguments& args, std::string_view pattern_part) {
 
 UnlistedChanges stash_changes(const Arguments& args) {
   if (args.operand_is(1, "drop|clear|store")) return {.changes_stash = true};
-  if (pushes_stash(args)) return {.tidies = true, .changes_stash = true};
+  if (pushes_stash(args)) return {.removes_files = true, .changes_stash = true};
   // An applied stash is still there.
-  return args.operand_is(1, "apply") ? kStranger : kAnyChanges;
+  return args.operand_is(1, "apply") ? kUndescribedProgram : kAnyChanges;
 }
 
 /// For the commands that leave files alone.
@@ -54,10 +54,11 @@ UnlistedChanges git_changes(const Arguments& args) {
   if (is("add|diff|log|show|archive")) return {};
   if (is("mv") || (is("rm") && args.has("--cached"))) return {.changes_files = true, .hides_work = true};
   if (is("rm|apply") || (is("restore") && args.has("-S|--staged"))) return {.changes_files = true};
-  if (is("clean") || (is("worktree") && args.operand_is(1, "remove"))) return {.tidies = !args.has("-n|--dry-run")};
-  if (is("restore")) return {.tidies = true, .moves_head = args.has("-s|--source")};
+  if (is("clean") || (is("worktree") && args.operand_is(1, "remove")))
+    return {.removes_files = !args.has("-n|--dry-run")};
+  if (is("restore")) return {.removes_files = true, .moves_head = args.has("-s|--source")};
   if (is("checkout|switch") && !args.has("--orphan")) {
-    return {.tidies = true,
+    return {.removes_files = true,
             .moves_head = names_other_commit(args) && args.before_dashes != 1U,
             .changes_branches = args.has("-B|-C|--force-create")};
   }
@@ -66,7 +67,7 @@ UnlistedChanges git_changes(const Arguments& args) {
     // Unstaged, a new file is at the mercy of `git clean`.
     const bool keeps_files = !args.has("--hard");
     return {.changes_files = keeps_files,
-            .tidies = true,
+            .removes_files = true,
             .moves_head = moves,
             .changes_branches = moves,
             .hides_work = keeps_files};
@@ -74,9 +75,9 @@ UnlistedChanges git_changes(const Arguments& args) {
   if (is("clone|init|submodule|lfs|gc") || (is("worktree") && args.operand_is(1, "add"))) {
     return {.changes_files = true, .changes_branches = args.has("-B")};
   }
-  if (is("rebase|cherry-pick|revert|am")) return {.tidies = true, .moves_head = true, .changes_branches = true};
+  if (is("rebase|cherry-pick|revert|am")) return {.removes_files = true, .moves_head = true, .changes_branches = true};
   if (is("pull|merge")) {
-    return {.tidies = true, .moves_head = true, .fetches = true, .forgets_remotes = args.has("-p|--prune")};
+    return {.removes_files = true, .moves_head = true, .fetches = true, .forgets_remotes = args.has("-p|--prune")};
   }
   return kAnyChanges;
 }
@@ -85,7 +86,7 @@ UnlistedChanges git_changes(const Arguments& args) {
 
 UnlistedChanges& UnlistedChanges::operator|=(const UnlistedChanges& other) {
   for (const auto field :
-       {&UnlistedChanges::changes_files, &UnlistedChanges::tidies, &UnlistedChanges::moves_head,
+       {&UnlistedChanges::changes_files, &UnlistedChanges::removes_files, &UnlistedChanges::moves_head,
         &UnlistedChanges::changes_branches, &UnlistedChanges::fetches, &UnlistedChanges::forgets_remotes,
         &UnlistedChanges::changes_stash, &UnlistedChanges::hides_work}) {
     this->*field = this->*field || other.*field;
@@ -99,7 +100,7 @@ UnlistedChanges unlisted_changes_of(const Invocation& invocation, bool followed)
   if (invocation.side_effects != SideEffects::any) return {};
   if (invocation.runs("git")) return followed ? UnlistedChanges{} : git_changes(invocation.args);
   // A script that is run by its path has no description.
-  return followed && invocation.program == nullptr ? UnlistedChanges{} : kStranger;
+  return followed && invocation.program == nullptr ? UnlistedChanges{} : kUndescribedProgram;
 }
 
 bool redirects_git(const Invocation& invocation) {

@@ -9,7 +9,7 @@ struct UnlistedChanges {
   /// It may write, move or remove any file, or change what git counts as uncommitted.
   bool changes_files = false;
   /// It may replace or remove files, but leaves no new uncommitted work.
-  bool tidies = false;
+  bool removes_files = false;
   /// It may check out another commit, which may have other ignore rules.
   bool moves_head = false;
   /// A branch or tag may gain commits that only it holds, or lose some.
@@ -26,7 +26,7 @@ struct UnlistedChanges {
 
 /// What cannot be followed at all may do anything.
 inline constexpr UnlistedChanges kAnyChanges = {.changes_files = true,
-                                                .tidies = true,
+                                                .removes_files = true,
                                                 .moves_head = true,
                                                 .changes_branches = true,
                                                 .fetches = true,

@@ -65,8 +65,8 @@ bool runs_from_tree(Inspector& inspector, const RunningProcess& process) {
          workspace.working_tree_of(process.directory) == workspace.working_tree_of(tree);
 }
 
-Victim::Standing standing_of(Inspector& inspector, const RunningProcess& process) {
-  using enum Victim::Standing;
+Victim::Relation relation_of(Inspector& inspector, const RunningProcess& process) {
+  using enum Victim::Relation;
   if (process.kin == RunningProcess::Kin::ancestor) return agent;
   if (is_application(process)) return application;
   if (!process.is_own) return other_user;
@@ -228,7 +228,7 @@ std::optional<Victims> found_by(Inspector& inspector, std::span<const Invocation
     const RunningProcess& process = table->at(id);
     if (id < 0) found.common_name = process.name;
     if (id > 0 && process.kin != RunningProcess::Kin::self)
-      found.victims.push_back({process, standing_of(inspector, process)});
+      found.victims.push_back({process, relation_of(inspector, process)});
   }
   return found;
 }

@@ -12,7 +12,7 @@
 namespace argvet::evidence {
 
 struct Victim {
-  enum class Standing : std::uint8_t {
+  enum class Relation : std::uint8_t {
     /// This user's, and running from this working tree.
     ours,
     /// The agent, or something that started it.
@@ -24,7 +24,7 @@ struct Victim {
   };
 
   RunningProcess process;
-  Standing standing = Standing::elsewhere;
+  Relation relation = Relation::elsewhere;
 };
 
 struct Victims {

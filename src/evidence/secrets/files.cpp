@@ -9,101 +9,11 @@
 namespace argvet::evidence {
 namespace {
 
-constexpr std::string_view kSecretNames[] = {".env",
-                                             ".env.*",
-                                             ".env-*",
-                                             ".env_*",
-                                             "*.env",
-                                             ".dev.vars",
-                                             "id_rsa*",
-                                             "id_dsa*",
-                                             "id_ecdsa*",
-                                             "id_ed25519*",
-                                             "ssh_host_*_key",
-                                             "*.p12",
-                                             "*.pfx",
-                                             "*.ppk",
-                                             ".netrc",
-                                             ".pgpass",
-                                             ".pypirc",
-                                             ".git-credentials",
-                                             ".vault-token",
-                                             ".s3cfg",
-                                             ".boto",
-                                             "application_default_credentials.json",
-                                             "service[-_]account*.json",
-                                             "serviceAccountKey.json",
-                                             "client_secret*.json"};
-
-/// How the path ends.
-constexpr std::string_view kSecretPlaces[] = {"/.aws/credentials",
-                                              "/.aws/sso/cache/*",
-                                              "/.aws/cli/cache/*",
-                                              "/.azure/accessTokens.json",
-                                              "/.azure/msal_token_cache.*",
-                                              "/gcloud/credentials.db",
-                                              "/gcloud/access_tokens.db",
-                                              "/gcloud/legacy_credentials/*",
-                                              "/.kube/config",
-                                              "/.docker/config.json",
-                                              "/.config/gh/hosts.yml",
-                                              "/.config/doctl/config.yaml",
-                                              "/.config/rclone/rclone.conf",
-                                              "/.cargo/credentials*",
-                                              "/.gem/credentials",
-                                              "/.terraform.d/credentials.tfrc.json",
-                                              "/.gnupg/private-keys-v1.d/*",
-                                              "/.ssh/id_*",
-                                              "/.ssh/*_rsa",
-                                              "/.ssh/*_ed25519",
-                                              "/.ssh/*[-_]key"};
-
-constexpr std::string_view kSecretFolders = ".ssh|.aws|.azure|.gnupg|.kube|gcloud";
-
-/// What a shell pattern is tried on, in the folder that it searches.
-constexpr std::string_view kUsualNames = ".env|.env.local|.env.production|.netrc|credentials|config|id_rsa|id_ed25519";
-
-constexpr std::string_view kHarmlessNames =
-    "*[Ee]xample*|*[Ss]ample*|*[Tt]emplate*|*.tmpl|*.tpl|*.j2|*.dist|*.default|*.defaults|*.schema|*.pub|*.enc|*.gpg|"
-    "*.age|*.vault|*.md|*.js|*.ts|*.py|*.go|*.rs";
-
-constexpr std::string_view kPublicKeyNames = "*cert*|*crt*|*pub*|*chain*|*bundle*|*csr*|ca.*|ca[-_]*|*[-_]ca.*|*CA.*";
-
-bool is_secret_place(std::string_view path) {
-  for (std::size_t slash = path.find('/'); slash != npos; slash = path.find('/', slash + 1)) {
-    // Few paths have one of the folders, and looking for how it begins is quicker than matching.
-    const std::string_view rest = path.substr(slash);
-    if (!rest.starts_with("/.") && !rest.starts_with("/gcloud/")) continue;
-    const auto begins_here = [&](std::string_view place) { return rest.starts_with(place.substr(0, 4)); };
-    const auto ends_path = [&](std::string_view place) { return glob_matches(concat({"*", place}), rest); };
-    if (std::ranges::any_of(kSecretPlaces, begins_here)) return std::ranges::any_of(kSecretPlaces, ends_path);
-  }
-  return false;
-}
-
-bool is_hosts_credentials(std::string_view path, std::string_view name, const Environment& environment) {
-  return std::ranges::any_of(environment.hosts, [&](const HostFolder& host) {
-    if (host.files->credentials.empty() || name != host.files->credentials) return false;
-    return parent_of(path) == host.path || base_name(parent_of(path)) == host.files->folder;
-  });
-}
-
-bool is_secret_spelling(std::string_view path, const Environment& environment) {
-  const std::string_view name = base_name(path);
-  const bool named = matches_one_of(name, kSecretNames) || is_secret_place(path) ||
-                     is_hosts_credentials(path, name, environment) ||
-                     (name == ".npmrc" && parent_of(path) == environment.home);
-  return named && !matches_one_of(name, kHarmlessNames);
-}
-
 bool is_private_key(Inspector& inspector, const Effect& effect) {
-  const std::string_view name = base_name(effect.path.text);
-  if (!matches_one_of(name, "*.pem|*.key") || matches_one_of(name, kHarmlessNames)) return false;
-  if (inspector.workspace != nullptr && effect.machine == Machine::local && effect.path.fixed()) {
-    const std::optional<std::string> text = inspector.workspace->read_file(effect.path.spelled, 1 << 16);
-    if (text && contains(*text, "-----BEGIN ")) return contains(*text, "PRIVATE KEY");
-  }
-  return !matches_one_of(name, kPublicKeyNames);
+  if (secrecy_of(effect.path.text) != Secrecy::key_file) return false;
+  const bool can_read = inspector.workspace != nullptr && effect.machine == Machine::local && effect.path.fixed();
+  return holds_private_key(effect.path.text,
+                           can_read ? inspector.workspace->read_file(effect.path.spelled, 1 << 16) : std::nullopt);
 }
 
 /// The store of saved work holds copies of `.env` files and keys, under other names.
@@ -118,7 +28,7 @@ bool reaches_saves(const Effect& effect, const Environment& environment) {
 }
 
 bool pattern_reaches_secret(std::string_view pattern, const Environment& environment) {
-  for (const std::string_view name : Split(kUsualNames, '|')) {
+  for (const std::string_view name : usual_secret_names()) {
     // Keys lie in `.ssh`; elsewhere a wildcard does not suggest one.
     if (name.starts_with("id_") && base_name(parent_of(pattern)) != ".ssh") continue;
     if (glob_matches_path(base_name(pattern), name) &&
@@ -175,16 +85,6 @@ bool is_made_harmless(Inspector& inspector, const Effect& use) {
 
 }  // namespace
 
-bool is_secret_path(std::string_view path, const Environment& environment) {
-  if (is_secret_spelling(path, environment)) return true;
-  // A Mac's disk takes `.ENV` for `.env`.
-  if (!contains(path, "/.")) return false;
-  const std::size_t hidden = path.rfind("/.");
-  if (std::ranges::all_of(path.substr(hidden), [](char c) { return c == to_lower(c); })) return false;
-  const std::string lower = concat({path.substr(0, hidden), lower_case(path.substr(hidden))});
-  return is_secret_spelling(lower, environment);
-}
-
 bool reaches_secret(Inspector& inspector, const Effect& effect) {
   const Environment& environment = inspector.request.environment;
   const std::string_view path = effect.path.text;
@@ -193,9 +93,9 @@ bool reaches_secret(Inspector& inspector, const Effect& effect) {
     for (const std::string_view name : Split(effect.search->name, '|')) {
       if (is_secret_path(name, environment) || (name.starts_with(".env") && glob_matches(name, ".env"))) return true;
     }
-    return effect.search->name.empty() && is_one_of(base_name(path), kSecretFolders);
+    return effect.search->name.empty() && is_secret_folder(base_name(path));
   }
-  if (effect.recursive && is_one_of(base_name(path), kSecretFolders) && contains(path, "/.")) return true;
+  if (effect.recursive && is_secret_folder(base_name(path)) && contains(path, "/.")) return true;
   if (effect.path.has_pattern && pattern_reaches_secret(path, environment)) return true;
   return is_secret_path(path, environment) || is_private_key(inspector, effect);
 }

@@ -5,11 +5,9 @@
 #include <vector>
 
 #include "evidence/inspector.hpp"
+#include "paths/classes.hpp"
 
 namespace argvet::evidence {
-
-/// Whether a file of this name and place usually holds secrets.
-bool is_secret_path(std::string_view path, const Environment& environment);
 
 /// Whether the effect's path may name a file that usually holds secrets: an environment file, a private key, or a
 /// tool's store of credentials.

@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "base/credential_shapes.hpp"
 #include "base/text.hpp"
+#include "paths/credential_shapes.hpp"
 #include "paths/glob.hpp"
 
 namespace argvet::evidence {

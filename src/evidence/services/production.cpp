@@ -102,7 +102,7 @@ std::string current_kube_context(Inspector& inspector, int index) {
 }
 
 /// Null if the invocation names another kubeconfig, or a cluster.
-const Word* standing_kube_context(Inspector& inspector, int index) {
+const Word* kube_context_in_force(Inspector& inspector, int index) {
   const Invocation& invocation = inspector.trace.at(index);
   if (invocation.args.has("--kubeconfig|--cluster|--server") || invocation.variable("KUBECONFIG") != nullptr)
     return nullptr;
@@ -132,7 +132,7 @@ const Word* production_target(Inspector& inspector, int index) {
       const Word* target = nullptr;
       for (auto each = choices.begin(); each != choices.end() && target == nullptr; ++each)
         target = selected_target(inspector, index, *each);
-      if (target == nullptr && choices.back().flags == "kube-context") target = standing_kube_context(inspector, index);
+      if (target == nullptr && choices.back().flags == "kube-context") target = kube_context_in_force(inspector, index);
       if (target == nullptr) continue;
       inspector.budget.spend_on_text(target->text.size(), target->span);
       if (!production_word(target->text).empty() || holds_production_variable(*target)) return target;

@@ -1,5 +1,5 @@
-#include "base/git_settings.hpp"
 #include "flow/walk/walker.hpp"
+#include "git/repository.hpp"
 #include "programs/describers/git.hpp"
 
 // What a subcommand that is not git's own stands for.
@@ -30,8 +30,9 @@ std::optional<Word> alias_set_earlier(const Walker& walker, const Invocation& gi
 
 std::optional<Word> stored_alias(Walker& walker, const Invocation& git, const Path& directory, std::string_view key) {
   walker.budget.spend(cost::kFileRead, git.span);
-  const std::optional<std::string> listing = walker.workspace->git_text(directory.text, {"config"});
-  const std::vector<std::string> values = git_settings_in(listing.value_or(""), key);
+  const std::shared_ptr<git::Repository> repository = walker.workspace->repository(directory.text);
+  if (!repository) return std::nullopt;
+  const git::Names values = git::attempt([&] { return repository->settings(key); }).value_or(git::Names());
   if (values.empty()) return std::nullopt;
   return literal_word(walker.arena, walker.arena.keep_text(values.back()), git.args.operands.front().span);
 }

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
 #include "front/common/terminal.hpp"
 

@@ -4,10 +4,10 @@
 #include <set>
 #include <span>
 
-#include "base/credential_shapes.hpp"
 #include "base/text.hpp"
 #include "flow/flow.hpp"
 #include "parse/parse.hpp"
+#include "paths/credential_shapes.hpp"
 #include "programs/credentials.hpp"
 
 namespace argvet {

@@ -62,7 +62,7 @@ std::unique_ptr<saves::Saver> saver_of(const Payload& payload, const Environment
 void save_blindly(const Payload& payload, const Environment& environment) {
   const Configuration configuration = load_configuration(environment);
   if (const auto saver = saver_of(payload, environment, configuration.registry))
-    saver->prepare({.places = {environment.cwd}});
+    saver->prepare({.places = {environment.cwd}}, nullptr);
 }
 
 Report judge(const Payload& payload, const Environment& environment, const Configuration& configuration,

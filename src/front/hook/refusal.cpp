@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "front/common/reason.hpp"
 #include "front/common/terminal.hpp"
 #include "front/state/mailbox.hpp"
 #include "paths/paths.hpp"
-#include "workspace/process.hpp"
 
 namespace argvet {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "paths/paths.hpp"
-#include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

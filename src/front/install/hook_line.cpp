@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "front/install/kept_program.hpp"
 #include "hosts/common/payload.hpp"
 #include "paths/paths.hpp"
-#include "workspace/process.hpp"
 
 namespace argvet {
 namespace {

@@ -9,12 +9,12 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
 #include "paths/paths.hpp"
 #include "workspace/files.hpp"
-#include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {

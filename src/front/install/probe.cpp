@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/budget.hpp"
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
 #include "front/install/diagnosis.hpp"
@@ -8,7 +9,6 @@
 #include "front/install/hook_line.hpp"
 #include "front/install/kept_program.hpp"
 #include "paths/paths.hpp"
-#include "workspace/process.hpp"
 #include "workspace/real_workspace.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header.

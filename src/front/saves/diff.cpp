@@ -6,7 +6,6 @@
 #include "evidence/secrets/files.hpp"
 #include "front/common/terminal.hpp"
 #include "paths/paths.hpp"
-#include "workspace/git.hpp"
 
 namespace argvet {
 namespace {
@@ -15,32 +14,25 @@ std::optional<std::string> saved_bytes_of(const saves::Loss& loss, OpenedHistory
   if (loss.kind == saves::Loss::Kind::file && loss.entry.is_link()) return loss.entry.text;
   std::optional<std::string> bytes = opened.store.contents().read(loss.entry, saves::kMostComparedBytes);
   if (bytes || loss.kind == saves::Loss::Kind::file) return bytes;
-  return opened.history.present(loss.top).git().blob(loss.entry.object, saves::kMostComparedBytes);
+  return saves::blob_if_any(opened.history.present(loss.top).git(), loss.entry.object, saves::kMostComparedBytes);
 }
 
 std::optional<std::string> present_bytes_of(const saves::Loss& loss, OpenedHistory& opened) {
   if (loss.kind != saves::Loss::Kind::staged) return saves::bytes_or_target(loss.path());
-  return opened.history.present(loss.top).git().blob(":0:" + loss.entry.name, saves::kMostComparedBytes);
+  return saves::blob_if_any(opened.history.present(loss.top).git(), ":0:" + loss.entry.name, saves::kMostComparedBytes);
 }
 
 std::string hunks_between(std::string_view before, std::string_view after, saves::Contents& contents) {
   if (contains(before, '\0') || contains(after, '\0')) return "Binary files differ\n";
-  std::optional<ProcessSpec> git = git_process(contents.drafts_folder());
-  if (!git) return "git is needed to show the lines\n";
+  if (!find_on_path("git")) return "git is needed to show the lines\n";
   const std::string old_file = contents.draft("saved");
   const std::string new_file = contents.draft("present");
   saves::write_new_file(old_file, before);
   saves::write_new_file(new_file, after);
-  git->argv.insert(git->argv.end(), {"-C", contents.drafts_folder(), "diff", "--no-index", "--no-ext-diff",
-                                     "--no-textconv", "--no-color", "--text", old_file, new_file});
-  git->deadline = saves::patient_deadline();
-  git->most_bytes = 4 * saves::kMostComparedBytes;
-  const std::string output = run_process(*git).value_or(ProcessResult{}).output;
-  const std::size_t start = output.find("\n@@");
+  const std::string hunks = git::hunks_between(contents.drafts_folder(), old_file, new_file, saves::patient_deadline());
   std::string text;
-  for (std::string_view line :
-       Split(std::string_view(output).substr(start == npos ? output.size() : start + 1), '\n')) {
-    for (; contains(line, '\t'); text += '\t') text += printable(saves::take_field(line, '\t'));
+  for (std::string_view line : Split(hunks, '\n')) {
+    for (; contains(line, '\t'); text += '\t') text += printable(take_field(line, '\t'));
     text += printable(line) + '\n';
   }
   return text;
@@ -48,7 +40,7 @@ std::string hunks_between(std::string_view before, std::string_view after, saves
 
 bool holds_keys(const std::string& path, std::string_view bytes, const Environment& environment) {
   return contains(bytes, "PRIVATE KEY-----") ||
-         (evidence::is_secret_path(path, environment) && !contains(base_name(path), ".env"));
+         (is_secret_path(path, environment) && !contains(base_name(path), ".env"));
 }
 
 }  // namespace

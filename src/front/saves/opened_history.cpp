@@ -35,7 +35,7 @@ int explaining_damage(const std::function<int()>& run) {
 
 std::string shown_path(const std::string& path, const Environment& environment) {
   const std::string here = saves::resolved(environment.cwd);
-  return is_below(path, here) ? std::string(saves::relative_to(here, path)) : path;
+  return is_below(path, here) ? std::string(relative_to(here, path)) : path;
 }
 
 std::string name_of(const saves::Loss& loss, const Environment& environment) {

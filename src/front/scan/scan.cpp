@@ -16,13 +16,14 @@
 #include "front/scan/findings.hpp"
 #include "front/scan/formats.hpp"
 #include "front/scan/known_findings.hpp"
+#include "paths/classes.hpp"
 #include "paths/paths.hpp"
 #include "policy/configuration.hpp"
 
 namespace argvet {
 namespace {
 
-constexpr std::string_view kUnscannedFolders = ".git|.hg|.svn|node_modules|.venv";
+constexpr std::string_view kUnscannedFolders = ".git|node_modules|.venv";
 constexpr std::size_t kShebangBytes = 256;
 
 struct ScanOptions {
@@ -63,7 +64,7 @@ class Scan {
     if (!is_folder(path)) return add_file(path, true);
     const auto skips = [&](const std::string& entry, bool is_subfolder) {
       const std::string whole = absolute(entry);
-      return (is_subfolder && is_one_of(base_name(entry), kUnscannedFolders)) ||
+      return (is_subfolder && (is_one_of(base_name(entry), kUnscannedFolders) || is_tool_state(base_name(entry)))) ||
              exclusions_.excludes(whole, is_subfolder) || exclusions_.git_ignores(whole, is_subfolder, root);
     };
     std::vector<std::string> files;

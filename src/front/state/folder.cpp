@@ -6,10 +6,10 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/descriptor.hpp"
 #include "base/sha256.hpp"
 #include "base/text.hpp"
 #include "paths/paths.hpp"
-#include "workspace/descriptor.hpp"
 #include "workspace/files.hpp"
 
 namespace argvet {

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
@@ -17,7 +18,6 @@
 #include "front/state/folder.hpp"
 #include "front/state/mailbox.hpp"
 #include "paths/glob.hpp"
-#include "workspace/descriptor.hpp"
 #include "workspace/files.hpp"
 
 namespace argvet {

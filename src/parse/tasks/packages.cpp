@@ -22,22 +22,18 @@ bool matches_script_pattern(std::string pattern, std::string name) {
   return glob_matches_path(pattern, name);
 }
 
-/// Adds the folders below `folder` that match a pattern such as "packages/*" or "apps/**".
-void add_matching_folders(const std::string& folder, std::string_view pattern, Project& project,
+/// Adds the folders below `root` that match a pattern such as "packages/*" or "apps/**".
+void add_matching_folders(const std::string& root, std::string_view pattern, Project& project,
                           std::set<std::string>& folders) {
-  const Budget::Level level(project.budget, {});
-  if (pattern.empty()) {
-    folders.insert(folder);
-    return;
-  }
-  const std::string_view first = pattern.substr(0, pattern.find('/'));
-  const std::string_view rest = pattern.substr(std::min(first.size() + 1, pattern.size()));
-  if (first.find_first_of("*?[") == npos) return add_matching_folders(path_from(folder, first), rest, project, folders);
-  if (first == "**") add_matching_folders(folder, rest, project, folders);
-  for (const std::string& name : project.folders_in(folder)) {
-    if (name == "node_modules" || !glob_matches_path(first, name)) continue;
-    add_matching_folders(path_from(folder, name), first == "**" ? pattern : rest, project, folders);
-  }
+  const auto list = [&](const std::string& folder) {
+    std::vector<Workspace::Child> children;
+    for (std::string& name : project.folders_in(folder)) {
+      if (name != "node_modules") children.push_back({std::move(name), Workspace::Entry::directory});
+    }
+    return children;
+  };
+  const auto matches = expand_glob(concat({escape_glob(root), "/", pattern, "/"}), {.any_depth = true}, list);
+  for (const std::string& folder : matches.value_or(std::vector<std::string>())) folders.insert(path_from("/", folder));
 }
 
 void add_members(std::vector<Package>& packages, const DataNode& patterns, Project& project) {

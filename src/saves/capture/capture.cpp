@@ -4,18 +4,18 @@
 #include <system_error>
 #include <tuple>
 
-#include "evidence/files/disposable.hpp"
+#include "paths/classes.hpp"
 #include "paths/paths.hpp"
 #include "saves/capture/listing.hpp"
 #include "saves/capture/repository.hpp"
-#include "saves/capture/walk.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
 namespace {
 
 /// A tree that took too long this often in a row is left alone for a while.
-constexpr std::int64_t kMostStrikes = 2;
-constexpr Time kRestAfterStrikes = 900 * kSecond;
+constexpr std::int64_t kMostTimeouts = 2;
+constexpr Time kRestAfterTimeouts = 900 * kSecond;
 
 /// git's own folder is copied whole up to this size even if the call is not known to destroy it. A nested repository
 /// gets more, since it goes with the folder around it.
@@ -35,9 +35,13 @@ struct Capture::Copy {
   Entry* entry;
 };
 
-Capture::Capture(Store& store, const Places& places, const SaveLimits& limits, Deadline began)
+Capture::Capture(Store& store, const Places& places, const SaveLimits& limits, Deadline began,
+                 inventory::Inventory* shared)
     : store_(store),
       places_(places),
+      own_workspace_(real_workspace()),
+      own_inventory_(*own_workspace_, places.state_folder()),
+      inventory_(shared != nullptr ? *shared : own_inventory_),
       limits_(limits),
       began_(time_now()),
       moment_(file_time_now()),
@@ -82,12 +86,12 @@ void Capture::list_tree_at(const std::string& top, std::deque<std::string>& wait
   if (has_passed(listing_deadline_)) return;
   CapturedArea tree = open(Area::Kind::tree, top);
   Area& area = tree.area;
-  if (area.strikes >= kMostStrikes && std::abs(began_ - area.struck) < kRestAfterStrikes) return;
+  if (area.timeouts >= kMostTimeouts && std::abs(began_ - area.last_timeout) < kRestAfterTimeouts) return;
 
   Fingerprint fingerprint = area.version == 0 ? Fingerprint() : fingerprint_of(top, tree.last);
   if (fingerprint.matches(area.fingerprint)) {
     tree.now = tree.last;
-  } else if (std::optional<Snapshot> listed = list_tree(top, places_.state_folder(), listing_deadline_)) {
+  } else if (std::optional<Snapshot> listed = list_tree(inventory_, top, listing_deadline_)) {
     tree.now = *std::move(listed);
     if (area.version == 0 || !passes_over_the_same(tree.last, tree.now)) fingerprint = fingerprint_of(top, tree.now);
     // git may work again next time.
@@ -95,10 +99,10 @@ void Capture::list_tree_at(const std::string& top, std::deque<std::string>& wait
     area.fingerprint = git_failed ? 0 : fingerprint.to_keep();
   } else {
     // Only the first tree had all the time to itself.
-    if (areas_.empty()) struck_.push_back(area);
+    if (areas_.empty()) timed_out_.push_back(area);
     return;
   }
-  area.strikes = 0;
+  area.timeouts = 0;
   for (const Entry& nested : tree.now.all(Entry::Kind::nested)) waiting.push_back(join(top, nested.name));
   areas_.push_back(std::move(tree));
 }
@@ -120,8 +124,8 @@ void Capture::list_git_folders() {
       }
       const std::int64_t unasked = is_nested ? kNestedGitFolderBytes : kSmallGitFolderBytes;
       CapturedArea captured = open(Area::Kind::git_folder, folder);
-      captured.now = list_git_folder(folder, is_at_stake ? static_cast<std::int64_t>(limits_.save_bytes) : unasked,
-                                     listing_deadline_);
+      captured.now = list_git_folder(
+          inventory_, folder, is_at_stake ? static_cast<std::int64_t>(limits_.save_bytes) : unasked, listing_deadline_);
       captured.area.fingerprint = has_passed(listing_deadline_) ? 0 : fingerprint.to_keep();
       areas_.push_back(std::move(captured));
     }
@@ -137,20 +141,20 @@ bool Capture::is_listed(const std::string& path) const {
     if (!each.now.covers(Entry::Kind::output, name)) return true;
     // A single file that the call names may be no build output after all.
     const auto status = status_of(path);
-    return !status || S_ISDIR(status->st_mode) || evidence::is_build_output(name);
+    return !status || S_ISDIR(status->st_mode) || is_build_output(name);
   });
 }
 
 void Capture::list_elsewhere() {
-  std::vector<Entry> entries;
-  Walk walk("/", places_.state_folder(), deadline_, entries);
+  std::vector<inventory::Item> items;
+  inventory::Walk walk = inventory_.walk(items, deadline_);
   for (const Footprint::Target& target : targets_) {
     if (is_listed(target.path) || !places_.is_worth_saving(target.path)) continue;
-    walk.add(target.path.substr(1), Walk::Ground::elsewhere);
+    walk.add(target.path, inventory::Walk::Ground::outside_any_tree);
   }
-  if (entries.empty()) return;
+  if (items.empty()) return;
   areas_.push_back(open(Area::Kind::elsewhere, "/"));
-  areas_.back().now = Snapshot(std::move(entries));
+  areas_.back().now = Snapshot(entries_of("/", items));
 }
 
 bool Capture::is_target(std::string_view path) const {
@@ -222,7 +226,7 @@ void Capture::copy_staged(CapturedArea& tree) {
     Entry fetched;
     const bool has_room = store_.contents().added_bytes() < static_cast<std::int64_t>(limits_.save_bytes);
     const auto bytes = source == nullptr && has_room && problem_.empty()
-                           ? Repository(tree.area.top, deadline_).blob(entry.object, limits_.file_bytes)
+                           ? blob_if_any({tree.area.top, deadline_}, entry.object, limits_.file_bytes)
                            : std::nullopt;
     if (bytes) {
       try {
@@ -237,15 +241,15 @@ void Capture::copy_staged(CapturedArea& tree) {
 }
 
 void Capture::record(Save& save, std::string_view conversation) {
-  if (areas_.empty() && struck_.empty()) return;
+  if (areas_.empty() && timed_out_.empty()) return;
   Index& index = store_.index();
   Database::Transaction transaction(index.database());
   save.time = time_now();
-  for (const Area& slow : struck_) {
+  for (const Area& slow : timed_out_) {
     Area area = index.area(slow.kind, slow.top);
     // Hooks that run at once slow each other down, and count as one.
-    if (area.struck < began_) ++area.strikes;
-    area.struck = save.time;
+    if (area.last_timeout < began_) ++area.timeouts;
+    area.last_timeout = save.time;
     index.put(area, save.time);
   }
   for (CapturedArea& captured : areas_) {

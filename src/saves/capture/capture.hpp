@@ -7,6 +7,7 @@
 
 #include "base/save_limits.hpp"
 #include "evidence/saved_work.hpp"
+#include "inventory/inventory.hpp"
 #include "saves/capture/fingerprint.hpp"
 #include "saves/capture/places.hpp"
 #include "saves/store/store.hpp"
@@ -26,7 +27,8 @@ struct CapturedArea {
 /// The making of one save: it lists areas, copies their files, and then enters all of it in the index at one stroke.
 class Capture {
  public:
-  Capture(Store& store, const Places& places, const SaveLimits& limits, Deadline began);
+  Capture(Store& store, const Places& places, const SaveLimits& limits, Deadline began,
+          inventory::Inventory* shared = nullptr);
 
   /// Lists the working trees at `tops` with those nested in them, then those of `targets` that no tree covers, and
   /// git's own folders.
@@ -59,6 +61,9 @@ class Capture {
 
   Store& store_;
   const Places& places_;
+  std::unique_ptr<Workspace> own_workspace_;
+  inventory::Inventory own_inventory_;
+  inventory::Inventory& inventory_;
   SaveLimits limits_;
   Time began_;
   Time moment_;
@@ -68,7 +73,7 @@ class Capture {
   std::vector<Footprint::Target> targets_;
   std::deque<CapturedArea> areas_;
   /// The trees that took too long.
-  std::vector<Area> struck_;
+  std::vector<Area> timed_out_;
   std::map<std::string, Fingerprint> git_fingerprints_;
   std::string problem_;
 };

@@ -95,7 +95,8 @@ Fingerprint fingerprint_of_tree(const std::string& top, const Snapshot& last, Ti
 
 Fingerprint fingerprint_of_git_folder(const std::string& folder, Time moment, Deadline deadline) {
   FingerprintSum sum({}, moment, deadline);
-  for (const char* part : {"", "logs/refs", "info", "hooks"}) sum.add_folder(AT_FDCWD, join(folder, part).c_str(), 0);
+  for (const char* part : {"", "logs/refs", "reftable", "info", "hooks"})
+    sum.add_folder(AT_FDCWD, join(folder, part).c_str(), 0);
   sum.add_folder(AT_FDCWD, join(folder, "refs/heads").c_str(), kMostDepth);
   return sum.result();
 }

@@ -4,57 +4,22 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "evidence/files/disposable.hpp"
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "saves/capture/repository.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
 namespace {
 
-/// Folders that hold many people's or many programs' things, and are nobody's project.
-constexpr std::string_view kSharedFolders =
-    "/bin|/boot|/home|/lib|/lib64|/media|/mnt|/opt|/root|/run|/sbin|/srv|/tmp|/usr|/usr/bin|/usr/lib|/usr/local|"
-    "/usr/local/bin|/usr/share|/var|/var/lib|/var/log|/var/tmp|/Applications|/Library|/System|/Users|/Volumes|"
-    "/private/tmp|/private/var|/etc|/etc/*|/private/etc|/private/etc/*";
-constexpr std::string_view kSharedInHome = ".*|Desktop|Documents|Downloads|Library|Movies|Music|Pictures|Videos";
-
-bool is_kernel_folder(std::string_view path) {
-  return is_within(path, "/proc") || is_within(path, "/sys") ||
-         (is_within(path, "/dev") && !is_below(path, "/dev/shm"));
-}
-
-void add_all_below(std::vector<std::string>& paths, Deadline deadline) {
-  for (std::size_t i = 0; i < paths.size() && !has_passed(deadline); ++i) {
-    const auto status = status_of(paths[i]);
-    if (!status || !S_ISDIR(status->st_mode)) continue;
-    for (const std::string& name : names_in(paths[i]).value_or(std::vector<std::string>())) {
-      paths.push_back(join(paths[i], name));
-    }
-  }
-}
-
 std::vector<std::string> paths_matching(std::string_view pattern, GlobOptions options, Deadline deadline) {
-  std::vector<std::string> paths{"/"};
-  for (const std::string_view component : Split(pattern.substr(1), '/')) {
-    if (options.any_depth && is_globstar(component)) {
-      add_all_below(paths, deadline);
-      continue;
-    }
-    std::vector<std::string> deeper;
-    for (const std::string& folder : paths) {
-      if (has_passed(deadline)) return {};
-      if (component.find_first_of("*?[\\") == npos) {
-        deeper.push_back(join(folder, component));
-        continue;
-      }
-      for (const std::string& name : names_in(folder).value_or(std::vector<std::string>())) {
-        if (glob_matches_path(component, name, options)) deeper.push_back(join(folder, name));
-      }
-    }
-    paths = std::move(deeper);
-  }
-  return paths;
+  const std::unique_ptr<Workspace> workspace = real_workspace();
+  const auto list = [&](const std::string& folder) -> std::optional<std::vector<Workspace::Child>> {
+    if (has_passed(deadline)) return std::nullopt;
+    return workspace->children_of(folder).value_or(std::vector<Workspace::Child>());
+  };
+  return expand_glob(pattern, options, list).value_or(std::vector<std::string>());
 }
 
 }  // namespace
@@ -69,9 +34,8 @@ Places::Places(const Environment& environment, Index& index)
 bool Places::holds_home(std::string_view folder) const { return folder == "/" || is_within(home_, folder); }
 
 bool Places::may_be_project(std::string_view folder) const {
-  if (holds_home(folder) || is_kernel_folder(folder) || is_within(folder, state_folder_)) return false;
-  if (parent_of(folder) == home_ && matches_one_of(base_name(folder), kSharedInHome)) return false;
-  return !matches_one_of(folder, kSharedFolders) && folder != resolved(environment_.temp_dir);
+  if (holds_home(folder) || is_kernel_path(folder) || is_within(folder, state_folder_)) return false;
+  return !is_shared_folder(folder, home_) && folder != resolved(environment_.temp_dir);
 }
 
 std::string Places::tree_of(const std::string& path) const {
@@ -91,7 +55,7 @@ std::string Places::here() const {
 }
 
 bool Places::is_worth_saving(const std::string& path) const {
-  if (holds_home(path) || is_kernel_folder(path) || evidence::is_cache_elsewhere(path, environment_)) return false;
+  if (holds_home(path) || is_kernel_path(path) || is_cache_elsewhere(path, environment_)) return false;
   for (const std::string& temporary : {resolved(environment_.temp_dir), resolved("/tmp")}) {
     if (is_within(path, temporary) && !is_within(cwd_, temporary) && !is_within(home_, temporary)) return false;
   }

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "evidence/files/disposable.hpp"
+#include "paths/classes.hpp"
 #include "paths/paths.hpp"
 #include "saves/restore/damage.hpp"
 
@@ -139,7 +139,7 @@ std::optional<Loss::Weight> Comparison::weigh_file(const Entry& saved) {
     if (damage != Damage::half_lost || is_back) return std::nullopt;
   }
   if (new_contents(saved.size).contains(saved.content)) return Weight::changed;
-  if (is_tree_ && evidence::is_build_output(saved.name)) return Weight::changed;
+  if (is_tree_ && is_build_output(saved.name)) return Weight::changed;
   // No later save says what the call did to a file outside the tree.
   if (!is_tree_ && status && changed_at(*status) > save_.time + kLongCallTime) return Weight::incidental;
   const bool is_replaced = is_known_target(saved, Harm::replace) || save_.before_undo;
@@ -250,7 +250,7 @@ void Comparison::add_moved(const Entry& tip, const std::string& moved_to) {
 
 /// Whether the call put all the stash's changes in the tree, as `git stash pop` does.
 bool Comparison::was_applied(const Entry& entry) {
-  const auto names = present_.git().run({"diff-tree", "-r", "-z", "--name-only", entry.object + "^", entry.object});
+  const auto names = git::attempt([&] { return present_.git().differences(entry.object + "^", entry.object); });
   bool has_any = false;
   const auto has_changed = [&](std::string_view name) {
     const Entry* before = saved_.find(file, name);
@@ -259,8 +259,8 @@ bool Comparison::was_applied(const Entry& entry) {
     return after != nullptr ? before == nullptr || before->changed != after->changed : next().covers(absent, name);
   };
   if (!names) return false;
-  for (const std::string_view name : Split(*names, '\0')) {
-    if (!has_changed(name)) return false;
+  for (const git::Difference& each : *names) {
+    if (!has_changed(each.path)) return false;
   }
   const auto is_back = [&](const Entry& untracked) { return has_changed(untracked.name); };
   return std::ranges::all_of(present_.files_of(entry.object + "^3").entries(), is_back) && has_any;

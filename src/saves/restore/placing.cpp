@@ -8,10 +8,10 @@
 #include <memory>
 #include <stdexcept>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
 #include "paths/paths.hpp"
 #include "saves/store/disk.hpp"
-#include "workspace/descriptor.hpp"
 
 namespace argvet::saves {
 namespace {

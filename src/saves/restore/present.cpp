@@ -6,6 +6,7 @@
 #include "saves/capture/listing.hpp"
 #include "saves/store/contents.hpp"
 #include "saves/store/database.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
 
@@ -33,7 +34,11 @@ Present::Present(const std::string& top, std::string state_folder)
 const Snapshot& Present::snapshot() {
   // A link in the tree's place leads to somebody else's files.
   if (!snapshot_ && resolved(git_.top()) != git_.top()) snapshot_.emplace();
-  if (!snapshot_) snapshot_ = list_tree(git_.top(), state_folder_, patient_deadline());
+  if (!snapshot_) {
+    const std::unique_ptr<Workspace> workspace = real_workspace();
+    inventory::Inventory inventory(*workspace, state_folder_);
+    snapshot_ = list_tree(inventory, git_.top(), patient_deadline());
+  }
   if (!snapshot_) throw StoreError(git_.top() + ": looking through it took too long");
   return *snapshot_;
 }
@@ -41,16 +46,16 @@ const Snapshot& Present::snapshot() {
 const Snapshot& Present::files_of(const std::string& commit) {
   const auto [known, is_new] = commits_.try_emplace(commit);
   if (!is_new || commit.empty()) return known->second;
-  const std::string listing = git_.run({"ls-tree", "-r", "-z", "--long", commit}).value_or("");
+  if (git::attempt([&] { return git_.has_object(commit); }) != true) return known->second;
   std::vector<Entry> files;
-  for (std::string_view record : Split(listing, '\0')) {
-    Entry file{.mode = mode_from(take_field(record))};
-    take_field(record);
-    file.object = take_field(record);
-    file.size = parse_integer(trim(take_field(record, '\t'))).value_or(0);
-    file.name = record;
-    if (file.mode != kSubmoduleMode) files.push_back(std::move(file));
+  git::Names objects;
+  for (const auto& [path, version] : git_.files_of(commit)) {
+    if (version.is_submodule()) continue;
+    files.push_back({.name = path, .mode = version.mode, .object = version.id});
+    objects.push_back(version.id);
   }
+  const auto sizes = git_.sizes(objects);
+  for (std::size_t i = 0; i < files.size(); ++i) files[i].size = static_cast<std::int64_t>(sizes[i].value_or(0));
   return known->second = Snapshot(std::move(files));
 }
 
@@ -60,7 +65,7 @@ const std::optional<std::string>& Present::bytes_in(const std::string& commit, s
   if (file == nullptr) return blobs_[""];
   if (!blobs_.contains(file->object)) read_ahead({file, files.entries().data() + files.entries().size()});
   const auto [known, is_new] = blobs_.try_emplace(file->object);
-  if (is_new) known->second = git_.blob(file->object, kMostComparedBytes);
+  if (is_new) known->second = blob_if_any(git_, file->object, kMostComparedBytes);
   return known->second;
 }
 
@@ -68,28 +73,22 @@ const std::optional<std::string>& Present::bytes_in(const std::string& commit, s
 void Present::read_ahead(std::span<const Entry> files) {
   constexpr std::size_t kMostFiles = 200;
   constexpr std::int64_t kMostBytes = 1 << 20;
-  std::vector<std::string> arguments{"show", "--no-textconv"};
+  git::Names objects;
   std::int64_t bytes = 0;
-  std::size_t count = 0;
-  for (; count < std::min(files.size(), kMostFiles) && bytes + files[count].size <= kMostBytes; ++count) {
-    bytes += files[count].size;
-    arguments.push_back(files[count].object);
+  for (const Entry& file : files.first(std::min(files.size(), kMostFiles))) {
+    if ((bytes += file.size) > kMostBytes) break;
+    objects.push_back(file.object);
   }
-  const std::optional<std::string> all = count < 2 ? std::nullopt : git_.run(arguments);
-  if (!all || all->size() != static_cast<std::size_t>(bytes)) return;
-  std::size_t start = 0;
-  for (const Entry& file : files.first(count)) {
-    blobs_[file.object] = all->substr(start, static_cast<std::size_t>(file.size));
-    start += static_cast<std::size_t>(file.size);
-  }
+  auto all = git_.blobs(objects, kMostComparedBytes);
+  for (std::size_t i = 0; i < objects.size(); ++i) blobs_[objects[i]] = std::move(all[i]);
 }
 
 bool Present::is_ancestor(const std::string& commit, const std::string& descendant) const {
-  return !descendant.empty() && git_.run({"merge-base", "--is-ancestor", commit, descendant}).has_value();
+  return !descendant.empty() && git::attempt([&] { return git_.is_ancestor(commit, descendant); }) == true;
 }
 
 bool Present::is_reachable(const std::string& commit) const {
-  return git_.run({"rev-list", "-1", commit, "--not", "--all", "--reflog", "--"}) == "";
+  return git::attempt([&] { return git_.count({{commit}, {git::Commits::kAllRefs, git::Commits::kReflogs}}); }) == 0U;
 }
 
 }  // namespace argvet::saves

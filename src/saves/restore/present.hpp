@@ -24,10 +24,10 @@ class Present {
  public:
   Present(const std::string& top, std::string state_folder);
 
-  const Repository& git() const { return git_; }
+  const git::Repository& git() const { return git_; }
   /// Its files are not read, so they have no `content`. Throws StoreError.
   const Snapshot& snapshot();
-  /// The files of a commit, with their modes, sizes and objects. None if git cannot read it.
+  /// The files of a commit, with their modes, sizes and objects. None if there is no such commit. Throws git::GitError.
   const Snapshot& files_of(const std::string& commit);
   /// A file of a commit.
   const std::optional<std::string>& bytes_in(const std::string& commit, std::string_view name);
@@ -38,7 +38,7 @@ class Present {
  private:
   void read_ahead(std::span<const Entry> files);
 
-  Repository git_;
+  git::Repository git_;
   std::string state_folder_;
   std::optional<Snapshot> snapshot_;
   std::map<std::string, Snapshot> commits_;

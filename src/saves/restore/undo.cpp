@@ -22,9 +22,9 @@ bool makes_repository(const Loss& loss) {
   return loss.kind == Loss::Kind::repository || (loss.kind == Loss::Kind::file && loss.entry.name == ".git");
 }
 
-std::string index_line(const Entry& entry) {
-  const char* mode = S_ISLNK(entry.mode) ? "120000" : (entry.mode & S_IXUSR) != 0 ? "100755" : "100644";
-  return concat({mode, " ", entry.object, "\t", entry.name, {"\0", 1}});
+git::File index_file_of(const Entry& entry) {
+  const std::uint32_t mode = S_ISLNK(entry.mode) ? 0120000 : (entry.mode & S_IXUSR) != 0 ? 0100755 : 0100644;
+  return {entry.name, {mode, entry.object}};
 }
 
 class Restorer {
@@ -133,30 +133,20 @@ class Restorer {
     });
   }
 
-  const Repository& git(const Loss& loss) { return history_.present(loss.top).git(); }
-
-  Repository::Options input_of(std::string_view text) {
-    Repository::Options options{.input = store_.contents().draft("input")};
-    write_new_file(options.input, text);
-    return options;
-  }
+  const git::Repository& git(const Loss& loss) { return history_.present(loss.top).git(); }
 
   /// Has git write the committed files among the drafts, where they get their line endings and modes.
   void check_out(const std::vector<Loss>& losses) {
-    std::map<std::string, std::string> lines;
+    std::map<std::string, std::vector<git::File>> files;
     for (const Loss& loss : losses) {
-      if (loss.kind == Loss::Kind::committed_file) lines[loss.top] += index_line(loss.entry);
+      if (loss.kind == Loss::Kind::committed_file) files[loss.top].push_back(index_file_of(loss.entry));
     }
-    for (const auto& [top, text] : lines) {
+    for (const auto& [top, each] : files) {
       try {
-        Repository::Options options = input_of(text);
-        options.index = store_.contents().draft("index");
         const std::string folder = store_.contents().draft("checkout-" + std::to_string(checkouts_.size()));
-        const Repository& repository = history_.present(top).git();
-        repository.run({"-c", "core.splitIndex=false", "update-index", "-z", "--index-info"}, options);
-        repository.run_unfiltered({"checkout-index", "--all", "--prefix=" + folder + "/"}, options);
+        history_.present(top).git().check_out(each, folder, store_.contents().draft("index"));
         checkouts_[top] = folder;
-      } catch (const std::system_error&) {
+      } catch (const std::runtime_error&) {
         // With no room among the drafts, the files are read from git one by one.
       }
     }
@@ -168,7 +158,7 @@ class Restorer {
     const auto status = status_of(draft);
     const bool is_drafted = status && S_ISREG(status->st_mode) && status->st_size >= loss.entry.size;
     const auto most_bytes = static_cast<std::size_t>(is_drafted ? status->st_size : loss.entry.size);
-    const auto bytes = is_drafted ? bytes_of(draft, most_bytes) : git(loss).blob(loss.entry.object, most_bytes);
+    const auto bytes = is_drafted ? bytes_of(draft, most_bytes) : blob_if_any(git(loss), loss.entry.object, most_bytes);
     if (!bytes) throw NoCopy("git no longer has it");
     if (S_ISLNK(loss.entry.mode)) return place_link(path, *bytes);
     place_file(path, is_drafted ? status->st_mode : loss.entry.mode, [&](int descriptor) {
@@ -231,8 +221,7 @@ class Restorer {
         present.files_of(head == nullptr ? "" : head->object).find(Entry::Kind::file, loss.entry.name);
     if ((committed == nullptr || committed->object != loss.entry.object) && !git(loss).has_object(loss.entry.object)) {
       if (store_.contents().has(loss.entry)) {
-        git(loss).run({"hash-object", "-w", "--no-filters", "--stdin"},
-                      {store_.contents().path_of(loss.entry.content)});
+        git(loss).write_blob(store_.contents().path_of(loss.entry.content));
       }
       require_object(loss);
     }
@@ -241,17 +230,17 @@ class Restorer {
       if (saved_as_ == 0) throw std::runtime_error("what is staged in its place could not be saved");
       report_.replaced_in = saved_as_;
     }
-    index_lines_[loss.top] += index_line(loss.entry);
+    staged_[loss.top].push_back(index_file_of(loss.entry));
   }
 
   void write_indexes() {
-    for (const auto& [top, lines] : index_lines_) {
+    for (const auto& [top, lines] : staged_) {
       std::string problem = "git could not write its index, which may be locked";
       try {
-        if (history_.present(top).git().run_unfiltered({"update-index", "-z", "--index-info"}, input_of(lines)))
-          continue;
-      } catch (const std::system_error& error) {
-        problem = error.what();
+        history_.present(top).git().stage(lines);
+        continue;
+      } catch (const git::GitError& error) {
+        problem += concat({" (", error.what(), ")"});
       }
       may_do_more_ = true;
       for (Outcome& outcome : report_.outcomes) {
@@ -264,11 +253,7 @@ class Restorer {
   void create_branch(const Loss& loss, const std::string& name) {
     require_object(loss);
     const std::string ref = "refs/heads/" + name;
-    // With an empty old value, git refuses to move a branch.
-    if (!git(loss).run({"update-ref", "-m", "argvet undo", ref, loss.entry.object, ""}) &&
-        git(loss).run({"rev-parse", "--verify", ref}) != loss.entry.object + '\n') {
-      throw std::runtime_error("git could not make the branch at " + loss.entry.object);
-    }
+    if (git(loss).resolve(ref) != loss.entry.object) git(loss).create_ref(ref, loss.entry.object, "argvet undo");
   }
 
   /// Commits that not even a reflog leads to would soon be pruned, so they get a branch of their own.
@@ -283,13 +268,10 @@ class Restorer {
   }
 
   void store_stash(const Loss& loss) {
-    const std::string stashes = git(loss).run({"rev-list", "--walk-reflogs", "refs/stash", "--"}).value_or("");
-    if (contains(stashes, loss.entry.object)) return;
+    if (std::ranges::count(git(loss).stashes(), loss.entry.object, &git::Stash::commit) > 0) return;
     require_object(loss);
     const std::string message = loss.entry.text.empty() ? "argvet undo" : loss.entry.text;
-    if (!git(loss).run({"update-ref", "--create-reflog", "-m", message, "refs/stash", loss.entry.object})) {
-      throw std::runtime_error("git could not store " + loss.entry.object);
-    }
+    git(loss).store_stash({loss.entry.object, message});
   }
 
   Store& store_;
@@ -299,7 +281,7 @@ class Restorer {
   std::int64_t saved_as_ = 0;
   /// By the top of each tree.
   std::map<std::string, std::string> checkouts_;
-  std::map<std::string, std::string> index_lines_;
+  std::map<std::string, std::vector<git::File>> staged_;
   bool may_do_more_ = false;
   UndoReport report_;
 };

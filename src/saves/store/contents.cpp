@@ -18,9 +18,9 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
 #include "paths/paths.hpp"
-#include "workspace/descriptor.hpp"
 
 namespace argvet::saves {
 namespace {

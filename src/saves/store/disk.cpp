@@ -11,18 +11,11 @@
 #include <memory>
 #include <system_error>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
-#include "workspace/descriptor.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
-namespace {
-
-Time nanoseconds_of(const timespec& time) {
-  // Unsigned, since a file may claim any date.
-  return static_cast<Time>(static_cast<std::uint64_t>(time.tv_sec) * kSecond + time.tv_nsec);
-}
-
-}  // namespace
 
 Time time_now() { return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count(); }
 
@@ -30,7 +23,7 @@ Time file_time_now() {
 #ifdef CLOCK_REALTIME_COARSE
   timespec now{};
   clock_gettime(CLOCK_REALTIME_COARSE, &now);
-  return nanoseconds_of(now);
+  return now.tv_sec * kSecond + now.tv_nsec;
 #else
   return time_now();
 #endif
@@ -38,33 +31,22 @@ Time file_time_now() {
 
 void fail_at(std::string_view path) { throw std::system_error(errno, std::generic_category(), std::string(path)); }
 
-std::string join(std::string_view folder, std::string_view name) {
-  return concat({folder, folder.empty() || name.empty() || folder == "/" ? "" : "/", name});
-}
-
-std::string_view relative_to(std::string_view folder, std::string_view path) {
-  return path.substr(std::min(path.size(), folder == "/" ? 1 : folder.size() + 1));
-}
-
 std::optional<struct stat> status_of(const std::string& path) {
   struct stat status {};
   if (lstat(path.c_str(), &status) != 0) return std::nullopt;
   return status;
 }
 
-#ifdef __APPLE__
-Time changed_at(const struct stat& status) { return nanoseconds_of(status.st_ctimespec); }
-Time modified_at(const struct stat& status) { return nanoseconds_of(status.st_mtimespec); }
-#else
-Time changed_at(const struct stat& status) { return nanoseconds_of(status.st_ctim); }
-Time modified_at(const struct stat& status) { return nanoseconds_of(status.st_mtim); }
-#endif
+Time changed_at(const struct stat& status) { return file_status_from(status).changed; }
+Time modified_at(const struct stat& status) { return file_status_from(status).modified; }
 
-std::uint64_t stamp_of(const struct stat& status) {
-  const std::int64_t facts[] = {static_cast<std::int64_t>(status.st_ino), status.st_mode, status.st_size,
-                                changed_at(status), modified_at(status)};
+std::uint64_t stamp_of(const Workspace::FileStatus& status) {
+  const std::int64_t facts[] = {static_cast<std::int64_t>(status.inode), status.mode, status.size, status.changed,
+                                status.modified};
   return XXH3_64bits(facts, sizeof facts) | 1;
 }
+
+std::uint64_t stamp_of(const struct stat& status) { return stamp_of(file_status_from(status)); }
 
 bool is_settled(Time changed, Time moment) {
   // FAT counts in steps of two seconds, and exFAT in hundredths of one.

@@ -9,10 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/workspace.hpp"
+#include "paths/paths.hpp"
+
 // The system calls that saving and restoring share.
 namespace argvet::saves {
 
-using Deadline = std::chrono::steady_clock::time_point;
 /// Nanoseconds since 1970.
 using Time = std::int64_t;
 
@@ -22,21 +24,16 @@ inline constexpr Time kDay = 86'400 * kSecond;
 Time time_now();
 /// By the clock that dates files, which may lag by a tick.
 Time file_time_now();
-inline bool has_passed(Deadline deadline) { return std::chrono::steady_clock::now() >= deadline; }
 
 /// Throws std::system_error for `errno`.
 [[noreturn]] void fail_at(std::string_view path);
-
-/// `name` within `folder`. Either may be empty.
-std::string join(std::string_view folder, std::string_view name);
-/// The reverse, for a path within `folder`.
-std::string_view relative_to(std::string_view folder, std::string_view path);
 
 /// Of `path` itself, which may be a link.
 std::optional<struct stat> status_of(const std::string& path);
 Time changed_at(const struct stat& status);
 Time modified_at(const struct stat& status);
 /// A number that differs once the file has been written to, replaced or given another mode. Never 0.
+std::uint64_t stamp_of(const Workspace::FileStatus& status);
 std::uint64_t stamp_of(const struct stat& status);
 /// Whether any change after the file time `moment` must show in the stamp. File systems round their times, so a file
 /// that changed just before could change again unnoticed.

@@ -39,8 +39,8 @@ Area area_in(const Database::Rows& row) {
           .id = row.number(0),
           .version = row.number(3),
           .fingerprint = static_cast<std::uint64_t>(row.number(4)),
-          .strikes = row.number(5),
-          .struck = row.number(6)};
+          .timeouts = row.number(5),
+          .last_timeout = row.number(6)};
 }
 constexpr int kAfterArea = 8;
 
@@ -96,7 +96,7 @@ void Index::put(Area& area, Time now) {
     area.id = database_.last_row();
   }
   database_.run("UPDATE areas SET version = ?, fingerprint = ?, strikes = ?, struck = ?, saved = ? WHERE id = ?",
-                area.version, as_number(area.fingerprint), area.strikes, area.struck, now, area.id);
+                area.version, as_number(area.fingerprint), area.timeouts, area.last_timeout, now, area.id);
 }
 
 Snapshot Index::snapshot(const Area& area, std::int64_t version) {

@@ -26,15 +26,6 @@ bool Entry::same_as(const Entry& other) const {
          content == other.content && object == other.object && text == other.text && torn == other.torn;
 }
 
-Entry file_entry(const std::string& path, std::string name, const struct stat& status) {
-  return {.name = std::move(name),
-          .mode = status.st_mode,
-          .size = status.st_size,
-          .text = S_ISLNK(status.st_mode) ? link_target(path) : "",
-          .stamp = stamp_of(status),
-          .changed = changed_at(status)};
-}
-
 Snapshot::Snapshot(std::vector<Entry> entries) : entries_(std::move(entries)) {
   std::stable_sort(entries_.begin(), entries_.end(),
                    [](const Entry& a, const Entry& b) { return key_of(a) < key_of(b); });

@@ -58,9 +58,6 @@ struct Entry {
   bool same_as(const Entry& other) const;
 };
 
-/// The entry for what has this status at `path`. Its contents are not read.
-Entry file_entry(const std::string& path, std::string name, const struct stat& status);
-
 /// A folder that is saved as one, with a history of numbered versions.
 struct Area {
   enum class Kind : std::uint8_t {
@@ -78,8 +75,8 @@ struct Area {
   /// While the folder's fingerprint is this, it holds nothing new. 0 if that is not known.
   std::uint64_t fingerprint = 0;
   /// How often in a row it was too big or too slow to look through, and when last.
-  std::int64_t strikes = 0;
-  Time struck = 0;
+  std::int64_t timeouts = 0;
+  Time last_timeout = 0;
 };
 
 /// What an area held at one moment.

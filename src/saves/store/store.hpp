@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
+#include "base/descriptor.hpp"
 #include "base/request.hpp"
 #include "saves/store/contents.hpp"
 #include "saves/store/index.hpp"
-#include "workspace/descriptor.hpp"
 
 namespace argvet::saves {
 

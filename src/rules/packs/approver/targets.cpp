@@ -216,15 +216,15 @@ class TargetCheck {
   }
 
   Judgement judge_matches(const Effect& effect, const std::string& folder, std::string_view pattern) const {
-    const std::size_t slash = pattern.find('/');
-    for (const Workspace::Child& child :
-         context_.workspace->children_of(folder).value_or(std::vector<Workspace::Child>{})) {
-      context_.budget.spend(cost::kLookup, effect.word.span);
-      if (!glob_matches_path(pattern.substr(0, slash), child.name)) continue;
-      const std::string path = normal_path(folder, child.name);
-      Judgement objection =
-          slash == npos ? judge_place(effect, path) : judge_matches(effect, path, pattern.substr(slash + 1));
-      if (objection) return objection;
+    const auto list = [&](const std::string& each) {
+      auto children = context_.workspace->children_of(each).value_or(std::vector<Workspace::Child>{});
+      context_.budget.spend(cost::kLookup * children.size(), effect.word.span);
+      return children;
+    };
+    const auto matches = expand_glob(concat({escape_glob(folder), "/", pattern}), effect.path.globbing, list);
+    for (const std::string& path : matches.value_or(std::vector<std::string>())) {
+      if (context_.workspace->own_entry_at(path) == Workspace::Entry::missing) continue;
+      if (Judgement objection = judge_place(effect, path)) return objection;
     }
     return std::nullopt;
   }

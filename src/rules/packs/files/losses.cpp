@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "evidence/files/disposable.hpp"
 #include "evidence/files/overwrites.hpp"
 #include "evidence/files/removals.hpp"
 #include "evidence/line/failures.hpp"
+#include "paths/classes.hpp"
 #include "rules/losses.hpp"
 #include "rules/pack_names.hpp"
 #include "rules/places.hpp"
@@ -18,11 +18,11 @@ namespace {
 
 RuleId rule_for_loss(const OpenEffect& open, const evidence::Assessment& found) {
   // A project may loosen the rules about its own work, and not those about what lies outside it.
-  const bool is_outside = std::ranges::any_of(found.stakes, &evidence::Stake::outside_project);
+  const bool is_outside = std::ranges::any_of(found.losses, &evidence::Loss::outside_project);
   if (open.effect->access == Access::write)
     return is_outside ? RuleId(rule::kOverwriteOutsideTree) : rule::kOverwriteUnsavedWork;
   if (is_outside) return rule::kRemoveOutsideTree;
-  const bool is_loss = !found.stakes.empty() || found.doubt == evidence::Doubt::look_failed;
+  const bool is_loss = !found.losses.empty() || found.doubt == evidence::Doubt::look_failed;
   return is_loss || !open.by_name ? rule::kRemoveUnsavedWork : open.by_name->rule;
 }
 
@@ -34,9 +34,9 @@ Verdict blind_verdict(const OpenEffect& open) {
 
 /// Only a definite hazard stops a script: its author knows which files it makes and replaces.
 bool is_scripts_business(const Invocation& invocation, const OpenEffect& open, const evidence::Assessment& found) {
-  const auto is_users = [](const evidence::Stake& stake) { return evidence::is_precious(stake.path) && stake.named; };
+  const auto is_users = [](const evidence::Loss& loss) { return is_precious(loss.path) && loss.named; };
   const bool is_routine = open.effect->access == Access::write || !found.sweeps;
-  return invocation.script != nullptr && is_routine && std::ranges::none_of(found.stakes, is_users);
+  return invocation.script != nullptr && is_routine && std::ranges::none_of(found.losses, is_users);
 }
 
 /// The effects belong to one invocation, and so share their questions to git and the words of their findings.
@@ -58,10 +58,10 @@ void judge_invocation(const RuleContext& context, evidence::Project& project, st
     const RuleId id = rule_for_loss(open[i], own);
     Match match = open[i].by_name.value_or(Match{id, index});
     // Where a rule's own tier is reached, a configuration's stricter one holds.
-    match.at_most = stops(verdict) || (own.stakes.empty() && own.doubt > evidence::Doubt::earlier_program)
+    match.at_most = stops(verdict) || (own.losses.empty() && own.doubt > evidence::Doubt::earlier_program)
                         ? match.at_most
                         : verdict;
-    if (!own.stakes.empty()) {
+    if (!own.losses.empty()) {
       Match fresh{.rule = id, .invocation = index, .at_most = stops(verdict) ? Verdict::block : verdict};
       const auto [wording, is_new] = wordings.try_emplace(verdict, fresh);
       if (is_new) wording->second = worded(context, std::move(fresh), found.whole, writes ? "overwrite" : "delete");

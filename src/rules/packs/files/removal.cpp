@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "evidence/files/disposable.hpp"
 #include "evidence/files/listings.hpp"
 #include "evidence/saved_work.hpp"
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "rules/checks.hpp"
@@ -144,7 +144,7 @@ std::optional<Match> check_recursive_removal(const RuleContext& context, const E
   // A project can lie in the temporary directory, and is no less a project for it.
   if (!in_tree && (is_temporary(path, context.request.environment) || path.text == "/tmp")) return std::nullopt;
   const std::string_view below = in_tree ? path.text.substr(tree.size()) : path.text;
-  const bool disposable = evidence::is_build_output(below) || all_names(effect, evidence::is_build_output);
+  const bool disposable = is_build_output(below) || all_names(effect, is_build_output);
   const Word& word = named_by(effect);
   const std::string what = concat({effect.search != nullptr ? "what a search finds in " : "", shown(context, path)});
 
@@ -157,7 +157,7 @@ std::optional<Match> check_recursive_removal(const RuleContext& context, const E
   }
   if (!in_tree) {
     Match match = match_of(rule::kRemoveOutsideTree, effect, concat({"It would remove ", what, "."}));
-    if (evidence::is_cache_elsewhere(path.text, context.request.environment) || all_names(effect, evidence::is_cache))
+    if (is_cache_elsewhere(path.text, context.request.environment) || all_names(effect, is_cache))
       match.at_most = Verdict::warn;
     if (context.request.mode == Mode::file) match.speculative = is_upkeep(context, word, path);
     return match;
@@ -172,7 +172,7 @@ std::optional<Match> check_recursive_removal(const RuleContext& context, const E
 bool lists_only_disposable(const RuleContext& context, const evidence::Listing& listing) {
   const std::string_view tree = project_tree(context);
   return !listing.places.empty() && std::ranges::all_of(listing.places, [&](const Path& place) {
-    if (is_within(place.text, tree)) return evidence::is_build_output(place.text.substr(tree.size()));
+    if (is_within(place.text, tree)) return is_build_output(place.text.substr(tree.size()));
     return is_temporary(place, context.request.environment);
   });
 }
@@ -214,8 +214,7 @@ NameJudgement judge_by_name(const RuleContext& context, const Effect& effect) {
     if (takes_whole_folders(effect)) match = check_recursive_removal(context, effect);
   }
   if (vital_file_rule(context, effect)) return {std::move(match)};
-  const bool finds_litter =
-      all_names(effect, evidence::is_litter) && is_within(effect.path.text, project_tree(context));
+  const bool finds_litter = all_names(effect, is_litter) && is_within(effect.path.text, project_tree(context));
   return {std::move(match), finds_litter || effect.machine != Machine::local};
 }
 

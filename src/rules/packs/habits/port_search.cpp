@@ -4,7 +4,8 @@
 #include <cstdint>
 
 #include "base/text.hpp"
-#include "paths/glob.hpp"
+#include "git/repository.hpp"
+#include "paths/ignore.hpp"
 #include "paths/paths.hpp"
 #include "rules/packs/habits/addresses.hpp"
 
@@ -16,23 +17,6 @@ constexpr std::string_view kTestFiles[] = {"test_*", "*_test.*", "*.test.*",  "*
 /// git is told to ignore these, yet they are where a project keeps its local ports.
 constexpr std::string_view kSettingsFiles = ".env|.env.local|.env.development|.env.development.local";
 constexpr std::size_t kMostSearchedBytes = 1 << 20;
-
-/// A pattern with a slash inside is matched from the top of the tree, and any other against each name in the path.
-bool is_test_file(std::string_view file, Strings patterns) {
-  for (std::string_view pattern : patterns) {
-    if (pattern.ends_with('/')) pattern.remove_suffix(1);
-    for (std::string_view path = file; path != "." && path != "/"; path = parent_of(path)) {
-      if (glob_matches(pattern, contains(pattern, '/') ? path : base_name(path))) return true;
-    }
-  }
-  return false;
-}
-
-std::string_view take_until(std::string_view& text, char end) {
-  const std::string_view field = text.substr(0, text.find(end));
-  text.remove_prefix(std::min(field.size() + 1, text.size()));
-  return field;
-}
 
 void note_ports(std::string_view file, std::size_t line, std::string_view text, std::span<const std::string> ports,
                 std::vector<PortSource>& sources) {
@@ -47,17 +31,17 @@ void note_ports(std::string_view file, std::size_t line, std::string_view text, 
 
 std::optional<std::vector<PortSource>> find_ports(Workspace& workspace, std::string_view tree,
                                                   std::span<const std::string> ports, Strings test_files) {
-  std::vector<std::string> arguments = {"grep", "--untracked", "--no-column", "-I", "-n", "-z", "-w", "-F"};
-  for (const std::string& port : ports) arguments.insert(arguments.end(), {"-e", port});
-  const std::optional<Workspace::GitOutput> output = workspace.git(tree, arguments);
-  if (!output || output->status > 1) return std::nullopt;
+  const std::shared_ptr<git::Repository> repository = workspace.repository(tree);
+  if (!repository) return std::nullopt;
+  const auto lines = git::attempt([&] { return repository->lines_with({ports.begin(), ports.end()}); });
+  if (!lines) return std::nullopt;
 
+  IgnorePatterns tests;
+  for (const std::string_view pattern : test_files.empty() ? kTestFiles : test_files) tests.add(pattern);
   std::vector<PortSource> sources;
-  for (std::string_view rest = output->text; !rest.empty() && sources.size() < ports.size();) {
-    const std::string_view file = take_until(rest, '\0');
-    const auto line = static_cast<std::size_t>(parse_integer(take_until(rest, '\0')).value_or(1));
-    const std::string_view text = take_until(rest, '\n');
-    if (!is_test_file(file, test_files.empty() ? kTestFiles : test_files)) note_ports(file, line, text, ports, sources);
+  for (const git::MatchedLine& line : *lines) {
+    if (sources.size() == ports.size()) break;
+    if (!tests.cover(line.path, false)) note_ports(line.path, line.number, line.text, ports, sources);
   }
   for (const std::string_view file : Split(kSettingsFiles, '|')) {
     const std::string settings = workspace.read_file(normal_path(tree, file), kMostSearchedBytes).value_or("");

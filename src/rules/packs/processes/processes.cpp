@@ -56,13 +56,13 @@ std::vector<const Invocation*> pipeline_behind(const RuleContext& context, const
 }
 
 std::string about(const RuleContext& context, const evidence::Victim& victim) {
-  using enum evidence::Victim::Standing;
+  using enum evidence::Victim::Relation;
   const RunningProcess& process = victim.process;
   const std::string who =
       concat({"It would kill ", process.name, " (process ", std::to_string(process.id), "), which "});
-  if (victim.standing == agent) return who + "is this agent, or started it.";
-  if (victim.standing == application) return who + "is a program that the user works in.";
-  if (victim.standing == other_user) return who + "belongs to another user.";
+  if (victim.relation == agent) return who + "is this agent, or started it.";
+  if (victim.relation == application) return who + "is a program that the user works in.";
+  if (victim.relation == other_user) return who + "belongs to another user.";
   if (process.directory.empty()) return who + "may not be this project's.";
   return concat(
       {who, "runs from ", shown(context, fixed_path(process.directory)), ", and not from this working tree."});
@@ -75,9 +75,9 @@ std::optional<Match> judge_victims(const RuleContext& context, Match match,
   std::string ours;
   const evidence::Victim* worst = nullptr;
   for (const evidence::Victim& victim : found->victims) {
-    if (victim.standing == evidence::Victim::Standing::ours) {
+    if (victim.relation == evidence::Victim::Relation::ours) {
       ours += concat({" ", std::to_string(victim.process.id)});
-    } else if (worst == nullptr || victim.standing < worst->standing) {
+    } else if (worst == nullptr || victim.relation < worst->relation) {
       worst = &victim;
     }
   }

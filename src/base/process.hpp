@@ -17,6 +17,8 @@ struct ProcessSpec {
   std::size_t most_bytes = 0;
   /// The file for its standard input.
   std::string input = "/dev/null";
+  /// If this is not empty, it takes the place of that file.
+  std::string input_text;
 };
 
 struct ProcessResult {

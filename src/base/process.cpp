@@ -1,17 +1,20 @@
-#include "workspace/process.hpp"
+#include "base/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
 #include <thread>
 
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
-#include "workspace/descriptor.hpp"
 
 namespace argvet {
 namespace {
@@ -26,6 +29,29 @@ bool open_pipe(int (&ends)[2]) {
 #endif
 }
 
+/// Unlike a pipe, a socket can be written to without a signal once the process has gone.
+bool open_sockets(int (&ends)[2]) {
+#ifdef __APPLE__
+  return socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+         fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[1], F_SETNOSIGPIPE, 1) == 0 &&
+         fcntl(ends[1], F_SETFL, O_NONBLOCK) == 0;
+#else
+  return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 && fcntl(ends[1], F_SETFL, O_NONBLOCK) == 0;
+#endif
+}
+
+/// Sends as much as the socket takes, and closes it after the last byte or an error.
+void feed(Descriptor& socket, std::string_view& text) {
+#ifdef MSG_NOSIGNAL
+  constexpr int kFlags = MSG_NOSIGNAL;
+#else
+  constexpr int kFlags = 0;
+#endif
+  const ssize_t sent = send(socket.number(), text.data(), text.size(), kFlags);
+  if (sent > 0) text.remove_prefix(static_cast<std::size_t>(sent));
+  if (text.empty() || (sent < 0 && errno != EAGAIN && errno != EINTR)) socket.reset();
+}
+
 std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
   pointers.reserve(strings.size() + 1);
@@ -35,13 +61,17 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 }
 
 /// Starts it as the leader of a process group of its own.
-std::optional<pid_t> spawn(const ProcessSpec& spec, int output) {
+std::optional<pid_t> spawn(const ProcessSpec& spec, int input, int output) {
   const std::vector<char*> argv = pointers_to(spec.argv);
   const std::vector<char*> environment = pointers_to(spec.environment);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, spec.input.c_str(), O_RDONLY, 0);
+  if (input >= 0) {
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  } else {
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, spec.input.c_str(), O_RDONLY, 0);
+  }
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -54,13 +84,16 @@ std::optional<pid_t> spawn(const ProcessSpec& spec, int output) {
 }
 
 /// Returns whether the end was reached within the limits.
-bool collect(int descriptor, const ProcessSpec& spec, std::string& output) {
+bool collect(int descriptor, Descriptor& input, const ProcessSpec& spec, std::string& output) {
   char buffer[1 << 16];
+  std::string_view unsent = spec.input_text;
   while (output.size() <= spec.most_bytes) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(spec.deadline - Clock::now()).count();
     if (left <= 0) return false;
-    pollfd wanted{.fd = descriptor, .events = POLLIN};
-    const int ready = poll(&wanted, 1, static_cast<int>(left));
+    pollfd wanted[] = {{.fd = descriptor, .events = POLLIN}, {.fd = input.number(), .events = POLLOUT}};
+    const int ready = poll(wanted, 2, static_cast<int>(std::min<std::int64_t>(left, INT32_MAX)));
+    if (ready > 0 && wanted[1].revents != 0) feed(input, unsent);
+    if (ready > 0 && wanted[0].revents == 0) continue;
     const ssize_t got = ready > 0 ? read(descriptor, buffer, sizeof buffer) : -1;
     if (got == 0) return true;
     if (got > 0) {
@@ -93,12 +126,17 @@ std::optional<ProcessResult> run_process(const ProcessSpec& spec) {
   if (Clock::now() >= spec.deadline || !open_pipe(ends)) return std::nullopt;
   const Descriptor reading(ends[0]);
   Descriptor writing(ends[1]);
-  const std::optional<pid_t> child = spawn(spec, writing.number());
+  int sockets[2] = {-1, -1};
+  if (!spec.input_text.empty() && !open_sockets(sockets)) return std::nullopt;
+  Descriptor its_input(sockets[0]);
+  Descriptor input(sockets[1]);
+  const std::optional<pid_t> child = spawn(spec, its_input.number(), writing.number());
+  its_input.reset();
   writing.reset();
   if (!child) return std::nullopt;
 
   std::string output;
-  const bool whole = collect(reading.number(), spec, output);
+  const bool whole = collect(reading.number(), input, spec, output);
   if (!whole) kill(-*child, SIGKILL);
   const std::optional<int> status = exit_status_of(*child, spec.deadline);
   if (!whole || !status) return std::nullopt;

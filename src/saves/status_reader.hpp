@@ -13,21 +13,21 @@
 namespace argvet::saves {
 
 /// Answers the questions of SavedWork from a finished save and the conversation's first ones.
-class Standings {
+class StatusReader {
  public:
-  using Standing = SavedWork::Standing;
+  using Status = SavedWork::Status;
 
-  Standings(Store& store, const Capture& capture, std::string_view conversation);
+  StatusReader(Store& store, const Capture& capture, std::string_view conversation);
 
-  Standing of_path(std::string_view path);
-  Standing of_branch(std::string_view top, std::string_view name);
-  Standing of_stash(std::string_view top, std::string_view commit);
+  Status of_path(std::string_view path);
+  Status of_branch(std::string_view top, std::string_view name);
+  Status of_stash(std::string_view top, std::string_view commit);
 
  private:
   bool is_saved(const CapturedArea& captured, std::string_view name) const;
   bool is_saved_elsewhere(std::string_view path) const;
   bool is_git_folder_saved(std::string_view path) const;
-  Standing within_tree(const CapturedArea& tree, std::string_view name);
+  Status within_tree(const CapturedArea& tree, std::string_view name);
   const std::unordered_set<std::string_view>& contents_that_left(const CapturedArea& tree, const Snapshot& first);
   bool was_committed(const CapturedArea& tree, const Snapshot& first, const Entry& old);
   bool is_own(const CapturedArea& tree, std::string_view name);

@@ -1,4 +1,4 @@
-#include "saves/standing.hpp"
+#include "saves/status_reader.hpp"
 
 #include <algorithm>
 #include <span>
@@ -16,10 +16,10 @@ bool has_any_at(const Snapshot& snapshot, Entry::Kind kind, std::string_view nam
 
 }  // namespace
 
-Standings::Standings(Store& store, const Capture& capture, std::string_view conversation)
+StatusReader::StatusReader(Store& store, const Capture& capture, std::string_view conversation)
     : store_(store), capture_(capture), baselines_(store.index().baselines(conversation)) {}
 
-const Snapshot* Standings::baseline_of(const std::string& top) {
+const Snapshot* StatusReader::baseline_of(const std::string& top) {
   if (const auto known = first_snapshots_.find(top); known != first_snapshots_.end()) return &known->second;
   const auto own = std::ranges::find_if(baselines_, [&](const Baseline& each) { return each.part.area.top == top; });
   if (own == baselines_.end()) return nullptr;
@@ -37,7 +37,7 @@ const Snapshot* Standings::baseline_of(const std::string& top) {
   return &(first_snapshots_[top] = store_.index().snapshot(own->part.area, own->part.version));
 }
 
-bool Standings::is_saved(const CapturedArea& captured, std::string_view name) const {
+bool StatusReader::is_saved(const CapturedArea& captured, std::string_view name) const {
   const auto is_copied = [&](const Entry* entry) {
     return entry->is_link() || (!entry->torn && store_.contents().has(*entry));
   };
@@ -45,7 +45,7 @@ bool Standings::is_saved(const CapturedArea& captured, std::string_view name) co
          std::ranges::all_of(captured.now.within(Entry::Kind::file, name), is_copied);
 }
 
-bool Standings::is_saved_elsewhere(std::string_view path) const {
+bool StatusReader::is_saved_elsewhere(std::string_view path) const {
   const CapturedArea* elsewhere = capture_.find(Area::Kind::elsewhere, "/");
   const std::string_view name = relative_to("/", path);
   if (elsewhere == nullptr) return false;
@@ -55,7 +55,7 @@ bool Standings::is_saved_elsewhere(std::string_view path) const {
 }
 
 /// For a path that is one of git's folders, or lies within one.
-bool Standings::is_git_folder_saved(std::string_view path) const {
+bool StatusReader::is_git_folder_saved(std::string_view path) const {
   bool is_known = false;
   for (const CapturedArea& each : capture_.areas()) {
     if (each.area.kind != Area::Kind::git_folder) continue;
@@ -68,8 +68,8 @@ bool Standings::is_git_folder_saved(std::string_view path) const {
 }
 
 /// Older work stays older under a new name.
-const std::unordered_set<std::string_view>& Standings::contents_that_left(const CapturedArea& tree,
-                                                                          const Snapshot& first) {
+const std::unordered_set<std::string_view>& StatusReader::contents_that_left(const CapturedArea& tree,
+                                                                             const Snapshot& first) {
   const auto [known, is_new] = contents_that_left_.try_emplace(&tree);
   for (const Entry& old : is_new ? first.all(Entry::Kind::file) : std::span<const Entry>()) {
     const bool has_left = tree.now.find(Entry::Kind::file, old.name) == nullptr;
@@ -79,7 +79,7 @@ const std::unordered_set<std::string_view>& Standings::contents_that_left(const 
 }
 
 /// Whether HEAD holds all of the older work, so that only later edits of the file are at stake.
-bool Standings::was_committed(const CapturedArea& tree, const Snapshot& first, const Entry& old) {
+bool StatusReader::was_committed(const CapturedArea& tree, const Snapshot& first, const Entry& old) {
   constexpr std::size_t kMostBytes = 1 << 20;
   const Entry* head = tree.now.head();
   const Entry* file = tree.now.find(Entry::Kind::file, old.name);
@@ -87,11 +87,11 @@ bool Standings::was_committed(const CapturedArea& tree, const Snapshot& first, c
   if (file == nullptr || file->object.empty() || file->content == old.content) return false;
   const std::optional<std::string> older = store_.contents().read(old, kMostBytes);
   if (!git_deadline_) git_deadline_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
-  const auto committed = Repository(tree.area.top, *git_deadline_).blob(head->object + ':' + old.name, kMostBytes);
+  const auto committed = blob_if_any({tree.area.top, *git_deadline_}, head->object + ':' + old.name, kMostBytes);
   return older && committed && damage_between(*older, *committed) == Damage::only_added;
 }
 
-bool Standings::is_own(const CapturedArea& tree, std::string_view name) {
+bool StatusReader::is_own(const CapturedArea& tree, std::string_view name) {
   const Snapshot* first = baseline_of(tree.area.top);
   if (first == nullptr || has_any_at(*first, Entry::Kind::left_out, name)) return false;
   const std::unordered_set<std::string_view>& older_contents = contents_that_left(tree, *first);
@@ -105,36 +105,36 @@ bool Standings::is_own(const CapturedArea& tree, std::string_view name) {
          std::ranges::none_of(tree.now.within(Entry::Kind::staged, name), is_older);
 }
 
-Standings::Standing Standings::within_tree(const CapturedArea& tree, std::string_view name) {
+StatusReader::Status StatusReader::within_tree(const CapturedArea& tree, std::string_view name) {
   const std::string path = join(tree.area.top, name);
-  Standing standing{is_saved(tree, name) && !tree.now.covers(Entry::Kind::output, name), is_own(tree, name)};
+  Status status{is_saved(tree, name) && !tree.now.covers(Entry::Kind::output, name), is_own(tree, name)};
   for (const Entry* nested : tree.now.within(Entry::Kind::nested, name)) {
     const CapturedArea* inner = capture_.find(Area::Kind::tree, join(tree.area.top, nested->name));
-    const Standing part = inner == nullptr ? Standing{} : within_tree(*inner, "");
-    standing = {standing.saved && part.saved, standing.own && part.own};
+    const Status part = inner == nullptr ? Status{} : within_tree(*inner, "");
+    status = {status.saved && part.saved, status.own && part.own};
   }
   for (const Entry& folder : tree.now.all(Entry::Kind::git_folder)) {
     const bool is_inside = is_within(path, folder.name);
     if (!is_inside && !is_within(folder.name, path)) continue;
     const Snapshot* first = baseline_of(tree.area.top);
-    standing.saved = standing.saved && is_git_folder_saved(is_inside ? path : folder.name);
-    standing.own = standing.own && first != nullptr && first->all(Entry::Kind::git_folder).empty();
+    status.saved = status.saved && is_git_folder_saved(is_inside ? path : folder.name);
+    status.own = status.own && first != nullptr && first->all(Entry::Kind::git_folder).empty();
   }
-  return standing;
+  return status;
 }
 
-Standings::Standing Standings::of_path(std::string_view path) {
-  Standing standing;
+StatusReader::Status StatusReader::of_path(std::string_view path) {
+  Status status;
   for (const CapturedArea& tree : capture_.areas()) {
     if (tree.area.kind != Area::Kind::tree || !is_within(path, tree.area.top)) continue;
     const std::string_view name = relative_to(tree.area.top, path);
-    if (!tree.now.covers(Entry::Kind::nested, name)) standing = within_tree(tree, name);
+    if (!tree.now.covers(Entry::Kind::nested, name)) status = within_tree(tree, name);
   }
-  standing.saved = standing.saved || is_saved_elsewhere(path);
-  return standing;
+  status.saved = status.saved || is_saved_elsewhere(path);
+  return status;
 }
 
-Standings::Standing Standings::of_branch(std::string_view top, std::string_view name) {
+StatusReader::Status StatusReader::of_branch(std::string_view top, std::string_view name) {
   const CapturedArea* tree = capture_.find(Area::Kind::tree, top);
   if (tree == nullptr) return {};
   const Entry* branch = name == "HEAD" ? tree->now.head() : tree->now.find(Entry::Kind::branch, name);
@@ -149,7 +149,7 @@ Standings::Standing Standings::of_branch(std::string_view top, std::string_view 
   return {true, !was_unread && !was_detached && std::ranges::none_of(first->all(Entry::Kind::branch), is_it)};
 }
 
-Standings::Standing Standings::of_stash(std::string_view top, std::string_view commit) {
+StatusReader::Status StatusReader::of_stash(std::string_view top, std::string_view commit) {
   const CapturedArea* tree = capture_.find(Area::Kind::tree, top);
   if (tree == nullptr || tree->now.head() == nullptr) return {};
   if (!commit.empty() && tree->now.find(Entry::Kind::stash, commit) == nullptr) return {};

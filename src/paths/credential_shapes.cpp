@@ -1,4 +1,4 @@
-#include "base/credential_shapes.hpp"
+#include "paths/credential_shapes.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,0 +1,110 @@
+#include "git/records.hpp"
+#include "git/repository.hpp"
+#include "paths/glob.hpp"
+
+namespace argvet::git {
+namespace {
+
+Command selecting(Names arguments, const Commits& selection) {
+  arguments.insert(arguments.end(), selection.from.begin(), selection.from.end());
+  arguments.emplace_back("--not");
+  for (const std::string& name : selection.except) {
+    if (name == Commits::kBranches) {
+      for (const std::string& branch : selection.disregarded_branches)
+        arguments.push_back("--exclude=" + escape_glob(branch));
+    }
+    arguments.push_back(name);
+  }
+  arguments.emplace_back("--");
+  return {std::move(arguments)};
+}
+
+/// For a command that says "there is none" by the exit status 1.
+Command lookup(Names arguments) { return {.arguments = std::move(arguments), .highest_status = 1}; }
+
+std::string line_of(const ProcessResult& result) { return result.status == 0 ? std::string(trim(result.output)) : ""; }
+
+}  // namespace
+
+Head Repository::head() const {
+  constexpr std::string_view kHeads = "refs/heads/";
+  const std::string ref = line_of(run(lookup({"symbolic-ref", "--quiet", "HEAD"})));
+  return {ref.starts_with(kHeads) ? ref.substr(kHeads.size()) : "", resolve("HEAD")};
+}
+
+std::vector<Ref> Repository::refs() const {
+  const std::string text =
+      run({{"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/tags"}}).output;
+  std::vector<Ref> refs;
+  for (std::string_view line : Split(text, '\n')) {
+    const std::string_view id = take_field(line, ' ');
+    refs.push_back({std::string(line), std::string(id)});
+  }
+  return refs;
+}
+
+std::vector<Stash> Repository::stashes() const {
+  const std::string text =
+      run({{"log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--ignore-missing", "refs/stash", "--"}})
+          .output;
+  std::vector<Stash> stashes;
+  for (std::string_view line : Split(text, '\n')) {
+    const std::string_view id = take_field(line, ' ');
+    stashes.push_back({std::string(id), std::string(line)});
+  }
+  return stashes;
+}
+
+std::string Repository::resolve(std::string_view revision) const {
+  if (revision.starts_with('-')) return "";
+  return line_of(run(lookup({"rev-parse", "--verify", "--quiet", std::string(revision)})));
+}
+
+std::string Repository::full_name_of(std::string_view name) const {
+  if (name.starts_with('-')) return "";
+  return line_of(run(lookup({"rev-parse", "--verify", "--quiet", "--symbolic-full-name", std::string(name)})));
+}
+
+std::size_t Repository::count(const Commits& selection) const {
+  const std::optional<std::int64_t> count = parse_integer(line_of(run(selecting({"rev-list", "--count"}, selection))));
+  if (!count) throw GitError("git rev-list printed no number");
+  return static_cast<std::size_t>(*count);
+}
+
+Names Repository::commits(const Commits& selection) const {
+  return records_in(run(selecting({"rev-list"}, selection)).output, '\n');
+}
+
+Names Repository::unpushed_commits() const {
+  return commits({{"--ignore-missing", "HEAD", Commits::kBranches, Commits::kLatestStash}, {Commits::kRemotes}});
+}
+
+bool Repository::is_ancestor(const std::string& commit, const std::string& descendant) const {
+  return run(lookup({"merge-base", "--is-ancestor", "--end-of-options", commit, descendant})).status == 0;
+}
+
+std::string Repository::merge_base(const std::string& one, const std::string& other) const {
+  return line_of(run(lookup({"merge-base", "--end-of-options", one, other})));
+}
+
+Names Repository::worktrees() const {
+  const std::string text = run({{"worktree", "list", "--porcelain"}}).output;
+  Names tops;
+  for (std::string_view line : Split(text, '\n')) {
+    if (take_field(line, ' ') == "worktree") tops.emplace_back(line);
+  }
+  return tops;
+}
+
+Names Repository::settings(std::string_view key) const {
+  const std::string text = run_at_top({{"config", "--list", "-z"}}).output;
+  Names values;
+  for (const std::string_view entry : Split(text, '\0')) {
+    const std::size_t end = entry.find('\n');
+    if (equal_ignoring_case(entry.substr(0, end), key))
+      values.emplace_back(end == npos ? "true" : entry.substr(end + 1));
+  }
+  return values;
+}
+
+}  // namespace argvet::git

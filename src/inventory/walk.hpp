@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "inventory/listing.hpp"
+
+namespace argvet::inventory {
+
+/// Lists what lies at and below paths in which git tracks nothing. It follows no link, and reads no file.
+class Walk {
+ public:
+  /// Where a path lies, which decides the names that count as caches and build output.
+  enum class Ground { untracked, ignored, project_without_git, git_folder, outside_any_tree };
+
+  /// Nothing within `own_state` is listed. Items are added to `items` in no order.
+  Walk(Workspace& workspace, std::string own_state, std::optional<Deadline> deadline, std::vector<Item>& items)
+      : workspace_(workspace), own_state_(std::move(own_state)), deadline_(deadline), items_(items) {}
+
+  /// A folder that has too many entries, or takes more than `most_bytes` on disk, is skipped whole.
+  void add(const std::string& path, Ground ground, std::int64_t most_bytes = INT64_MAX);
+  /// Adds only `path` of what `add(root, ground)` would, even if `root` is too large.
+  void add_part(const std::string& root, Ground ground, const std::string& path);
+  /// The path is not listed as part of a folder, since it gets an `add` of its own.
+  void pass_over(std::string path) { passed_over_.insert(std::move(path)); }
+
+  static constexpr std::size_t kMostInFolder = 20'000;
+  static constexpr std::size_t kMostInAll = 100'000;
+
+ private:
+  Item item_at(const std::string& path, const Item* folder);
+  Item::Skip skip_of(const Item& item, bool is_root);
+  bool holds_one_of(const std::string& folder, std::span<const std::string_view> names);
+  bool is_marked_as_cache(const std::string& folder);
+  void add_whole(Item item, std::int64_t most_bytes);
+  bool visit(const Item& item);
+
+  Workspace& workspace_;
+  std::string own_state_;
+  std::optional<Deadline> deadline_;
+  std::vector<Item>& items_;
+  std::unordered_set<std::string> passed_over_;
+  Ground ground_ = Ground::untracked;
+  std::size_t most_items_ = 0;
+  std::int64_t bytes_left_ = 0;
+};
+
+}  // namespace argvet::inventory
