@@ -9,10 +9,10 @@
 namespace {
 
 struct FootprintRecorder : argvet::SavedWork {
-  void prepare(const argvet::Footprint& given) override { footprint = given; }
-  Standing of_path(std::string_view) override { return {}; }
-  Standing of_branch(std::string_view, std::string_view) override { return {}; }
-  Standing of_stash(std::string_view, std::string_view) override { return {}; }
+  void prepare(const argvet::Footprint& given, argvet::inventory::Inventory*) override { footprint = given; }
+  Status of_path(std::string_view) override { return {}; }
+  Status of_branch(std::string_view, std::string_view) override { return {}; }
+  Status of_stash(std::string_view, std::string_view) override { return {}; }
 
   argvet::Footprint footprint;
 };

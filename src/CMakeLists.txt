@@ -49,6 +49,8 @@ target_sources(argvet_rules PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp")
 # So do the programs' specs.
 argvet_generator(compile_programs argvet_programs_format "${PROJECT_SOURCE_DIR}/tools/compile_programs.cpp")
 file(GLOB specs CONFIGURE_DEPENDS programs/specs/*.json)
+file(GLOB option_lists CONFIGURE_DEPENDS programs/options/*.json)
+list(APPEND specs ${option_lists})
 add_custom_command(OUTPUT built_in_programs.cpp COMMAND compile_programs built_in_programs.cpp ${specs}
                    DEPENDS compile_programs ${specs})
 target_sources(argvet_programs PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in_programs.cpp")

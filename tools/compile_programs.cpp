@@ -1,11 +1,12 @@
 // compile_programs OUTPUT SPECS.json... writes the built-in programs as constant C++ tables, with an index of names.
+// Files in a folder named "options" come last, and add to the specs.
 
 #include <algorithm>
 #include <bit>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <map>
-#include <set>
 #include <sstream>
 #include <vector>
 
@@ -38,8 +39,8 @@ class ProgramWriter {
   std::string spell(const ProgramExample& value) { return fields(value.command, value.summary); }
   // A structured binding stops compiling when a field is added, so none can be forgotten.
   std::string spell(const Syntax& value) {
-    const auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
-    return fields(a, b, c, d, e, f, g, h, i, j, k);
+    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m] = value;
+    return fields(a, b, c, d, e, f, g, h, i, j, k, l, m);
   }
   std::string spell(const Selector& value) {
     const auto& [a, b, c, d] = value;
@@ -108,24 +109,53 @@ class ProgramWriter {
   std::map<std::string, std::string> tables_;
 };
 
-std::vector<Program> read_specs(Arena& arena, std::span<char*> files) {
+struct Catalog {
   std::vector<Program> programs;
-  std::set<std::string_view> taken;
+  /// Each name's index in `programs`.
+  std::map<std::string_view, std::size_t> rows;
+
+  void add_spec(const JsonPlace& place, std::string_view names) {
+    const Program& program = programs.emplace_back(read_spec(place, names, nullptr, true));
+    if (program.alias_of.empty() && program.examples.empty()) place.fail("a built-in program needs examples");
+    for (const std::string_view name : Split(program.names, '|')) {
+      if (!rows.emplace(name, programs.size() - 1).second) place.fail(concat({"`", name, "` is described twice"}));
+    }
+  }
+
+  /// Some members of a family get a row of their own.
+  void add_options(const JsonPlace& place, std::string_view names) {
+    const auto first = rows.find(*Split(names, '|'));
+    if (first == rows.end()) place.fail("no spec describes this program");
+    const std::size_t row = first->second;
+    Program program = read_spec(place, names, &programs[row], true);
+    program.syntax.options_end_at = programs[row].syntax.options_end_at;
+    if (names == program.names) {
+      program.examples = programs[row].examples;
+      programs[row] = program;
+      return;
+    }
+    programs.push_back(program);
+    for (const std::string_view name : Split(names, '|')) {
+      const auto entry = rows.find(name);
+      if (entry == rows.end() || entry->second != row) place.fail(concat({"`", name, "` has another spec"}));
+      entry->second = programs.size() - 1;
+    }
+  }
+};
+
+Catalog read_catalog(Arena& arena, std::span<char*> files) {
+  Catalog catalog;
   for (const char* file : files) {
     std::ostringstream text;
     text << std::ifstream(file).rdbuf();
     const nlohmann::json document = parse_json_file(text.str(), file);
+    const bool lists_options = std::filesystem::path(file).parent_path().filename() == "options";
     JsonPlace{document, file, {}, arena}.members([&](std::string_view key, const JsonPlace& place) {
-      for (const std::string_view names : Split(key, ',')) {
-        const Program& program = programs.emplace_back(read_spec(place, trim(names), nullptr, true));
-        if (program.alias_of.empty() && program.examples.empty()) place.fail("a built-in program needs examples");
-        for (const std::string_view name : Split(program.names, '|')) {
-          if (!taken.insert(name).second) place.fail(concat({"`", name, "` is described twice"}));
-        }
-      }
+      for (const std::string_view names : Split(key, ','))
+        lists_options ? catalog.add_options(place, trim(names)) : catalog.add_spec(place, trim(names));
     });
   }
-  return programs;
+  return catalog;
 }
 
 /// See BuiltInPrograms::slots.
@@ -143,18 +173,16 @@ std::string slots_of(const std::vector<std::string_view>& names) {
 
 std::string compile(std::span<char*> files) {
   Arena arena;
-  const std::vector<Program> programs = read_specs(arena, files);
+  const Catalog catalog = read_catalog(arena, files);
   ProgramWriter writer;
-  const std::string all = writer.spell(std::span<const Program>(programs));
+  const std::string all = writer.spell(std::span<const Program>(catalog.programs));
   std::vector<std::string_view> names;
   std::string exact;
   std::string prefixes;
-  for (std::size_t row = 0; row < programs.size(); ++row) {
-    for (const std::string_view name : Split(programs[row].names, '|')) {
-      (name.ends_with('*') ? prefixes : exact) +=
-          concat({"    {", ProgramWriter::spell(name), ", &", all, "[", std::to_string(row), "]},\n"});
-      if (!name.ends_with('*')) names.push_back(name);
-    }
+  for (const auto& [name, row] : catalog.rows) {
+    (name.ends_with('*') ? prefixes : exact) +=
+        concat({"    {", ProgramWriter::spell(name), ", &", all, "[", std::to_string(row), "]},\n"});
+    if (!name.ends_with('*')) names.push_back(name);
   }
   const std::string index =
       concat({all, ", ", writer.table("NamedProgram", exact), ", ", writer.table("std::uint16_t", slots_of(names)),

@@ -27,6 +27,12 @@ struct Environment {
   std::vector<HostFolder> hosts;
   /// `$KUBECONFIG`, as it is written.
   std::string kubeconfig;
+  /// The system's `cp` and its kin are BSD's.
+#ifdef __APPLE__
+  bool has_bsd_tools = true;
+#else
+  bool has_bsd_tools = false;
+#endif
 };
 
 enum class Mode {

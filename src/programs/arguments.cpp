@@ -1,9 +1,13 @@
 #include "programs/arguments.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace argvet {
 namespace {
+
+constexpr std::string_view Syntax::*kOptionLists[] = {&Syntax::harmless, &Syntax::valued,  &Syntax::abbreviated,
+                                                      &Syntax::attached, &Syntax::numeric, &Syntax::final};
 
 bool is_path_of(std::span<const Word> operands, std::string_view path) {
   std::size_t index = 0;
@@ -74,6 +78,13 @@ class Parser {
     return false;
   }
 
+  bool is_listed(std::string_view name) const {
+    if (std::ranges::any_of(syntaxes_, &Syntax::any_flags)) return true;
+    const auto lists = [&](auto list) { return listed(list, name); };
+    return std::ranges::any_of(kOptionLists, lists) || is_one_of(name, "--help|--version") ||
+           (is_digits(name.substr(name.starts_with("--") ? 2 : 1)) && listed(&Syntax::harmless, "-NUM"));
+  }
+
   bool takes_value(std::string_view name) const {
     return listed(&Syntax::valued, name) || listed(&Syntax::final, name) || is_one_of(name, also_valued_);
   }
@@ -121,11 +132,12 @@ class Parser {
     if (current().abbreviated.empty()) return name;
     std::string_view whole;
     std::size_t candidates = 0;
-    for (const std::string_view list : {current().abbreviated, current().valued, current().attached}) {
+    for (const auto member : kOptionLists) {
+      const std::string_view list = current().*member;
       if (is_one_of(name, list)) return name;
       if (!contains(list, name)) continue;
       for (const std::string_view option : Split(list, '|')) {
-        if (!option.starts_with(name)) continue;
+        if (!option.starts_with(name) || option == whole) continue;
         whole = option;
         ++candidates;
       }
@@ -135,7 +147,8 @@ class Parser {
 
   /// `value_start` is where an attached value begins in the word, if one does.
   void add_option(std::string_view name, const Word& word, std::size_t value_start, bool takes_next) {
-    Option& option = options_.add({listed(&Syntax::help, name) ? "--help" : name, nullptr, &word});
+    const std::string_view reported = listed(&Syntax::help, name) ? "--help" : name;
+    Option& option = options_.add({reported, nullptr, &word, is_listed(reported)});
     if (value_start != npos) {
       option.value = arena_.keep(slice(arena_, word, value_start));
     } else if (takes_next && next_ < words_.size()) {

@@ -16,6 +16,8 @@ struct Option {
   const Word* value = nullptr;
   /// The word that holds the name.
   const Word* word = nullptr;
+  /// The program's syntax lists it.
+  bool is_listed = false;
 };
 
 /// An argv without its program, sorted into options and operands.

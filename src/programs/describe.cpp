@@ -82,6 +82,13 @@ bool names_installed_program(const Word& word) {
                            matches_one_of(word.text, "/bin/*|/sbin/*|/usr/*|/opt/homebrew/*|/Library/Developer/*")));
 }
 
+bool may_be_several(const Word& word) {
+  const Unknown* first = word.leading_unknown();
+  return is_open_ended(word) || (first != nullptr && word.parts.size() == 1 &&
+                                 (first->source == Unknown::Source::found || first->source == Unknown::Source::output ||
+                                  first->source == Unknown::Source::file));
+}
+
 bool is_fixed_code(const Word& text) {
   return std::ranges::all_of(text.parts, [](const Part& part) {
     return part.unknown == nullptr || part.unknown->source == Unknown::Source::number ||
@@ -93,10 +100,7 @@ std::string_view Call::label(std::size_t count) const {
   return count == 0 ? name : arena.join({name, " ", join(arena, args.operands.first(count), " ").text});
 }
 
-std::size_t Call::depth() const {
-  const std::string_view path = form != nullptr ? form->condition.subcommand : std::string_view{};
-  return path.empty() ? 0 : 1 + static_cast<std::size_t>(std::ranges::count(path, ' '));
-}
+std::size_t Call::depth() const { return form != nullptr ? form->condition.depth() : 0; }
 
 std::span<const Word> option_values(const Call& call, std::string_view names) {
   List<Word> values(call.arena);

@@ -39,6 +39,9 @@ std::span<const Word> unversioned(Arena& arena, std::span<const Word> argv);
 /// Whether `argv[0]` is a bare name or lies in a system folder, and so is no script of a project.
 bool names_installed_program(const Word& word);
 
+/// Whether the number of arguments that it stands for is unknown, as for a glob, or the list that `xargs` appends.
+bool may_be_several(const Word& word);
+
 /// Whether nothing but numbers and temporary paths is left open in it.
 bool is_fixed_code(const Word& text);
 

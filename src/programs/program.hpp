@@ -107,6 +107,8 @@ struct Call {
   SideEffects side_effects = SideEffects::any;
   /// The shell's `echo` decodes escapes without `-e`.
   bool echo_decodes = false;
+  /// See Environment.
+  bool has_bsd_tools = false;
 
   List<Launch> launches{arena};
   List<FileUse> files{arena};

@@ -37,14 +37,24 @@ bool writes_or_launches(const WordRole& role) {
 class UsageReader {
  public:
   UsageReader(const Arguments& args, const IsNoOption& is_no_option) : args_(args) {
-    const auto may_be_option = [&](const Word& word) {
-      const Unknown* first = word.leading_unknown();
-      if (first == nullptr) return false;
-      return first->source == Unknown::Source::variable || first->source == Unknown::Source::file ||
-             (first->source == Unknown::Source::output && !(is_no_option && is_no_option(*first)));
+    const auto may_be_anything = [&](const Unknown* unknown) {
+      if (unknown == nullptr) return false;
+      return unknown->source == Unknown::Source::variable || unknown->source == Unknown::Source::file ||
+             (unknown->source == Unknown::Source::output && !(is_no_option && is_no_option(*unknown)));
     };
-    hides_options_ =
-        args.has_unread_word || std::ranges::any_of(args.operands.first(args.among_options), may_be_option);
+    const auto may_split_into_option = [&](const Word& word) {
+      return std::ranges::any_of(
+          word.parts, [&](const Part& part) { return may_be_anything(part.unknown) && part.unknown->splits; });
+    };
+    const auto may_be_option = [&](const Word& word) {
+      return may_be_anything(word.leading_unknown()) || may_split_into_option(word);
+    };
+    const auto value_may_split = [&](const Option& option) {
+      return option.value != nullptr && may_split_into_option(*option.value);
+    };
+    hides_options_ = args.has_unread_word ||
+                     std::ranges::any_of(args.operands.first(args.among_options), may_be_option) ||
+                     std::ranges::any_of(args.options, value_may_split);
   }
 
   void choose_form(ProgramUsage& usage) const {
@@ -68,10 +78,13 @@ class UsageReader {
   Answer has(std::string_view flags) const {
     if (flags.empty()) return Answer::no;
     if (args_.has(flags)) return Answer::yes;
-    const auto may_abbreviate = [&](const Option& option) {
-      return option.name.size() > 2 && contains(flags, option.name);
+    const auto may_stand_for_one = [&](const Option& option) {
+      // In another program of the family the option may take no value.
+      const std::string_view value = option.value != nullptr ? option.value->text : std::string_view{};
+      return (option.name.size() > 2 && contains(flags, option.name)) ||
+             is_one_of(value.substr(0, value.find('=')), flags);
     };
-    return hides_options_ || std::ranges::any_of(args_.options, may_abbreviate) ? Answer::maybe : Answer::no;
+    return hides_options_ || std::ranges::any_of(args_.options, may_stand_for_one) ? Answer::maybe : Answer::no;
   }
 
   Answer holds(const FormCondition& condition) const {
@@ -89,18 +102,37 @@ class UsageReader {
     const std::span<const Word> operands = args_.operands_from(depth);
     if (operands.size() > condition.max_operands) return Answer::no;
     if (operands.size() >= condition.min_operands) return answer;
-    return std::min(answer, std::ranges::any_of(operands, is_open_ended) ? Answer::maybe : Answer::no);
+    return std::min(answer, std::ranges::any_of(operands, may_be_several) ? Answer::maybe : Answer::no);
   }
 
-  /// Whether no word that the line leaves open can make the form do more than is listed.
+  bool knows_every_option(const ProgramForm& form) const {
+    const auto is_known = [&](const Option& option) {
+      const auto names_it = [&](std::string_view flags) { return is_one_of(option.name, flags); };
+      return option.is_listed || names_it(form.condition.flags) || names_it(form.condition.only_flags) ||
+             names_it(form.recursive_flags);
+    };
+    return std::ranges::all_of(args_.options, is_known) && std::ranges::all_of(args_.globals, &Option::is_listed);
+  }
+
+  /// Whether an operand of unknown number may put another word in the place that is selected.
+  bool may_shift(const ProgramForm& form, const Selector& selector) const {
+    const std::span<const Word> operands = args_.operands_from(form.condition.depth());
+    if (selector.source == Selector::Source::last_operand) return !operands.empty() && may_be_several(operands.back());
+    if (selector.source != Selector::Source::operands) return false;
+    const std::size_t counted = selector.first + (selector.count == npos ? 0 : selector.count);
+    return std::ranges::any_of(operands.first(std::min(counted, operands.size())), may_be_several);
+  }
+
+  /// Whether no option that the spec lacks, and no word that the line leaves open, can make the form do more.
   bool is_proven(const ProgramForm& form) const {
+    if (!knows_every_option(form)) return false;
     if (!form.read_only || !form.condition.only_flags.empty()) {
       if (hides_options_) return false;
     }
-    if (form.condition.max_operands != npos && std::ranges::any_of(args_.operands, is_open_ended)) return false;
+    if (form.condition.max_operands != npos && std::ranges::any_of(args_.operands, may_be_several)) return false;
     for (const WordRole& role : form.roles) {
       for (const Selector& selector : writes_or_launches(role) ? role.words : Selectors{}) {
-        if (has(selector.flags) == Answer::maybe) return false;
+        if (has(selector.flags) == Answer::maybe || may_shift(form, selector)) return false;
       }
     }
     return has(form.unsafe_flags) == Answer::no;

@@ -38,6 +38,22 @@ TEST_CASE("a reader's writing form is never taken for read-only") {
       {"git grep a", "git grep -Ovi a"},
       {"tar -tf a.tar", "tar -tf a.tar --to-command=job"},
       {"yq . a", "yq -Pi . a"},
+      {"yq . a", "yq -i a"},
+      {"yq -n 1", "yq -n -i . a"},
+      {"xxd -ps a", "xxd -ps a b"},
+      {"xxd -cols 8 a", "xxd -c8 a b"},
+      {"git tag --format x --list a", "git tag --format --list a"},
+      {"sed -l 9 p a", "sed -l -i p a"},
+      {"xz -tv a.xz", "xz -td a.xz"},
+      {"ag -f a", "ag -f --pager=job a"},
+      {"cat -n a", "cat --new-option a"},
+      {"head -20 a", "head -20Z a"},
+      {"echo --new-option", "ls --new-option"},
+      {"find . -mtime -1 -empty", "find . -rm"},
+      {"fd -H a", "fd -Hx rm"},
+      {"git --no-pager log -5 --oneline", "git --new-option log"},
+      {"git status -sb", "git status --new-option"},
+      {"git help log", "git help --web log"},
       {"gofmt -l .", "gofmt -w ."},
       {"ls", "scripts/ls"},
       {"export LANG=C", "export PATH=bin"},
@@ -47,6 +63,19 @@ TEST_CASE("a reader's writing form is never taken for read-only") {
     INFO(std::string(pair.second));
     CHECK(only_reads(pair.first));
     CHECK_FALSE(only_reads(pair.second));
+  }
+}
+
+TEST_CASE("a writer's effects are all known only if every option is") {
+  CHECK(summarize("cp --target=d f") == "reads f; writes d/f; nothing else");
+  CHECK(summarize("mv --targ d f") == "moves tree f; writes tree d/f; nothing else");
+  CHECK(summarize("gawk --inc=inplace 1 f") == "edits f; code 1; nothing else");
+  CHECK(summarize("ln -sf ../a") == "writes ./a; nothing else");
+  for (const char* command :
+       {"rm --new-option a", "mv --exchange a b", "cp -b a b", "cp --parents a/b c", "install -s a b", "tee -Z a",
+        "touch --new-option a", "env --new-option rm a", "find . -execdir rm a ;"}) {
+    INFO(std::string(command));
+    CHECK(summarize(command).ends_with("; unproven"));
   }
 }
 

@@ -256,6 +256,7 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
             invocation.form,
             invocation.side_effects};
   call.echo_decodes = state->options.has(ShellOption::echo_escapes);
+  call.has_bsd_tools = walker.request.environment.has_bsd_tools && context.machine == Machine::local;
   describe(walker, invocation, call, *state, context);
   for (const FileUse& use : call.files) add_effect(walker, use, false, index, *state, context);
 

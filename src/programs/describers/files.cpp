@@ -15,6 +15,10 @@ void transfer(Call& call, std::optional<Access> on_source, bool overwrites, bool
   std::span<const Word> sources = call.args.operands;
   const Word* destination = call.args.value("-t|--target-directory");
   bool into_folder = destination != nullptr;
+  // A backup replaces an older one, and `--parents` adds to where the files land.
+  if (call.args.has("-b|--backup|-S|--suffix|--parents") ||
+      (destination == nullptr && !sources.empty() && may_be_several(sources.back())))
+    call.may_also_change(SideEffects::unproven);
   if (destination == nullptr) {
     if (sources.size() < 2) return;
     destination = &sources.back();
@@ -31,6 +35,11 @@ void transfer(Call& call, std::optional<Access> on_source, bool overwrites, bool
     if (on_source)
       call.files.add({*on_source, source, recursive, nullptr, on_source == Access::move ? target : nullptr});
     call.files.add({overwrites ? Access::write : Access::create, *target, recursive, nullptr, &source});
+    // BSD's `cp -R dir/` copies what is in the folder. GNU's cp may come first in PATH, so the other reading stays.
+    if (call.has_bsd_tools && call.name == "cp" && recursive && source.text.ends_with('/')) {
+      const Word contents = path_in(call.arena, *destination, call.literal("."));
+      call.files.add({overwrites ? Access::write : Access::create, contents, true, nullptr, &source});
+    }
   }
 }
 
@@ -41,11 +50,13 @@ void describe_cp(Call& call) { transfer(call, Access::read, true, call.args.has(
 void describe_mv(Call& call) { transfer(call, Access::move, true, true); }
 
 void describe_ln(Call& call) {
-  if (call.args.operands.size() == 1) {
+  const bool overwrites = call.args.has("-f|--force|-i|--interactive");
+  if (call.args.operands.size() == 1 && !call.args.has("-t|--target-directory")) {
     const Word& source = call.args.operands.front();
-    call.files.add({Access::create, path_in(call.arena, call.literal("."), source), false, nullptr, &source});
+    const Word link = path_in(call.arena, call.literal("."), source);
+    call.files.add({overwrites ? Access::write : Access::create, link, false, nullptr, &source});
   }
-  transfer(call, std::nullopt, call.args.has("-f|--force"), false);
+  transfer(call, std::nullopt, overwrites, false);
 }
 
 void describe_install(Call& call) { transfer(call, Access::read, true, false); }
@@ -54,6 +65,7 @@ void describe_dd(Call& call) {
   std::optional<Word> source;
   std::optional<Word> target;
   for (const Word& operand : call.args.operands) {
+    if (!contains(operand.known_prefix(), '=')) call.may_also_change(SideEffects::unproven);
     if (const auto path = after_prefix(call.arena, operand, "if=")) source = path;
     if (const auto path = after_prefix(call.arena, operand, "of=")) target = path;
   }

@@ -80,7 +80,7 @@ void describe_grep(Call& call) {
 
 void describe_sed(Call& call) {
   const Word script = sed_script(call.arena, call.args, call.input);
-  if (!is_fixed_code(script)) call.may_also_change(SideEffects::unproven);
+  if (!is_fixed_code(script) || script.has(Part::Kind::pattern)) call.may_also_change(SideEffects::unproven);
   describe_sed_script(script, call);
   std::span<const Word> paths = after_script(call, "-e|--expression|-f|--file");
   if (!call.args.has("-i|-I|--in-place")) return print_files(call, paths);
@@ -107,6 +107,9 @@ void describe_awk(Call& call) {
       call.code.add(code_from_file(Language::awk, *option.value));
     }
   }
+  // A variable can make it keep backups, which replace older ones.
+  const auto names_backups = [](const Word& word) { return contains(lower_case(word.text), "suffix"); };
+  if (edits && std::ranges::any_of(call.argv, names_backups)) call.may_also_change(SideEffects::unproven);
   for (const Word& path : after_script(call, kProgramOptions)) {
     const bool assigns = contains(path.text, '=') && is_name(path.text.substr(0, path.text.find('=')));
     if (!assigns && !path.is("-")) call.files.add({edits ? Access::edit : Access::print, path});

@@ -57,6 +57,7 @@ class FindActions {
   explicit FindActions(Call& call) : call_(call), command_(*call.arena.keep(parse_find(call.arena, call.argv))) {}
 
   void describe() {
+    if (command_.has_unknown_primary) call_.may_also_change(SideEffects::unproven);
     after(command_.expression, {}, false);
     if (!listed_ || prints_more_) return;
     call_.output = join(call_.arena, found(*listed_), call_.args.has("--print0") ? std::string_view("\0", 1) : "\n");
@@ -85,6 +86,8 @@ class FindActions {
         break;
       case Kind::removal: call_.use_all(Access::remove, found(selection, true), true); break;
       case Kind::launch:
+        // The command's relative paths then lie in folders that the line does not name.
+        if (term.name.ends_with("dir")) call_.may_also_change(SideEffects::unproven);
         launch_on_each(call_, call_.arena.join({"find ", term.name}), term.operands, found(selection));
         selection.filtered = prints_more_ = true;
         break;

@@ -48,7 +48,7 @@ void describe_apply_patch(Call& call) {
 }
 
 void describe_link(Call& call) {
-  if (call.args.operands.size() != 2) return;
+  if (call.args.operands.size() != 2) return call.may_also_change(SideEffects::unproven);
   call.files.add({Access::create, call.args.operands.back(), false, nullptr, &call.args.operands.front()});
 }
 

@@ -38,6 +38,10 @@ struct Syntax {
   std::string_view commands;
   /// All subcommands, for a program that takes a unique prefix for one, as npm does.
   std::string_view abbreviated_commands;
+  /// Its other options, which change nothing of what the spec says. "-NUM" stands for a dash and digits.
+  std::string_view harmless;
+  /// No word is an option that could matter, as for `echo`, or its describer checks them.
+  bool any_flags = false;
 };
 
 /// `path` is the leading operands that choose it, as in "compose exec"; alternatives are written "rm|remove".
@@ -82,7 +86,8 @@ enum class SideEffects : std::uint8_t {
   none,
   /// Processes or other machines, but no local file.
   no_files,
-  /// No file as it is written, but a word that the line does not fix could be an option that changes that.
+  /// No file as far as it is understood, but an option that the spec does not list, or a word that the line does not
+  /// fix, could change that.
   unproven,
   any,
 };
@@ -207,6 +212,13 @@ struct FormCondition {
   std::string_view only_flags;
   std::size_t min_operands = 0;
   std::size_t max_operands = npos;
+
+  /// How many operands name the subcommand.
+  constexpr std::size_t depth() const {
+    std::size_t count = subcommand.empty() ? 0 : 1;
+    for (const char c : subcommand) count += c == ' ' ? 1 : 0;
+    return count;
+  }
 };
 
 /// Code for what the tables cannot say. `name` is its name in programs/describers/describers.hpp, without `describe_`.
@@ -223,7 +235,7 @@ struct ProgramForm {
   Traits traits;
 
   SideEffects side_effects = SideEffects::any;
-  /// Only the flags that `roles` and `unsafe_flags` name make it write or launch, so other words need not be known.
+  /// Only the flags that `roles` and `unsafe_flags` name make it write or launch, so its operands need not be known.
   bool read_only = false;
   /// With one of these it may change anything.
   std::string_view unsafe_flags;

@@ -9,9 +9,10 @@ namespace argvet {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view Syntax::*> kFlagLists[] = {
-    {"value_flags", &Syntax::valued},   {"attached_value_flags", &Syntax::attached},
-    {"number_flags", &Syntax::numeric}, {"abbreviated_flags", &Syntax::abbreviated},
-    {"final_flags", &Syntax::final},    {"help_flags", &Syntax::help}};
+    {"value_flags", &Syntax::valued},     {"attached_value_flags", &Syntax::attached},
+    {"number_flags", &Syntax::numeric},   {"abbreviated_flags", &Syntax::abbreviated},
+    {"final_flags", &Syntax::final},      {"help_flags", &Syntax::help},
+    {"harmless_flags", &Syntax::harmless}};
 
 /// In the order in which they take effect.
 constexpr std::pair<std::string_view, WordRole> kRoles[] = {
@@ -145,6 +146,8 @@ bool read_syntax(std::string_view key, const JsonPlace& field, Syntax& syntax) {
     add_names(field, key == "commands" ? syntax.commands : syntax.abbreviated_commands, false);
   } else if (key == "options_end_at") {
     syntax.options_end_at = field.count();
+  } else if (key == "any_flags") {
+    syntax.any_flags = field.boolean();
   } else if (key == "single_dash" || key == "separate_options") {
     (key == "single_dash" ? syntax.single_dash : syntax.separate) = field.boolean();
   } else {

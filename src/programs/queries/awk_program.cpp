@@ -82,8 +82,8 @@ void describe_awk_program(const Word& program, Call& call) {
       run(value_at(at + 2, at + 3));
     } else if (token == "|" || token == "|&") {
       run(tokens[at + 1] == "getline" && at >= 2 ? value_at(at - 1, at - 2) : value_at(at + 1, at + 2));
-    } else if (token == "@" && (tokens[at + 1] == "load" || tokens[at + 2] == "(")) {
-      // gawk loads a library, or calls a function by a computed name.
+    } else if (token == "@" && (is_one_of(tokens[at + 1], "load|include") || tokens[at + 2] == "(")) {
+      // gawk loads a library or more code, or calls a function by a computed name.
       run(call.unknown_output());
     } else if (printing && depth == 0 && is_one_of(token, ">|>>")) {
       call.files.add({token == ">" ? Access::write : Access::edit, value_at(at + 1, at + 2)});

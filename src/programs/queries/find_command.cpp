@@ -19,6 +19,9 @@ constexpr FindPrimary kFindPrimaries[] = {
      "-amin|-ctime|-cmin|-Btime|-Bmin|-anewer|-cnewer|-size|-perm|-user|-group|-uid|-gid|-links|-inum|-samefile|"
      "-fstype|-used|-flags|-context|-newer",
      TermKind::test, 1},
+    {"-empty|-executable|-readable|-writable|-false|-nouser|-nogroup|-quit|-noignore_readdir_race|-help|--help|"
+     "-version|--version",
+     TermKind::test, 0},
     {"-true|-depth|-d|-xdev|-mount|-follow|-daystart|-noleaf|-warn|-nowarn|-ignore_readdir_race", TermKind::setting, 0},
     {"-maxdepth|-mindepth|-regextype", TermKind::setting, 1},
     {"-prune", TermKind::prune, 0},
@@ -105,10 +108,13 @@ class FindParser {
     if (first.empty() || !first[0].known() || !first[0].text.starts_with('-')) command_.understood = false;
     FindTerm term{TermKind::test, first.empty() ? "" : first[0].text};
     const std::string_view listed = term.name.starts_with("-newer") ? "-newer" : term.name;
-    for (const FindPrimary& known : kFindPrimaries) {
-      if (!is_one_of(listed, known.names)) continue;
-      term.kind = known.kind;
-      term.operands = known.kind == TermKind::launch ? take_exec_command(words_) : take_words(known.operands);
+    const auto* known =
+        std::ranges::find_if(kFindPrimaries, [&](const FindPrimary& each) { return is_one_of(listed, each.names); });
+    if (known != std::end(kFindPrimaries)) {
+      term.kind = known->kind;
+      term.operands = known->kind == TermKind::launch ? take_exec_command(words_) : take_words(known->operands);
+    } else if (term.name.starts_with('-')) {
+      command_.has_unknown_primary = true;
     }
     const auto is_open = [](const Word& word) { return word.has(Part::Kind::unknown); };
     if (!has_action_ && term.kind < TermKind::listing &&

@@ -54,6 +54,8 @@ struct FindCommand {
   bool follows_links = false;
   /// False if a word of the expression is not known, or find would refuse it.
   bool understood = true;
+  /// It has a primary that argvet does not know, and takes for a test.
+  bool has_unknown_primary = false;
   /// It has a test that few files pass, and that names, paths and types do not decide.
   bool is_vague = false;
 };
