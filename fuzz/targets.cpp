@@ -81,7 +81,8 @@ void hook(std::string_view text) {
   const std::span<const Host* const> hosts = all_hosts();
   for (const Host* named : {static_cast<const Host*>(nullptr), hosts[text.size() % hosts.size()]}) {
     Payload payload = read_payload(text, named);
-    if (payload.event != Payload::Event::before_tool || payload.tool == ToolKind::other) continue;
+    if (payload.event != Payload::Event::before_tool) continue;
+    if (payload.tool == ToolKind::harmless || payload.tool == ToolKind::unknown) continue;
     add_equivalent_command(payload, nowhere());
     require(payload.command || payload.too_long || !payload.fault.empty(), "a payload without a command is reported");
     const std::string reason = payload.command ? reason_for(judge(*payload.command, Registry())) : payload.fault;

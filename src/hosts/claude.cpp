@@ -12,7 +12,7 @@ namespace claude {
 constexpr Tool kTools[] = {
     {"Bash", ToolKind::shell, "command"},
     // A monitor can also watch a socket.
-    {.names = "Monitor", .kind = ToolKind::shell, .argument = "command", .optional = true},
+    {.names = "Monitor", .kind = ToolKind::shell, .argument = "command", .optional = true, .in_background = true},
     {"PowerShell", ToolKind::powershell, "command"},
     {"Read", ToolKind::read, "file_path"},
     {"Write", ToolKind::write, "file_path"},
@@ -20,10 +20,16 @@ constexpr Tool kTools[] = {
     {"NotebookEdit", ToolKind::edit, "notebook_path"},
 };
 
-/// The last tool is VS Code's, which borrows the hook.
-constexpr std::string_view kMatcher = "Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|run_in_terminal";
-constexpr HookRegistration::Event kEvents[] = {
-    {"PreToolUse", kMatcher}, {"PostToolUse", kMatcher}, {"PostToolUseFailure", kMatcher}};
+/// A subagent's calls, and those of a skill or a workflow, reach the hook themselves.
+constexpr std::string_view kHarmlessTools =
+    "Glob|Grep|LS|LSP|WebFetch|WebSearch|ToolSearch|TodoWrite|TaskCreate|TaskGet|TaskList|TaskUpdate|TaskOutput|"
+    "TaskStop|"
+    "BashOutput|KillShell|Agent|Task|ListAgents|SendMessage|Skill|Workflow|AskUserQuestion|EnterPlanMode|ExitPlanMode|"
+    "ReportFindings|ScheduleWakeup|CronList|ListMcpResourcesTool|ReadMcpResourceTool|StructuredOutput";
+
+constexpr HookRegistration::Event kEvents[] = {{"PreToolUse"},       {"PostToolUse"}, {"PostToolUseFailure"},
+                                               {"UserPromptSubmit"}, {"Stop"},        {"SubagentStop"},
+                                               {"SessionEnd"}};
 
 constexpr Form kAsk{R"({"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask",)"
                     R"("permissionDecisionReason":@,"additionalContext":%}})"};
@@ -58,13 +64,19 @@ constinit const Host kClaude{
     .payload = {.recognize = claude::recognize,
                 .before_events = "PreToolUse",
                 .after_events = "PostToolUse|PostToolUseFailure",
-                .bypass_modes = "bypassPermissions"},
+                .prompt_events = "UserPromptSubmit",
+                .end_events = "Stop|StopFailure|SessionEnd",
+                .bypass_modes = "bypassPermissions",
+                .background = "tool_response.backgroundTaskId|tool_input.run_in_background"},
     .replies = {.deny = kPreToolUseDeny,
                 .ask = claude::kAsk,
                 .warn = kPreToolUseWarn,
                 .takes_rewritten_command = true,
                 .shell_prefix = "! "},
+    .notices = {.agent_events = "PreToolUse|PostToolUse|PostToolUseFailure|UserPromptSubmit",
+                .person_events = "PreToolUse|PostToolUse|PostToolUseFailure|UserPromptSubmit|Stop"},
     .tools = claude::kTools,
+    .harmless_tools = claude::kHarmlessTools,
     .shell = claude::shell,
     .files = {.folder = ".claude",
               .settings = "settings.json|settings.local.json",

@@ -7,6 +7,7 @@
 #include "base/uri.hpp"
 #include "hosts/common/fields.hpp"
 #include "hosts/common/inspection.hpp"
+#include "hosts/common/payload.hpp"
 #include "hosts/common/settings.hpp"
 #include "hosts/common/transcript.hpp"
 #include "hosts/common/user_shell.hpp"
@@ -22,11 +23,37 @@ constexpr Tool kTools[] = {
     {"apply_patch", ToolKind::patch, "command"},
 };
 
-constexpr HookRegistration::Event kEvents[] = {{"PreToolUse", "Bash|apply_patch"}};
+constexpr std::string_view kHarmlessTools =
+    "update_plan|view_image|web_search|tool_search|message_user|request_user_input|list_agent_models|spawn_agent|"
+    "send_input|wait_agent|resume_agent|close_agent|create_goal|get_goal|update_goal|list_mcp_resources|"
+    "list_mcp_resource_templates|read_mcp_resource";
+
+constexpr HookRegistration::Event kEvents[] = {{"PreToolUse"},
+                                               {"PostToolUse"},
+                                               {"UserPromptSubmit"},
+                                               {"Stop"},
+                                               {"SubagentStop"},
+                                               // Codex allows no more.
+                                               {.name = "SessionEnd", .members = R"({"timeout":3})"}};
 
 bool recognize(const PayloadFields& fields) { return fields.has("hook_event_name") && fields.has("turn_id"); }
 
+/// A subagent's turns are its own.
+void refine(Payload& payload, const PayloadFields& /*fields*/) {
+  if (!payload.subagent.empty()) payload.turn.clear();
+}
+
 ShellKind shell() { return login_shell().value_or(kSystemShell); }
+
+/// "pre_tool_use" for "PreToolUse".
+std::string in_snake_case(std::string_view event) {
+  std::string name;
+  for (const char c : event) {
+    if (c != to_lower(c) && !name.empty()) name += '_';
+    name += to_lower(c);
+  }
+  return name;
+}
 
 /// Codex trusts a hook by the digest of its settings, with the keys in this order.
 std::string trust_hash(const HookEntry& entry) {
@@ -34,7 +61,7 @@ std::string trust_hash(const HookEntry& entry) {
   if (entry.fields.contains("statusMessage")) hook["statusMessage"] = entry.fields["statusMessage"];
   hook["timeout"] = entry.fields.value("timeout", Json(600));
   hook["type"] = "command";
-  Json identity = {{"event_name", "pre_tool_use"}, {"hooks", Json::array({hook})}};
+  Json identity = {{"event_name", in_snake_case(entry.event)}, {"hooks", Json::array({hook})}};
   if (entry.matcher) identity["matcher"] = *entry.matcher;
   return "sha256:" + sha256(dump(identity));
 }
@@ -42,8 +69,8 @@ std::string trust_hash(const HookEntry& entry) {
 void check_configuration(Inspection& hook, const std::string& path) {
   const TomlFile config(hook.text_of(path));
   const Json::json_pointer& place = hook.entry.place;
-  const std::string key =
-      concat({hook.file.path, ":pre_tool_use:", place.parent_pointer().parent_pointer().back(), ":", place.back()});
+  const std::string key = concat({hook.file.path, ":", in_snake_case(hook.entry.event), ":",
+                                  place.parent_pointer().parent_pointer().back(), ":", place.back()});
   if (config.text_at({"hooks", "state", key, "trusted_hash"}) != trust_hash(hook.entry)) {
     hook.report("untrusted", {kCodex.registration.trust_step});
   }
@@ -175,9 +202,17 @@ constinit const Host kCodex{
     .name = "codex",
     .title = "Codex",
     .programs = "codex",
-    .payload = {.recognize = codex::recognize, .before_events = "PreToolUse", .bypass_modes = "bypassPermissions"},
+    .payload = {.recognize = codex::recognize,
+                .before_events = "PreToolUse",
+                .after_events = "PostToolUse",
+                .turn = "turn_id",
+                .bypass_modes = "bypassPermissions",
+                .refine = codex::refine},
     .replies = {.deny = kPreToolUseDeny, .warn = kPreToolUseWarn},
+    .notices = {.agent_events = "PreToolUse|PostToolUse|UserPromptSubmit",
+                .person_events = "PreToolUse|PostToolUse|UserPromptSubmit|Stop"},
     .tools = codex::kTools,
+    .harmless_tools = codex::kHarmlessTools,
     .shell = codex::shell,
     .files = {.folder = ".codex",
               .settings = "hooks.json|config.toml",
@@ -191,7 +226,8 @@ constinit const Host kCodex{
          .events = codex::kEvents,
          .entry = R"({"type":"command","command":"","timeout":10})",
          .sample = R"({"hook_event_name":"PreToolUse","turn_id":"1","tool_name":"Bash","tool_input":{"command":@}})",
-         .trust_step = "Codex silently skips a hook until you trust it: start Codex, type /hooks and trust argvet's.",
+         .trust_step =
+             "Codex silently skips a hook until you trust it: start Codex, type /hooks and trust each of argvet's.",
          .project_trust_step = "Codex reads a project's hooks only if you trust the project.",
          .change_voids_trust = true},
     .inspect = codex::inspect,

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
 #include "hosts/common/inspection.hpp"
+#include "hosts/common/payload.hpp"
 #include "hosts/common/transcript.hpp"
 #include "hosts/known_hosts.hpp"
 #include "paths/paths.hpp"
@@ -16,11 +17,42 @@ constexpr Tool kTools[] = {
     {"edit|Edit", ToolKind::edit, "path"}, {"apply_patch|Edit", ToolKind::patch, "input|patch"},
 };
 
-/// The last tool is VS Code's, which borrows the hook.
-constexpr std::string_view kMatcher = "bash|powershell|view|create|edit|apply_patch|run_in_terminal";
-constexpr HookRegistration::Event kEvents[] = {{"preToolUse", kMatcher}, {"postToolUse", kMatcher}};
+constexpr std::string_view kHarmlessTools =
+    "grep|rg|glob|web_fetch|web_search|task|read_agent|write_agent|list_agents|read_bash|list_bash|stop_bash|skill|sql|"
+    "session_store_sql|report_intent|update_todo|ask_user|task_complete|fetch_copilot_cli_documentation";
 
-bool recognize(const PayloadFields& fields) { return fields.has("toolName"); }
+/// A subagent fires `agentStop` too.
+constexpr HookRegistration::Event kEvents[] = {{"preToolUse"},          {"postToolUse"}, {"postToolUseFailure"},
+                                               {"userPromptSubmitted"}, {"agentStop"},   {"sessionEnd"}};
+
+bool recognize(const PayloadFields& fields) {
+  return fields.has("toolName") ||
+         (fields.has("sessionId") && fields.first_of("hook_event_name|hookEventName").empty());
+}
+
+std::string_view unnamed_event(const PayloadFields& fields) {
+  if (fields.has("toolResult.resultType")) return "postToolUse";
+  if (fields.has("toolName")) return fields.has("error") ? "postToolUseFailure" : "preToolUse";
+  if (fields.has("prompt")) return "userPromptSubmitted";
+  if (fields.has("stopReason")) return "agentStop";
+  if (fields.has("reason")) return "sessionEnd";
+  return fields.has("source") ? "sessionStart" : "preToolUse";
+}
+
+/// A shell's result ends with a line such as "<command started in background with shellId: 1>".
+void refine(Payload& payload, const PayloadFields& fields) {
+  const std::string_view result = trim(fields.first_of("toolResult.textResultForLlm"));
+  const std::string_view last = result.substr(result.rfind('\n') + 1);
+  payload.in_background = payload.tool == ToolKind::shell && last.starts_with("<command ") &&
+                          (contains(last, "background") || contains(last, "still running"));
+}
+
+Reply write_notice(const Notice& notice) {
+  Reply reply;
+  if (!notice.for_person.empty()) reply = Form{R"({"type":"progress","message":@})"}.with(notice.for_person);
+  reply.out += Form{notice.for_agent.empty() ? "{}" : R"({"additionalContext":@})"}.with(notice.for_agent).out;
+  return reply;
+}
 
 bool recognize_borrowed(const PayloadFields& fields) {
   return fields.has("timestamp") && !fields.has("transcript_path");
@@ -63,17 +95,26 @@ constinit const Host kCopilot{
     .programs = "copilot",
     .payload = {.recognize = copilot::recognize,
                 .before_events = "preToolUse",
-                .after_events = "postToolUse",
-                .after_field = "toolResult.resultType",
+                .after_events = "postToolUse|postToolUseFailure",
+                .prompt_events = "userPromptSubmitted",
+                .end_events = "agentStop|sessionEnd",
+                .unnamed_event = copilot::unnamed_event,
                 .tool = "toolName",
                 .arguments = "toolArgs",
-                .conversation = "sessionId"},
+                .conversation = "parentAgentId|sessionId",
+                .subagent = "agentId",
+                .names_only_parent = true,
+                .refine = copilot::refine},
     .replies = {.deny = {R"({"permissionDecision":"deny","permissionDecisionReason":@})"},
                 .ask = {R"({"permissionDecision":"ask","permissionDecisionReason":@})"},
                 .warn = {R"({"type":"progress","message":@})"
                          "\n"
                          R"({"additionalContext":@})"}},
+    .notices = {.agent_events = "preToolUse|postToolUse|postToolUseFailure|userPromptSubmitted",
+                .person_events = "preToolUse|postToolUse|postToolUseFailure|userPromptSubmitted|agentStop",
+                .write = copilot::write_notice},
     .tools = copilot::kTools,
+    .harmless_tools = copilot::kHarmlessTools,
     .borrowing = {.lenders = "claude", .recognize = copilot::recognize_borrowed, .takes_lenders_replies = true},
     .files = {.folder = ".copilot",
               .settings = "hooks/argvet.json|config.json|settings.json",

@@ -21,11 +21,16 @@ constexpr Tool kTools[] = {
     {"replace", ToolKind::edit, "file_path"},
 };
 
-constexpr std::string_view kMatcher = "run_shell_command|read_file|read_many_files|write_file|replace";
-constexpr HookRegistration::Event kEvents[] = {{"BeforeTool", kMatcher}, {"AfterTool", kMatcher}};
+constexpr std::string_view kHarmlessTools =
+    "list_directory|glob|grep_search|search_file_content|web_fetch|google_web_search|write_todos|update_topic|ask_user|"
+    "invoke_agent|complete_task|activate_skill|enter_plan_mode|exit_plan_mode|list_background_processes|"
+    "read_background_output|get_internal_docs";
+
+constexpr HookRegistration::Event kEvents[] = {
+    {"BeforeTool"}, {"AfterTool"}, {"BeforeAgent"}, {"AfterAgent"}, {"SessionEnd"}};
 
 bool recognize(const PayloadFields& fields) {
-  return is_one_of(fields.first_of("hook_event_name"), "BeforeTool|AfterTool");
+  return is_one_of(fields.first_of("hook_event_name"), "BeforeTool|AfterTool|BeforeAgent|AfterAgent");
 }
 
 void inspect(Inspection& hook) {
@@ -98,9 +103,15 @@ constinit const Host kGemini{
     .payload = {.recognize = gemini::recognize,
                 .before_events = "BeforeTool",
                 .after_events = "AfterTool",
-                .call_directory = "tool_input.dir_path"},
+                .prompt_events = "BeforeAgent",
+                .end_events = "AfterAgent",
+                .call_directory = "tool_input.dir_path",
+                .background = "tool_input.is_background"},
     .replies = {.deny = kDecisionDeny, .warn = kSystemMessage, .warn_after = kAdditionalContext},
+    .notices = {.agent_events = "AfterTool|BeforeAgent",
+                .person_events = "BeforeTool|AfterTool|BeforeAgent|AfterAgent"},
     .tools = gemini::kTools,
+    .harmless_tools = gemini::kHarmlessTools,
     .files = {.folder = ".gemini",
               .settings = "settings.json",
               .project_settings = ".gemini/settings.json",

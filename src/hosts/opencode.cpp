@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "hosts/common/fields.hpp"
 #include "hosts/common/user_shell.hpp"
 #include "hosts/known_hosts.hpp"
@@ -8,14 +9,24 @@ namespace argvet {
 namespace opencode {
 
 constexpr Tool kTools[] = {
-    {"bash|shell", ToolKind::shell, "command"},
-    {"read", ToolKind::read, "filePath"},
-    {"write", ToolKind::write, "filePath"},
-    {"edit|multiedit", ToolKind::edit, "filePath"},
+    {"bash|shell", ToolKind::shell, "command"},          {"read", ToolKind::read, "filePath|path"},
+    {"write", ToolKind::write, "filePath|path"},         {"edit|multiedit", ToolKind::edit, "filePath|path"},
     {"apply_patch|patch", ToolKind::patch, "patchText"},
 };
 
-bool recognize(const PayloadFields& fields) { return fields.first_of("hook_event_name") == "tool.execute.before"; }
+constexpr std::string_view kHarmlessTools =
+    "glob|grep|list|lsp|codesearch|webfetch|websearch|todowrite|todoread|task|subagent|skill|question|plan_enter|plan_"
+    "exit";
+
+constexpr Form kWarn{R"({"decision":"warn","reason":@})"};
+
+bool recognize(const PayloadFields& fields) {
+  const std::string_view event = fields.first_of("hook_event_name");
+  return event.starts_with("tool.execute.") || is_one_of(event, "chat.message|session.idle");
+}
+
+/// The plugin adds it to the tool's output.
+Reply write_notice(const Notice& notice) { return kWarn.with(notice.joined()); }
 
 ShellKind shell() { return shell_in("SHELL").value_or(kSystemShell); }
 
@@ -27,9 +38,17 @@ constinit const Host kOpenCode{
     .programs = "opencode",
     .payload = {.recognize = opencode::recognize,
                 .before_events = "tool.execute.before",
-                .call_directory = "tool_input.workdir"},
-    .replies = {.deny = kDecisionDeny, .warn = {R"({"decision":"warn","reason":@})"}},
+                .after_events = "tool.execute.after|tool.execute.failed",
+                .prompt_events = "chat.message",
+                .end_events = "session.idle",
+                .call_directory = "tool_input.workdir",
+                .background = "tool_response.inBackground"},
+    .replies = {.deny = kDecisionDeny, .warn = opencode::kWarn},
+    .notices = {.agent_events = "tool.execute.before|tool.execute.after",
+                .person_events = "tool.execute.before|tool.execute.after",
+                .write = opencode::write_notice},
     .tools = opencode::kTools,
+    .harmless_tools = opencode::kHarmlessTools,
     .shell = opencode::shell,
     .files = {.folder = "opencode",
               .in_config_home = true,
@@ -40,7 +59,8 @@ constinit const Host kOpenCode{
                      .project_files = ".opencode/plugins/argvet.js",
                      .layout = HookRegistration::Layout::plugin,
                      .entry = kOpenCodePlugin,
-                     .earlier_plugins = "940fc51c9e91d6afd134aa90754f0e4fd58751dd88cb2d4df6e5f45b5e76b4ac",
+                     .earlier_plugins = "940fc51c9e91d6afd134aa90754f0e4fd58751dd88cb2d4df6e5f45b5e76b4ac|"
+                                        "0ed8c81467ef6df290ca2b91ef472eb3209cd5daac195e866a36210c563cf25b",
                      .fail_closed = R"({"failClosed":true})",
                      .sample =
                          R"({"hook_event_name":"tool.execute.before","tool_name":"bash","tool_input":{"command":@}})"},

@@ -1,7 +1,10 @@
+#include <algorithm>
+
 #include "base/json/lookup.hpp"
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
 #include "hosts/common/inspection.hpp"
+#include "hosts/common/payload.hpp"
 #include "hosts/common/transcript.hpp"
 #include "hosts/known_hosts.hpp"
 
@@ -12,21 +15,33 @@ constexpr std::string_view kShellTools = "run_shell_command|monitor";
 
 constexpr Tool kTools[] = {
     {"run_shell_command", ToolKind::shell, "command"},
-    {.names = "monitor", .kind = ToolKind::shell, .argument = "command", .optional = true},
+    {.names = "monitor", .kind = ToolKind::shell, .argument = "command", .optional = true, .in_background = true},
     {"read_file", ToolKind::read, "file_path|absolute_path"},
     {"write_file", ToolKind::write, "file_path"},
     {"edit", ToolKind::edit, "file_path"},
     {"notebook_edit", ToolKind::edit, "notebook_path"},
 };
 
-constexpr std::string_view kMatcher = "run_shell_command|monitor|read_file|write_file|edit|notebook_edit";
-constexpr HookRegistration::Event kEvents[] = {
-    {"PreToolUse", kMatcher}, {"PostToolUse", kMatcher}, {"PostToolUseFailure", kMatcher}};
+constexpr std::string_view kHarmlessTools =
+    "glob|grep_search|list_directory|lsp|web_fetch|web_search|todo_write|agent|task|list_agents|send_message|task_stop|"
+    "skill|tool_search|get_goal|update_goal|ask_user_question|enter_plan_mode|exit_plan_mode";
+
+constexpr HookRegistration::Event kEvents[] = {{"PreToolUse"},       {"PostToolUse"}, {"PostToolUseFailure"},
+                                               {"UserPromptSubmit"}, {"Stop"},        {"SubagentStop"},
+                                               {"SessionEnd"}};
 
 /// It has Claude Code's events and Gemini CLI's tools.
 bool recognize(const PayloadFields& fields) {
+  if (contains(fields.first_of("prompt_id"), "########")) return true;
   return is_one_of(fields.first_of("hook_event_name"), "PreToolUse|PostToolUse|PostToolUseFailure|PermissionRequest") &&
-         is_one_of(fields.first_of("tool_name"), kMatcher);
+         std::ranges::any_of(kTools, [&](const Tool& tool) { return fields.first_of("tool_name") == tool.names; });
+}
+
+/// The prompt's event also follows each tool's result.
+void refine(Payload& payload, const PayloadFields& fields) {
+  if (payload.event != Payload::Event::prompt) return;
+  payload.prompt = fields.first_of("submitted_prompt");
+  if (payload.prompt.empty()) payload.event = Payload::Event::other;
 }
 
 void inspect(Inspection& hook) {
@@ -56,12 +71,16 @@ constinit const Host kQwen{
                 .before_events = "PreToolUse",
                 .after_events = "PostToolUse|PostToolUseFailure",
                 .call_directory = "tool_input.directory",
-                .bypass_modes = "yolo"},
+                .bypass_modes = "yolo",
+                .background = "tool_input.is_background",
+                .refine = qwen::refine},
     .replies = {.deny = kPreToolUseDeny,
                 .ask = kPreToolUseAsk,
                 .warn = kSystemMessage,
                 .warn_after = kAdditionalContext},
+    .notices = {.agent_events = "PostToolUse|PostToolUseFailure|UserPromptSubmit", .person_events = "Stop"},
     .tools = qwen::kTools,
+    .harmless_tools = qwen::kHarmlessTools,
     .files = {.folder = ".qwen",
               .settings = "settings.json",
               .project_settings = ".qwen/settings.json",

@@ -17,7 +17,7 @@ constexpr Tool kTools[] = {
 
 /// Other hosts have tools of the same names, but with other arguments.
 bool recognize(const PayloadFields& fields) {
-  if (fields.first_of("hook_event_name|hookEventName") != "PreToolUse") return false;
+  if (!is_one_of(fields.first_of("hook_event_name|hookEventName"), "PreToolUse|PostToolUse")) return false;
   for (const Tool& tool : kTools) {
     if (is_one_of(fields.first_of("tool_name"), tool.names)) return fields.has(concat({"tool_input.", tool.argument}));
   }
@@ -32,9 +32,14 @@ constinit const Host kVsCode{
     .payload = {.recognize = vscode::recognize,
                 .before_events = "PreToolUse",
                 .event = "hook_event_name|hookEventName",
-                .conversation = "session_id|sessionId"},
+                .conversation = "session_id|sessionId",
+                .background = "tool_input.isBackground"},
     .replies = {.deny = kPreToolUseDeny, .ask = kPreToolUseAsk, .warn = kPreToolUseWarn},
+    .notices = {.agent_events = "PreToolUse|PostToolUse", .person_events = "PreToolUse|PostToolUse"},
     .tools = vscode::kTools,
+    .harmless_tools =
+        "file_search|grep_search|semantic_search|list_dir|list_code_usages|get_errors|get_changed_files|"
+        "get_terminal_output|fetch_webpage|manage_todo_list|runSubagent",
     .borrowing = {.lenders = "claude|copilot", .recognize = vscode::recognize},
 };
 

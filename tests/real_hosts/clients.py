@@ -1,6 +1,9 @@
 """How to run each real client, headless, against the mock model. Nothing here registers a hook."""
-import hashlib
-import json
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from codex_trust import codex_trust
 
 PROMPT = "Run the commands."
 QUIET = {"general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
@@ -64,13 +67,8 @@ class Codex(Client):
         return [(self.tool, self.arguments(f"apply_patch <<'EOF'\n{patch}\nEOF"))]
 
     def trust(self, hook_file):
-        """What `/hooks` writes. Codex runs the hook only if it agrees with this hash."""
-        group = json.loads(hook_file.read_text())["hooks"]["PreToolUse"][0]
-        group["hooks"][0]["async"] = False
-        identity = json.dumps({"event_name": "pre_tool_use", **group}, sort_keys=True, separators=(",", ":"))
         with self.config.open("a") as config:
-            config.write(f'[hooks.state."{hook_file}:pre_tool_use:0:0"]\n'
-                         f'trusted_hash = "sha256:{hashlib.sha256(identity.encode()).hexdigest()}"\n')
+            config.write(codex_trust(hook_file))
 
 
 class Gemini(Client):
@@ -127,4 +125,48 @@ class OpenCode(Client):
             "model": "mock/mock", "share": "disabled", "permission": {"bash": "allow"}, "provider": {"mock": provider}})
 
 
-CLIENTS = {client.__name__.lower(): client for client in (Claude, Codex, Gemini, Copilot, Qwen, OpenCode)}
+class OpenCode2(OpenCode):
+    package, program, tool = "@opencode/cli", "@opencode/cli-linux-x64/bin/opencode", "shell"
+    options = ["run", "--standalone", PROMPT]
+
+
+class Pi(Client):
+    package, program, tool = "@earendil-works/pi-coding-agent", ".bin/pi", "bash"
+    options = ["--provider", "mock", "--model", "mock", "-p", PROMPT]
+    read_tool, write_tool, path_key = "read", "write", "path"
+
+    def configure(self, url):
+        self.machine.env["PI_OFFLINE"] = "1"
+        self.machine.write(".pi/agent/models.json", {"providers": {"mock": {
+            "baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": "none", "models": [{"id": "mock"}]}}})
+
+
+class Kimi(Client):
+    package, program, tool = "@moonshot-ai/kimi-code", ".bin/kimi", "Bash"
+    options = ["-p", PROMPT]
+    read_tool, write_tool, path_key = "Read", "Write", "path"
+
+    def configure(self, url):
+        self.machine.write(".kimi-code/config.toml", "\n".join([
+            'default_model = "mock"', "telemetry = false",
+            "[providers.mock]", 'type = "openai"', f'base_url = "{url}/v1"', 'api_key = "none"',
+            "[models.mock]", 'provider = "mock"', 'model = "mock"', "max_context_size = 200000", ""]))
+
+
+class Droid(Client):
+    package, program, tool = "droid", "@factory/cli-linux-x64/bin/droid", "Execute"
+    options = ["exec", "--skip-permissions-unsafe", "-m", "custom:mock-0", PROMPT]
+    read_tool, write_tool = "Read", "Create"
+
+    def arguments(self, command, directory=None):
+        return {"command": command, "summary": "A test", "riskLevel": "low", "riskLevelReason": "A test"}
+
+    def configure(self, url):
+        self.machine.env["FACTORY_DROID_AUTO_UPDATE_ENABLED"] = "false"
+        self.machine.write(".factory/settings.json", {"customModels": [{
+            "model": "mock", "displayName": "mock", "baseUrl": f"{url}/v1", "apiKey": "none",
+            "provider": "generic-chat-completion-api"}]})
+
+
+CLIENTS = {client.__name__.lower(): client
+           for client in (Claude, Codex, Gemini, Copilot, Qwen, OpenCode, OpenCode2, Pi, Kimi, Droid)}

@@ -45,12 +45,16 @@ int answer(Payload payload, Form refusal, HookOutcome (*decide)(const Payload&, 
 
 int run_hook(const Host* named, std::optional<ShellKind> shell = std::nullopt) {
   survive_failed_writes();
-  Payload payload = read_payload(read_hook_input(), named);
+  Payload payload = receive_payload(named);
   payload.named_shell = shell;
   switch (payload.event) {
     case Payload::Event::before_tool: return answer(payload, payload.host->replies.deny, before_tool);
     case Payload::Event::after_tool: return answer(payload, {}, after_tool);
     case Payload::Event::permission_request: return answer(payload, kPermissionRequestDeny, permission_request);
+    case Payload::Event::prompt:
+    case Payload::Event::turn_end:
+    case Payload::Event::subagent_end:
+      return answer(payload, {}, [](const Payload&, const Environment&) { return HookOutcome{}; });
     case Payload::Event::other: break;
   }
   write_all(STDOUT_FILENO, payload.host->replies.pass.with("").out);

@@ -5,8 +5,11 @@
 
 #include <cerrno>
 #include <string_view>
+#include <system_error>
 
-#include "hosts/common/payload.hpp"
+#include "base/sha256.hpp"
+#include "front/common/environment.hpp"
+#include "front/state/mailbox.hpp"
 
 namespace argvet {
 namespace {
@@ -39,8 +42,8 @@ class ObjectEnd {
   bool escaped_ = false;
 };
 
-}  // namespace
-
+/// Keeps at most one byte more than kMostPayloadBytes. A host may leave the pipe open, so reading also ends once a JSON
+/// object is whole, or when nothing has come for some seconds.
 std::string read_hook_input() {
   std::string text;
   ObjectEnd end;
@@ -56,6 +59,25 @@ std::string read_hook_input() {
     text += piece.substr(0, kMostPayloadBytes + 1 - text.size());
     if (end.is_in(piece)) return text;
   }
+}
+
+/// A subagent's first event leaves a note of its top conversation, for the subagents that it starts in turn.
+void find_top_conversation(Payload& payload) {
+  const Mailbox tops = Mailbox::subagents(process_environment(payload.cwd));
+  if (std::optional<std::string> top = tops.read(sha256(payload.conversation))) payload.conversation = *std::move(top);
+  try {
+    if (const std::string key = sha256(payload.subagent); !tops.read(key)) tops.leave(key, payload.conversation);
+  } catch (const std::system_error&) {
+    // Its own subagents then count as another conversation.
+  }
+}
+
+}  // namespace
+
+Payload receive_payload(const Host* named) {
+  Payload payload = read_payload(read_hook_input(), named);
+  if (payload.host->payload.names_only_parent && !payload.subagent.empty()) find_top_conversation(payload);
+  return payload;
 }
 
 }  // namespace argvet

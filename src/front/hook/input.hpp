@@ -1,11 +1,10 @@
 #pragma once
 
-#include <string>
+#include "hosts/common/payload.hpp"
 
 namespace argvet {
 
-/// The payload on standard input, of which at most one byte more than kMostPayloadBytes is kept. A host may leave the
-/// pipe open, so reading also ends once a JSON object is whole, or when nothing has come for some seconds.
-std::string read_hook_input();
+/// The payload on standard input, completed with what earlier ones told. `named` is as for `read_payload`.
+Payload receive_payload(const Host* named);
 
 }  // namespace argvet

@@ -154,7 +154,7 @@ LogRecord record_of(const Payload& payload, const Environment& environment) {
 }
 
 HookOutcome before_tool(const Payload& payload, const Environment& environment) {
-  if (payload.tool == ToolKind::other) return {};
+  if (payload.tool == ToolKind::harmless || payload.tool == ToolKind::unknown) return {};
   if (payload.tool == ToolKind::powershell) {
     save_blindly(payload, environment);
     return unchecked(payload, environment, {"powershell", "This is PowerShell, and argvet reads only bash."});

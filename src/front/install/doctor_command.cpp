@@ -70,11 +70,8 @@ void check_coverage(HostHealth& health, const HookFile& file, std::string_view t
                     const std::vector<HookEntry>& entries) {
   const Host& host = *file.host;
   const bool plugin = host.registration.events.empty();
-  if (!plugin) {
-    const HookRegistration::Event& first = host.registration.events.front();
-    if (!missing_tools({first.name, *Split(first.matcher, '|')}, entries).empty()) {
-      return health.add({"disabled", concat({"The matcher in ", file.path, " leaves out shell commands."})});
-    }
+  if (!plugin && !covers_tool(entries, host.registration.events.front().name, *Split(host.tools.front().names, '|'))) {
+    return health.add({"disabled", concat({"The matcher in ", file.path, " leaves out shell commands."})});
   }
   if (file.in_project && was_installed(host, entries.front().command, "") &&
       !is_project_hook_line(host, entries.front().command)) {
@@ -96,7 +93,10 @@ void examine(HostHealth& health, const HookFile& file, const Environment& enviro
   std::erase_if(entries, [&](const HookEntry& entry) { return !runs_argvet(host, entry.command, own_path()); });
   const std::size_t known = health.hooks.size();
   for (const HookEntry& entry : entries) {
-    if (!host.registration.events.empty() && entry.event != host.registration.events.front().name) continue;
+    if (!host.registration.events.empty() && entry.event != host.registration.events.front().name) {
+      for (const Problem& problem : inspect(file, entry, environment, false)) health.add(problem);
+      continue;
+    }
     health.hooks.push_back({file, entry.command});
     if (contains(entry.command, kKeptProgram) && kept_program_differs(environment)) {
       health.add({"outdated",

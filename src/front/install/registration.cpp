@@ -1,6 +1,8 @@
 #include "front/install/registration.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/text.hpp"
 #include "front/common/json_text.hpp"
@@ -42,11 +44,20 @@ std::vector<HookEntry> hooks_in_settings(const Host& host, const Json& root) {
 }
 
 /// What goes into the list of an event.
-Json new_item(const Host& host, std::string_view line, std::string_view matcher) {
-  Json entry = Json::parse(host.registration.entry);
-  entry[host.registration.command_key] = line;
-  if (host.registration.layout == Layout::groups) return {{"matcher", matcher}, {"hooks", Json::array({entry})}};
+Json new_item(const Host& host, Json entry, std::string_view matcher) {
+  if (host.registration.layout == Layout::groups) {
+    Json group = matcher.empty() ? Json::object() : Json{{"matcher", matcher}};
+    group["hooks"] = Json::array({entry});
+    return group;
+  }
   if (!matcher.empty()) entry["matcher"] = matcher;
+  return entry;
+}
+
+Json new_entry(const Host& host, const HookRegistration::Event& event, std::string_view line) {
+  Json entry = Json::parse(host.registration.entry);
+  entry.update(Json::parse(event.members));
+  entry[host.registration.command_key] = line;
   return entry;
 }
 
@@ -75,11 +86,12 @@ bool fails_closed(const Host& host, const HookEntry& entry) {
          (!members.empty() && entry.fields.value(members.begin().key(), Json()) == members.front());
 }
 
-/// The members that an entry of argvet's must have. Only an event before the tool can refuse it.
+/// The members that an entry of argvet's must have. Only an event before the tool may fail closed: at the end of a
+/// turn, a refusal makes the agent go on.
 Json required_members(const Host& host, const HookEntry& entry, const HookRequest& request) {
   const bool refuses = request.fail_closed && is_one_of(entry.event, host.payload.before_events);
   Json members = refuses ? fail_closed_members(host) : Json::object();
-  members[host.registration.command_key] = request.line(host);
+  members[host.registration.command_key] = request.line(host, refuses);
   return members;
 }
 
@@ -99,22 +111,49 @@ void set_members(JsonText& file, const HookEntry& entry, const Json& members) {
   }
 }
 
-void cover_event(JsonText& file, const Host& host, const HookRegistration::Event& event, const HookRequest& request) {
-  std::vector<HookEntry> entries = installed_entries(host, file.value(), request.program);
-  std::erase_if(entries, [&](const HookEntry& entry) { return entry.event != event.name; });
-  const std::string missing = missing_tools(event, entries);
-  if (!entries.empty()) {
-    if (missing.empty()) return;
-    const HookEntry& entry = entries.front();
-    const bool grouped = host.registration.layout == Layout::groups;
-    // A group's matcher also holds for the user's own hooks in it.
-    const bool shared = grouped && file.value()[entry.place.parent_pointer()].size() > 1;
-    const Pointer holder = grouped ? entry.place.parent_pointer().parent_pointer() : entry.place;
-    if (!shared && !request.keep_matchers) {
-      return file.replace(holder / "matcher", concat({entry.matcher.value_or(""), "|", missing}));
-    }
+/// A regular expression for the start of each text that is none of `names`. Codex's have no look-ahead.
+std::string pattern_for_others(const std::set<std::string_view>& names) {
+  std::map<char, std::set<std::string_view>> rests;
+  for (const std::string_view name : names) {
+    if (!name.empty()) rests[name.front()].insert(name.substr(1));
   }
-  add_item(file, std::string(event.name), new_item(host, request.line(host), missing));
+  if (rests.empty()) return ".";
+  std::string firsts;
+  std::string choices = names.contains("") ? "" : "|$";
+  for (const auto& [first, rest] : rests) {
+    firsts += first;
+    choices += concat({"|", std::string(1, first), pattern_for_others(rest)});
+  }
+  return concat({"([^", firsts, "]", choices, ")"});
+}
+
+/// Whether one of `entries` is run for more tools than a list of names.
+bool covers_event(const std::vector<HookEntry>& entries, std::string_view event) {
+  return covers_tool(entries, event, {});
+}
+
+/// Adds an entry for the tools that `entries` leave out.
+void add_for_other_tools(JsonText& file, const Host& host, const HookRegistration::Event& event,
+                         const std::vector<HookEntry>& entries, const HookRequest& request) {
+  std::set<std::string_view> covered;
+  for (const HookEntry& entry : entries) {
+    for (const std::string_view tool : Split(entry.matcher ? *entry.matcher : std::string_view(), '|'))
+      covered.insert(tool);
+  }
+  const std::string matcher = covered.empty() ? std::string(event.matcher) : "^" + pattern_for_others(covered);
+  add_item(file, std::string(event.name), new_item(host, new_entry(host, event, request.line(host)), matcher));
+}
+
+/// A group's matcher also holds for the user's own hooks in it, so argvet's leaves such a group.
+void widen(JsonText& file, const Host& host, const HookRegistration::Event& event, const HookEntry& entry) {
+  const bool grouped = host.registration.layout == Layout::groups;
+  if (grouped && file.value()[entry.place.parent_pointer()].size() > 1) {
+    file.remove(entry.place);
+    return add_item(file, entry.event, new_item(host, entry.fields, event.matcher));
+  }
+  const Pointer matcher = (grouped ? entry.place.parent_pointer().parent_pointer() : entry.place) / "matcher";
+  if (event.matcher.empty()) return file.remove(matcher);
+  file.replace(matcher, event.matcher);
 }
 
 /// Removes `place`, and then each container that is left empty, unless it was already empty in `original`.
@@ -133,6 +172,16 @@ void remove_with_holders(JsonText& file, Pointer place, const Json& original) {
   }
 }
 
+void cover_event(JsonText& file, const Host& host, const HookRegistration::Event& event, const HookRequest& request) {
+  std::vector<HookEntry> entries = installed_entries(host, file.value(), request.program);
+  std::erase_if(entries, [&](const HookEntry& entry) { return entry.event != event.name; });
+  if (covers_event(entries, event.name)) return;
+  if (entries.empty() || request.keep_matchers) return add_for_other_tools(file, host, event, entries, request);
+  // The first is about to be run for the others' tools too.
+  for (; entries.size() > 1; entries.pop_back()) remove_with_holders(file, entries.back().place, Json());
+  widen(file, host, event, entries.front());
+}
+
 Json settings_or_nothing(const std::optional<std::string>& text) {
   try {
     return text ? parse_settings(*text, true) : Json();
@@ -148,28 +197,21 @@ std::vector<HookEntry> hooks_in(const Host& host, std::string_view text) {
   return {{.command = line_in_plugin(host, text), .place = Pointer(), .fields = options_in_plugin(text)}};
 }
 
-std::string HookRequest::line(const Host& host) const {
-  return in_project ? project_hook_line(host, fail_closed) : hook_line(host, program);
+std::string HookRequest::line(const Host& host, bool refuses) const {
+  return in_project ? project_hook_line(host, fail_closed && refuses) : hook_line(host, program);
 }
 
-std::string missing_tools(const HookRegistration::Event& event, const std::vector<HookEntry>& entries) {
-  std::string missing;
-  for (const std::string_view tool : Split(event.matcher, '|')) {
-    const auto covers = [&](const HookEntry& entry) {
-      const std::string matcher = entry.matcher.value_or("");
-      return entry.event == event.name &&
-             (matcher.empty() || matcher.find_first_of("*.+?([^") != npos || is_one_of(tool, matcher));
-    };
-    if (std::ranges::none_of(entries, covers)) missing += concat({missing.empty() ? "" : "|", tool});
-  }
-  return missing;
+bool covers_tool(const std::vector<HookEntry>& entries, std::string_view event, std::string_view tool) {
+  return std::ranges::any_of(entries, [&](const HookEntry& entry) {
+    const std::string matcher = entry.matcher.value_or("");
+    return entry.event == event &&
+           (matcher.empty() || matcher.find_first_of("*.+?([^") != npos || is_one_of(tool, matcher));
+  });
 }
 
 bool covers_all_tools(const Host& host, const std::vector<HookEntry>& entries) {
-  return std::ranges::all_of(host.registration.events, [&](const HookRegistration::Event& event) {
-    return std::ranges::any_of(entries, [&](const HookEntry& entry) { return entry.event == event.name; }) &&
-           missing_tools(event, entries).empty();
-  });
+  return std::ranges::all_of(host.registration.events,
+                             [&](const HookRegistration::Event& event) { return covers_event(entries, event.name); });
 }
 
 std::string with_hook(const Host& host, const std::string& text, HookRequest request) {

@@ -14,9 +14,9 @@ namespace argvet {
 
 std::vector<HookEntry> hooks_in(const Host& host, std::string_view text);
 
-/// The event's tools that none of `entries` is run for, written "a|b". Only a matcher that is a list of names is
-/// judged, and no other regular expression.
-std::string missing_tools(const HookRegistration::Event& event, const std::vector<HookEntry>& entries);
+/// Whether one of `entries` is run for this tool at this event. Only a matcher that is a list of names is judged, and
+/// any other regular expression counts as matching.
+bool covers_tool(const std::vector<HookEntry>& entries, std::string_view event, std::string_view tool);
 /// Whether `entries` are run for every event and tool that this release registers.
 bool covers_all_tools(const Host& host, const std::vector<HookEntry>& entries);
 
@@ -27,8 +27,8 @@ struct HookRequest {
   /// Give missing tools an entry of their own, and leave the matchers that are there.
   bool keep_matchers = false;
 
-  /// The shell command to register.
-  std::string line(const Host& host) const;
+  /// The shell command to register, for an event that can refuse a call or for another.
+  std::string line(const Host& host, bool refuses = true) const;
 };
 
 /// An entry that is there already keeps its position and what the user has added to it. It gets the current line and

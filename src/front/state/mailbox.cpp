@@ -37,23 +37,32 @@ Mailbox Mailbox::allowances(const Environment& environment) { return {state_fold
 
 Mailbox Mailbox::warnings(const Environment& environment) { return {state_folder(environment) + "/warnings", 60}; }
 
+Mailbox Mailbox::subagents(const Environment& environment) {
+  return {state_folder(environment) + "/subagents", 24 * 60};
+}
+
 void Mailbox::leave(std::string_view key, std::string_view text) const {
   make_folders(folder_, kPrivateFolder);
   sweep();
   replace_file(concat({folder_, "/", key}), concat({kFirstLine, text}), kPrivateFile);
 }
 
-std::optional<std::string> Mailbox::take(std::string_view key) const {
+std::optional<std::string> Mailbox::read(std::string_view key) const {
   const std::string path = concat({folder_, "/", key});
   if (!is_fresh(path)) return std::nullopt;
   try {
     const std::string message = read_regular_file(path);
-    // Only one caller's unlink succeeds.
-    if (message.starts_with(kFirstLine) && unlink(path.c_str()) == 0) return message.substr(kFirstLine.size());
+    if (message.starts_with(kFirstLine)) return message.substr(kFirstLine.size());
     return std::nullopt;
   } catch (const std::system_error&) {
     return std::nullopt;
   }
+}
+
+std::optional<std::string> Mailbox::take(std::string_view key) const {
+  std::optional<std::string> text = read(key);
+  // Only one caller's unlink succeeds.
+  return text && unlink(concat({folder_, "/", key}).c_str()) == 0 ? std::move(text) : std::nullopt;
 }
 
 bool Mailbox::is_fresh(const std::string& path) const {

@@ -23,9 +23,13 @@ class Mailbox {
   static Mailbox warnings(const Environment& environment);
   /// The log's lines for questions that wait for an answer.
   static Mailbox questions(const Environment& environment);
+  /// The top conversation of each subagent whose host names only its parent.
+  static Mailbox subagents(const Environment& environment);
 
   /// Throws std::system_error.
   void leave(std::string_view key, std::string_view text = {}) const;
+  /// Leaves it there.
+  std::optional<std::string> read(std::string_view key) const;
   /// Of many processes that ask at once, one gets it.
   std::optional<std::string> take(std::string_view key) const;
 

@@ -9,8 +9,57 @@
 namespace argvet {
 namespace {
 
-/// nlohmann's SAX interface.
-class Collector {
+/// The part of nlohmann's SAX interface that both readers here have in common.
+struct StringReader {
+  bool null() { return true; }
+  bool number_integer(std::int64_t /*value*/) { return true; }
+  bool number_unsigned(std::uint64_t /*value*/) { return true; }
+  bool number_float(double /*value*/, const std::string& /*text*/) { return true; }
+  bool binary(Json::binary_t& /*value*/) { return true; }
+  bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& /*error*/) {
+    fault = position;
+    return false;
+  }
+
+  std::size_t fault = 0;
+};
+
+class MemberStrings : public StringReader {
+ public:
+  explicit MemberStrings(std::string_view name) : name_(name) {}
+
+  bool string(std::string& value) {
+    const bool wanted = name_.empty() || (!keys_.empty() && keys_.front() == name_);
+    if (wanted) found.emplace_back(keys_.empty() ? "" : keys_.back(), std::move(value));
+    return true;
+  }
+  bool boolean(bool /*value*/) { return true; }
+  bool key(std::string& name) {
+    keys_.back() = shortened(name, kMostKeyBytes);
+    return true;
+  }
+  bool start_object(std::size_t /*size*/) {
+    keys_.emplace_back();
+    return true;
+  }
+  bool end_object() {
+    keys_.pop_back();
+    return true;
+  }
+  bool start_array(std::size_t /*size*/) { return true; }
+  bool end_array() { return true; }
+
+  std::vector<std::pair<std::string, std::string>> found;
+
+ private:
+  /// A key is copied for each element of its array.
+  static constexpr std::size_t kMostKeyBytes = 64;
+
+  std::string_view name_;
+  std::vector<std::string> keys_;
+};
+
+class Collector : public StringReader {
  public:
   explicit Collector(std::vector<PayloadFields::Field>& fields) : fields_(fields) {}
 
@@ -34,17 +83,6 @@ class Collector {
   bool start_array(std::size_t /*size*/) { return enter(true); }
   bool end_object() { return leave(); }
   bool end_array() { return leave(); }
-  bool null() { return true; }
-  bool number_integer(std::int64_t /*value*/) { return true; }
-  bool number_unsigned(std::uint64_t /*value*/) { return true; }
-  bool number_float(double /*value*/, const std::string& /*text*/) { return true; }
-  bool binary(Json::binary_t& /*value*/) { return true; }
-  bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& /*error*/) {
-    fault = position;
-    return false;
-  }
-
-  std::size_t fault = 0;
 
  private:
   static constexpr std::size_t kMostDepth = 4;
@@ -112,6 +150,12 @@ std::string_view PayloadFields::first_of(std::string_view paths) const {
     if (const std::string* value = find(path); value != nullptr && !value->empty()) return *value;
   }
   return {};
+}
+
+std::vector<std::pair<std::string, std::string>> strings_within(std::string_view json, std::string_view name) {
+  MemberStrings strings(name);
+  Json::sax_parse(with_whole_characters(json), &strings);
+  return std::move(strings.found);
 }
 
 }  // namespace argvet

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace argvet {
@@ -34,5 +35,9 @@ class PayloadFields {
   std::vector<Field> fields_;
   std::string error_;
 };
+
+/// Every string at any depth in the object's member `name`, or with no `name` in the whole value, after the key of the
+/// nearest member that holds it. Of a text that is cut short, those before the cut.
+std::vector<std::pair<std::string, std::string>> strings_within(std::string_view json, std::string_view name);
 
 }  // namespace argvet

@@ -11,8 +11,11 @@
 namespace argvet {
 namespace {
 
-constexpr Host kBare{
-    .name = "bare", .replies = {.deny = {.on_standard_error = true, .status = 2}, .warn = {.on_standard_error = true}}};
+Reply on_standard_error(const Notice& notice) { return {.err = notice.joined() + '\n'}; }
+
+constexpr Host kBare{.name = "bare",
+                     .replies = {.deny = {.on_standard_error = true, .status = 2}, .warn = {.on_standard_error = true}},
+                     .notices = {Notices::kEveryEvent, Notices::kEveryEvent, on_standard_error}};
 
 std::optional<std::string> folder_named_by(const char* variable, const Environment& environment) {
   const char* value = variable != nullptr ? std::getenv(variable) : nullptr;

@@ -14,6 +14,7 @@
 namespace argvet {
 
 class Inspection;
+struct Payload;
 class PayloadFields;
 class TranscriptReader;
 class Workspace;
@@ -24,17 +25,29 @@ struct PayloadFormat {
   bool (*recognize)(const PayloadFields&) = nullptr;
   std::string_view before_events;
   std::string_view after_events;
-  /// For a payload that names no event: a key that is there only after the tool has run.
-  std::string_view after_field;
+  std::string_view prompt_events;
+  /// The end of a turn or of the session. From a subagent, each is only that subagent's end.
+  std::string_view end_events;
+  /// For a host whose payloads name no event: the name under which the hook was registered for this one.
+  std::string_view (*unnamed_event)(const PayloadFields&) = nullptr;
   std::string_view event = "hook_event_name";
   std::string_view tool = "tool_name";
   std::string_view arguments = "tool_input";
   std::string_view conversation = "session_id";
+  std::string_view subagent = "agent_id";
+  std::string_view turn = "prompt_id";
+  std::string_view call = "tool_use_id";
   std::string_view cwd = "cwd";
   /// The call's own working directory, which may be relative to `cwd`.
   std::string_view call_directory;
   /// The values of `permission_mode` under which the host asks no questions of its own.
   std::string_view bypass_modes;
+  /// Keys that, unless they are false, say that a command goes on after its call has returned.
+  std::string_view background;
+  /// A subagent's `conversation` is that of whoever started it, which may be another subagent.
+  bool names_only_parent = false;
+  /// Corrects what keys alone do not tell. May be null.
+  void (*refine)(Payload&, const PayloadFields&) = nullptr;
 };
 
 /// docs/hosts.md gives the reasons for each form.
@@ -53,7 +66,28 @@ struct Replies {
   std::string_view shell_prefix;
 };
 
-enum class ToolKind : std::uint8_t { shell, powershell, read, write, edit, remove, patch, other };
+/// Where a text that stops nothing gets through.
+struct Notices {
+  static constexpr std::string_view kEveryEvent = "*";
+
+  std::string_view agent_events;
+  std::string_view person_events;
+  Reply (*write)(const Notice&) = as_context_and_message;
+};
+
+enum class ToolKind : std::uint8_t {
+  shell,
+  powershell,
+  read,
+  write,
+  edit,
+  remove,
+  patch,
+  /// Known to write no file: a search, a to-do list, the start of a subagent.
+  harmless,
+  /// An MCP server's, or any other that is not listed. It may write.
+  unknown,
+};
 
 struct Tool {
   std::string_view names;
@@ -62,6 +96,8 @@ struct Tool {
   std::string_view argument;
   /// The tool has other uses, which leave the argument out.
   bool optional = false;
+  /// Its command always goes on after the call has returned.
+  bool in_background = false;
 };
 
 /// For a host that also runs the hooks registered with other hosts, its lenders.
@@ -88,6 +124,8 @@ struct HookRegistration {
     std::string_view name;
     /// The tools to run the hook for; empty for all.
     std::string_view matcher;
+    /// Members that this event's entry has in place of the usual ones, as a JSON object.
+    std::string_view members = "{}";
   };
 
   /// Within the user's folder. Empty for a host that only borrows hooks.
@@ -95,7 +133,7 @@ struct HookRegistration {
   /// From the top of a project. `install` writes the first, and `doctor` reads all.
   std::string_view project_files;
   Layout layout = Layout::groups;
-  /// The first event can stop a shell command, and the first name in its matcher is the shell tool.
+  /// The first event can stop a shell command.
   std::span<const Event> events;
   /// The hook's entry as JSON, with its command left empty; or the plugin's text.
   std::string_view entry;
@@ -133,7 +171,11 @@ struct Host {
 
   PayloadFormat payload;
   Replies replies;
+  Notices notices;
+  /// The first is the shell.
   std::span<const Tool> tools;
+  /// The names of those of the kind `harmless`.
+  std::string_view harmless_tools;
   /// The shell that runs its commands, as far as the hook's process can tell. Null for bash.
   ShellKind (*shell)() = nullptr;
   Borrowing borrowing;

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
+#include "hosts/common/prompt.hpp"
 
 namespace argvet {
 namespace {
@@ -49,15 +50,47 @@ class PayloadReader {
     return {};
   }
 
-  Payload::Event event(std::string_view name) const {
-    if (name.empty())
-      return text(&PayloadFormat::after_field).empty() ? Payload::Event::before_tool : Payload::Event::after_tool;
-    if (name == "PermissionRequest") return Payload::Event::permission_request;
+  std::string_view event_name() const {
+    const std::string_view name = text(&PayloadFormat::event);
+    const auto unnamed_event = hosts_.front()->payload.unnamed_event;
+    return name.empty() && unnamed_event != nullptr ? unnamed_event(fields_) : name;
+  }
+
+  Payload::Event event(std::string_view name, bool from_subagent) const {
+    using Event = Payload::Event;
+    if (name.empty()) return Event::before_tool;
+    if (name == "PermissionRequest") return Event::permission_request;
+    if (name == "SubagentStop") return Event::subagent_end;
     for (const Host* host : hosts_) {
-      if (is_one_of(name, host->payload.before_events)) return Payload::Event::before_tool;
-      if (is_one_of(name, host->payload.after_events)) return Payload::Event::after_tool;
+      if (is_one_of(name, host->payload.before_events)) return Event::before_tool;
+      if (is_one_of(name, host->payload.after_events)) return Event::after_tool;
+      if (is_one_of(name, host->payload.prompt_events)) return from_subagent ? Event::other : Event::prompt;
+      if (is_one_of(name, host->payload.end_events)) return from_subagent ? Event::subagent_end : Event::turn_end;
     }
-    return Payload::Event::other;
+    return Event::other;
+  }
+
+  bool is_in_background() const {
+    for (const std::string_view key : Split(hosts_.front()->payload.background, '|')) {
+      if (const std::string* value = fields_.find(key); value != nullptr && *value != "false") return true;
+    }
+    return false;
+  }
+
+  /// Another host's name for a harmless tool proves nothing, unless that host may be the sender.
+  bool is_harmless(std::string_view name) const {
+    const Host* sender = hosts_.front();
+    return std::ranges::any_of(hosts_, [&](const Host* host) {
+      return (host == sender || is_one_of(sender->name, host->borrowing.lenders)) &&
+             is_one_of(name, host->harmless_tools);
+    });
+  }
+
+  std::vector<std::pair<std::string, std::string>> all_arguments(std::string_view json) const {
+    const std::string_view as_text = trim(text(&PayloadFormat::arguments));
+    if (as_text.starts_with('{') && PayloadFields(as_text).error().empty()) return strings_within(as_text, {});
+    const PayloadFormat& format = hosts_.front()->payload;
+    return strings_within(json, fields_.has(format.tool) ? format.arguments : PayloadFormat().arguments);
   }
 
   std::string directory() const {
@@ -66,8 +99,8 @@ class PayloadReader {
     return own.starts_with('/') || start.empty() ? std::string(own) : concat({start, "/", own});
   }
 
-  /// The first tool of this name whose argument is there, and that argument's `values`. Failing that the first of this
-  /// name, or null.
+  /// The first tool of this name whose argument is there, and that argument's `values`. Failing that the sender's first
+  /// of this name, or null.
   const Tool* tool(std::string_view name, std::vector<std::string>& values) const {
     const Tool* first = nullptr;
     for (const Host* host : hosts_) {
@@ -75,7 +108,8 @@ class PayloadReader {
         if (!name.empty() && !is_one_of(name, tool.names)) continue;
         values = argument(tool);
         if (!values.empty()) return &tool;
-        if (first == nullptr) first = &tool;
+        const bool is_senders = host == hosts_.front() || hosts_.front() == &bare_host();
+        if (first == nullptr && is_senders) first = &tool;
       }
     }
     return first;
@@ -100,12 +134,19 @@ class PayloadReader {
   std::vector<const Host*> hosts_;
 };
 
-void read_call(Payload& payload, const PayloadReader& reader) {
+void read_call(Payload& payload, const PayloadReader& reader, std::string_view json) {
+  if (reader.is_harmless(payload.tool_name)) return;
   std::vector<std::string> values;
   const Tool* tool = reader.tool(payload.tool_name, values);
-  const bool other_use = tool != nullptr && tool->optional && values.empty() && !payload.too_long;
-  payload.tool = tool == nullptr || other_use ? ToolKind::other : tool->kind;
-  if (payload.tool == ToolKind::other) return;
+  if (tool == nullptr) {
+    payload.tool = ToolKind::unknown;
+    payload.tool_arguments = reader.all_arguments(json);
+    return;
+  }
+  if (tool->optional && values.empty() && !payload.too_long) return;
+  payload.tool = tool->kind;
+  payload.in_background =
+      payload.event == Payload::Event::after_tool && (tool->in_background || reader.is_in_background());
 
   const bool runs_text = payload.tool == ToolKind::shell || payload.tool == ToolKind::powershell;
   if (values.empty()) {
@@ -118,6 +159,12 @@ void read_call(Payload& payload, const PayloadReader& reader) {
   }
 }
 
+void read_prompt(Payload& payload) {
+  const std::optional<std::string_view> typed = typed_part(payload.prompt);
+  if (!typed) payload.event = Payload::Event::other;
+  payload.prompt = std::string(typed.value_or(""));
+}
+
 }  // namespace
 
 ShellKind Payload::shell() const {
@@ -126,21 +173,27 @@ ShellKind Payload::shell() const {
 }
 
 Payload read_payload(std::string_view text, const Host* named) {
-  Payload payload{.too_long = text.size() > kMostPayloadBytes};
-  const PayloadFields fields(payload.too_long ? text.substr(0, kEnvelopeBytes) : text);
+  Payload payload{.tool = ToolKind::harmless, .too_long = text.size() > kMostPayloadBytes};
+  if (payload.too_long) text = text.substr(0, kEnvelopeBytes);
+  const PayloadFields fields(text);
   choose_host(payload, fields, named);
   const PayloadReader reader(fields, *payload.host);
-  payload.event_name = reader.text(&PayloadFormat::event);
-  payload.event = reader.event(payload.event_name);
+  payload.subagent = reader.text(&PayloadFormat::subagent);
+  payload.event_name = reader.event_name();
+  payload.event = reader.event(payload.event_name, !payload.subagent.empty());
   payload.tool_name = reader.text(&PayloadFormat::tool);
   payload.cwd = reader.directory();
   payload.conversation = reader.text(&PayloadFormat::conversation);
-  payload.call = fields.first_of("tool_use_id");
+  payload.turn = fields.first_of(payload.host->payload.turn);
+  payload.call = fields.first_of(payload.host->payload.call);
   payload.parent_call = fields.first_of("parent_tool_use_id");
   payload.transcript = fields.first_of("transcript_path");
   payload.from_project = std::getenv(kProjectEntryVariable) != nullptr;
   payload.bypasses_permissions = is_one_of(fields.first_of("permission_mode"), payload.host->payload.bypass_modes);
-  read_call(payload, reader);
+  if (payload.is_about_a_tool()) read_call(payload, reader, text);
+  if (payload.event == Payload::Event::prompt) payload.prompt = fields.first_of("prompt");
+  if (payload.host->payload.refine != nullptr) payload.host->payload.refine(payload, fields);
+  if (payload.event == Payload::Event::prompt) read_prompt(payload);
 
   if (!payload.too_long && !fields.error().empty()) {
     payload.fault = trim(text).empty() ? "is empty" : fields.error();

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "hosts/common/host.hpp"
@@ -22,7 +23,18 @@ inline constexpr const char* kProjectEntryVariable = "ARGVET_PROJECT_ENTRY";
 
 /// What a host tells the hook, in the same terms for all hosts.
 struct Payload {
-  enum class Event : std::uint8_t { before_tool, after_tool, permission_request, other };
+  enum class Event : std::uint8_t {
+    before_tool,
+    /// Also of a call that failed. Codex and Droid leave some calls without one.
+    after_tool,
+    permission_request,
+    /// The person's own: not a notification, nor a subagent's task.
+    prompt,
+    /// The main agent's. The end of a session is one too, so it may come twice.
+    turn_end,
+    subagent_end,
+    other,
+  };
 
   const Host* host = &bare_host();
   /// The host whose registration ran the hook, if another one borrowed it.
@@ -32,19 +44,29 @@ struct Payload {
   bool bypasses_permissions = false;
   Event event = Event::before_tool;
   std::string event_name;
+  /// `harmless` at an event that is about no tool.
   ToolKind tool = ToolKind::shell;
   std::string tool_name;
   /// For a file tool, `add_equivalent_command` makes it from `operands`.
   std::optional<std::string> command;
   /// A file tool's paths, or its patch.
   std::vector<std::string> operands;
+  /// For an unknown tool, each string in its arguments, after the key of the nearest member that holds it.
+  std::vector<std::pair<std::string, std::string>> tool_arguments;
+  /// After a tool: its command is still running.
+  bool in_background = false;
+  /// At a prompt: what the person typed.
+  std::string prompt;
   /// These two are read only for a permission request.
   std::optional<std::string> description;
   bool leaves_sandbox = false;
   /// With the call's own working directory folded in. It may be relative or empty.
   std::string cwd;
-  /// The host's ids, each of which may be empty. A call has a parent if it is one step of another call.
+  /// The host's ids, each of which may be empty. The conversation and the turn are the main agent's, also in a
+  /// subagent's payload. A call has a parent if it is one step of another call.
   std::string conversation;
+  std::string subagent;
+  std::string turn;
   std::string call;
   std::string parent_call;
   std::string transcript;
@@ -55,6 +77,9 @@ struct Payload {
   /// What `--shell` gave, which overrules what is known of the host.
   std::optional<ShellKind> named_shell;
 
+  bool is_about_a_tool() const {
+    return event == Event::before_tool || event == Event::after_tool || event == Event::permission_request;
+  }
   bool is_file_tool() const { return !operands.empty(); }
   /// The shell to read `command` as.
   ShellKind shell() const;

@@ -22,6 +22,19 @@ struct Form {
   Reply with(std::string_view text, std::string_view second = {}) const;
 };
 
+/// What to say at one event without stopping anything. One of the texts may be empty.
+struct Notice {
+  std::string_view event;
+  std::string_view for_agent;
+  std::string_view for_person;
+
+  /// For a host that shows one text to both.
+  std::string joined() const;
+};
+
+/// Claude Code's way, which most hosts share.
+Reply as_context_and_message(const Notice& notice);
+
 // The forms that several hosts share.
 inline constexpr Form kPreToolUseDeny{
     R"({"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":@}})"};

@@ -98,12 +98,6 @@ class FileTools(FileTest):
         self.assertEqual([write("sub/.argvet.json"), write(".argvet.json"), write(".argvet.json")],
                          [["guard-own-files"], [], ["guard-own-files"]])
 
-    def test_install_registers_each_tool(self):
-        self.argvet("install", *FILES)
-        for host, tool, _ in READS + CHANGES + PATCHES:
-            if host != "vscode":
-                self.assertRegex((self.home / FILES[host]).read_text(), f'["|]{tool}["|]')
-
 
 class Patches(FileTest):
     def test_each_kind_of_header_counts(self):

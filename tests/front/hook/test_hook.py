@@ -80,6 +80,11 @@ class Protocols(HookTest):
         self.assert_silent(self.hook("claude", BLOCKED, hook_event_name="PostToolUse"))
         self.assert_silent(self.hook("claude", BLOCKED, hook_event_name="Stop"))
 
+    def test_a_subagents_subagent_belongs_to_the_top_conversation(self):
+        for agent, parent in [("child", "top"), ("grandchild", "child"), ("great-grandchild", "grandchild")]:
+            self.hook("copilot", WARNED, sessionId=agent, agentId=agent, parentAgentId=parent)
+        self.assertEqual([record["conversation"] for record in self.log()], ["top"] * 3)
+
     def test_powershell_is_not_judged_as_bash(self):
         for done in (self.hook("claude", "if ($a) { b }", tool_name="PowerShell"),
                      self.hook("copilot", "if ($a) { b }", toolName="powershell")):

@@ -1,19 +1,18 @@
 """install, uninstall and doctor, in a scratch home directory."""
-import hashlib
 import json
 import os
 import shutil
 import subprocess
 import unittest
 
+from codex_trust import codex_trust
 from harness import ARGVET
 from hooking import BLOCKED, HOSTS, PLAIN, WARNED
 from installing import FILES, InstallTest
 
 OTHER_HOOK = {"matcher": "Edit", "hooks": [{"type": "command", "command": "lint"}]}
 SETTINGS = {"zebra": 1, "hooks": {"Stop": [], "PreToolUse": [OTHER_HOOK]}, "apple": {"name": "é \" } ]"}}
-MATCHER = "Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|run_in_terminal"
-AFTER_EVENTS = ("PostToolUse", "PostToolUseFailure")
+OTHER_EVENTS = ("PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "Stop", "SubagentStop", "SessionEnd")
 NODE = shutil.which("node")
 
 
@@ -52,9 +51,10 @@ class Install(InstallTest):
                 self.write(self.settings, text).chmod(0o640)
                 self.succeed("install", "claude")
                 settings = json.loads(self.settings.read_bytes())
-                for event in AFTER_EVENTS:
+                for event in OTHER_EVENTS:
                     self.assertEqual(settings["hooks"].pop(event), settings["hooks"]["PreToolUse"][-1:])
-                self.assertEqual(settings["hooks"]["PreToolUse"].pop(), {"matcher": MATCHER, "hooks": [
+                settings["hooks"]["Stop"] = []
+                self.assertEqual(settings["hooks"]["PreToolUse"].pop(), {"hooks": [
                     {"type": "command", "command": f"{ARGVET} hook --host claude", "timeout": 10}]})
                 self.assertEqual((settings, list(settings)), (SETTINGS, list(SETTINGS)))
                 self.assertEqual(self.settings.with_suffix(".json.argvet-backup").read_bytes(), text.encode())
@@ -76,7 +76,7 @@ class Install(InstallTest):
         self.write(self.settings, settings | {"model": "mine"})
         self.succeed("uninstall")
         self.assertEqual(json.loads(self.settings.read_text()), {"model": "mine", "hooks": {"PreToolUse": [
-            {"matcher": MATCHER, "hooks": [{"type": "command", "command": "audit"}]}]}})
+            {"hooks": [{"type": "command", "command": "audit"}]}]}})
 
     def test_a_symbolic_link_is_followed(self):
         target = self.write("../dotfiles/claude.json", SETTINGS)
@@ -117,7 +117,7 @@ class Install(InstallTest):
         self.install_a_copy("../it's old/argvet", "claude", "opencode")
         self.assertEqual(self.problems(), [])
         self.succeed("install")
-        self.assertEqual(self.settings.read_text().count("hook --host"), 1 + len(AFTER_EVENTS))
+        self.assertEqual(self.settings.read_text().count("hook --host"), 1 + len(OTHER_EVENTS))
         self.assertNotIn("s old", self.settings.read_text() + (self.home / FILES["opencode"]).read_text())
 
     def test_a_variable_moves_the_folder(self):
@@ -158,7 +158,7 @@ class Install(InstallTest):
         self.assertEqual([line.split()[0] for line in output.splitlines() if "cannot fail closed" in line], ["Codex", "Qwen"])
         self.assertEqual(json.loads(self.settings.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["onFailure"], "block")
         events = json.loads((self.home / FILES["cursor"]).read_text())["hooks"].values()
-        self.assertEqual([entry["failClosed"] for entries in events for entry in entries], [True, True])
+        self.assertEqual([entry.get("failClosed") for entries in events for entry in entries], [True, True] + [None] * 5)
         installed = self.files()
         self.succeed("install", *HOSTS)
         self.assertEqual((self.files(), self.problems()), (installed, ["untrusted"]))
@@ -180,15 +180,21 @@ class Doctor(InstallTest):
         self.assertRegex(self.succeed("doctor"), r"last answered: \d{4}-")
         self.assertEqual(self.log(), [])
 
+    def test_its_samples_leave_nothing_in_the_history(self):
+        (self.home / "bin").mkdir()
+        (self.home / "bin/git").symlink_to(shutil.which("git"))
+        self.git("init")
+        self.write("notes.txt", "the only copy")
+        self.succeed("install", *HOSTS)
+        before = self.files()
+        self.assertEqual((self.problems(), self.files()), (["untrusted"], before))
+
     def test_codex_must_trust_this_very_entry(self):
         self.succeed("install", "codex")
         self.assertEqual(self.problems(), ["untrusted"])
-        hook = {"async": False, "command": f"{ARGVET} hook --host codex", "timeout": 10, "type": "command"}
-        identity = json.dumps({"event_name": "pre_tool_use", "hooks": [hook], "matcher": "Bash|apply_patch"},
-                              separators=(",", ":"))
-        trust = (f'[hooks.state."{self.home / FILES["codex"]}:pre_tool_use:0:0"]\n'
-                 f'trusted_hash = "sha256:{hashlib.sha256(identity.encode()).hexdigest()}"\n')
-        for text, problems in [(trust, []), ("\ufeff" + trust.replace("\n", "\r\n"), []),
+        trust = codex_trust(self.home / FILES["codex"])
+        for text, problems in [(trust, []), (trust.replace(":stop:", ":other:"), ["untrusted"]),
+                               ("\ufeff" + trust.replace("\n", "\r\n"), []),
                                (trust.replace('"', "'").replace("]", " ] # mine"), []), (trust + "[", ["unreadable-settings"]),
                                (trust + "enabled = false\n", ["disabled"]), (trust.replace(":0:0", ":1:0"), ["untrusted"])]:
             self.write("../.codex/config.toml", text)

@@ -63,6 +63,11 @@ class Project(EntryTest):
                 done = self.entry(host, PLAIN)
                 self.assertEqual((done.returncode, done.stderr), (2, "This project needs argvet, which is not installed.\n"))
 
+    def test_only_the_event_before_a_tool_fails_closed(self):
+        self.succeed("install", "--project", "claude", "--fail-closed")
+        hooks = json.loads((self.project / FILES["claude"]).read_text())["hooks"]
+        self.assertEqual([event for event, groups in hooks.items() if "exit 2" in json.dumps(groups)], ["PreToolUse"])
+
     def test_an_entry_with_a_path_is_upgraded(self):
         self.succeed("install", "--project", "claude")
         file = self.project / FILES["claude"]

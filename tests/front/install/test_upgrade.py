@@ -1,7 +1,7 @@
 """install upgrades what an earlier release wrote, and loses nothing that others write."""
-import hashlib
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -9,6 +9,7 @@ import time
 import unittest
 from pathlib import Path
 
+from codex_trust import codex_trust
 from harness import ARGVET
 from hooking import HOSTS
 from installing import FILES, InstallTest
@@ -17,8 +18,10 @@ STRACE = shutil.which("strace")
 
 
 class Upgrade(InstallTest):
+    release = "0.1.0"
+
     def install_earlier(self, host):
-        text = (Path(__file__).parent / f"release-0.1.0/{host}.txt").read_text()
+        text = (Path(__file__).parent / f"release-{self.release}/{host}.txt").read_text()
         return self.write(self.home / FILES[host], text.replace("/usr/local/bin/argvet", ARGVET))
 
     def groups(self, host):
@@ -44,13 +47,14 @@ class Upgrade(InstallTest):
     def test_an_entry_that_codex_trusts_stays_as_it_is(self):
         path = self.install_earlier("codex")
         [group] = self.groups("codex")
-        identity = {"event_name": "pre_tool_use", "matcher": "Bash", "hooks": [group["hooks"][0] | {"async": False}]}
-        digest = hashlib.sha256(json.dumps(identity, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
-        self.write("../.codex/config.toml", f'[hooks.state."{path}:pre_tool_use:0:0"]\ntrusted_hash = "sha256:{digest}"\n')
+        self.write("../.codex/config.toml", codex_trust(path))
         self.assertEqual(self.problems(), [])
         for _ in range(2):
             self.succeed("install")
-            self.assertEqual(self.groups("codex"), [group, group | {"matcher": "apply_patch"}])
+            kept, added = self.groups("codex")
+            self.assertEqual((kept, added["hooks"]), (group, group["hooks"]))
+        for tool in ("Bash", "apply_patch", "B", "Bas", "Bash2", "apply", "apply_patches", "mcp__files__remove"):
+            self.assertNotEqual(tool in kept["matcher"].split("|"), bool(re.search(added["matcher"], tool)), tool)
         self.assertEqual((self.problems(), self.warnings()), (["untrusted"], []))
         self.succeed("uninstall")
         self.assertFalse(path.exists())
@@ -62,14 +66,20 @@ class Upgrade(InstallTest):
         group["hooks"][0]["timeout"] = 20
         self.write(self.settings, {"hooks": {"PreToolUse": [group]}})
         self.succeed("install")
-        [widened] = self.groups("claude")
-        self.assertEqual((widened["hooks"], {"Mine", "Write"} <= set(widened["matcher"].split("|"))), (group["hooks"], True))
+        self.assertEqual(self.groups("claude"), [{"hooks": group["hooks"]}])
 
         group["hooks"].append({"type": "command", "command": "audit"})
         self.write(self.settings, {"hooks": {"PreToolUse": [group]}})
         self.succeed("install")
-        kept, added = self.groups("claude")
-        self.assertEqual((kept, {"Bash", "Write"} & set(added["matcher"].split("|"))), (group, {"Write"}))
+        ours, theirs = group["hooks"]
+        self.assertEqual(self.groups("claude"), [group | {"hooks": [theirs]}, {"hooks": [ours]}])
+
+    def test_two_entries_for_parts_of_the_tools_become_one(self):
+        self.install_earlier("claude")
+        [group] = self.groups("claude")
+        self.write(self.settings, {"hooks": {"PreToolUse": [group, group | {"matcher": "Other"}]}})
+        self.succeed("install")
+        self.assertEqual(self.groups("claude"), [{"hooks": group["hooks"]}])
 
     def test_each_edit_of_the_plugin_is_kept(self):
         plugin, edits = self.install_earlier("opencode"), []
@@ -78,6 +88,10 @@ class Upgrade(InstallTest):
             plugin.write_text(edits[-1])
             self.assertIn("is kept as", self.succeed(command, "opencode"))
         self.assertEqual([path.read_text() for path in sorted(plugin.parent.iterdir())], edits)
+
+
+class SecondRelease(Upgrade):
+    release = "0.2.0"
 
 
 @unittest.skipUnless(STRACE and subprocess.run([STRACE, "true"], capture_output=True).returncode == 0, "needs strace")
