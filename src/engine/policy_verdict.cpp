@@ -45,7 +45,7 @@ Report judge_in_project(const Registry& registry, const Policy::Project& project
     if (!upholds(as_written, report)) report.notes.push_back(waits + " and the user has run `argvet trust`.");
     tighten(report, as_written.findings);
   }
-  if ((project.tripwire && upholds(report, judge(*project.tripwire))) || project.committed() == nullptr) return report;
+  if (project.committed() == nullptr) return report;
 
   Report committed = judge(*project.committed());
   if (upholds(report, committed)) return report;

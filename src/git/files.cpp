@@ -173,6 +173,11 @@ Names folders_of(Workspace& workspace, const std::string& top) {
   return holds(folders.back(), "objects") && holds(folders.back(), "refs") ? folders : Names();
 }
 
+std::string main_tree_of(Workspace& workspace, const std::string& top) {
+  const Names folders = folders_of(workspace, top);
+  return folders.size() == 2 && base_name(folders.back()) == ".git" ? std::string(parent_of(folders.back())) : "";
+}
+
 std::string hunks_between(const std::string& folder, const std::string& before, const std::string& after,
                           Deadline deadline) {
   const Command command{

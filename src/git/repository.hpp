@@ -115,6 +115,17 @@ auto attempt(const Question& question) -> std::optional<decltype(question())> {
 /// too. None if there is no repository, or only the ruin of one. Starts no process.
 Names folders_of(Workspace& workspace, const std::string& top);
 
+/// The top of the first working tree of the repository that the linked worktree at `top` belongs to. Empty if `top` is
+/// that tree, or the repository is bare. Starts no process.
+std::string main_tree_of(Workspace& workspace, const std::string& top);
+
+/// Whether HEAD may hold the file at `path`, as far as the index tells: it names the file, or has staged changes.
+/// Starts no process.
+bool may_be_committed(Workspace& workspace, const std::string& top, std::string_view path);
+
+/// Whether the index alone shows that the file is as HEAD holds it. Starts no process.
+bool is_surely_as_committed(Workspace& workspace, const std::string& top, std::string_view path);
+
 /// The file as HEAD holds it. Nothing if it is not committed, or git cannot tell. `path` has its links resolved.
 std::optional<std::string> committed_file(Workspace& workspace, const std::string& path);
 

@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kTellingParts =
     "*token|*secret|secrets|*password|passwords|*passwd|passphrase|*pass|*pwd|pw|*apikey|*secretkey|*accesskey|*"
     "accountkey|*privatekey|"
-    "credential|credentials|creds";
+    "credential|credentials|creds|masterauth";
 constexpr std::string_view kTellingLastParts = "auth|pat|sig|signature|otp|jwt|bearer";
 constexpr std::string_view kOrdinaryParts = "bypass|compass|askpass|oldpwd";
 /// The name is about a credential, and its value is none.
@@ -23,6 +23,7 @@ constexpr std::string_view kDescribingLastParts =
     "file|path|dir|name|id|url|stdin|type|count|length|limit|ttl|env|fd|permissions";
 constexpr std::string_view kOrdinaryKeys = "sort|primary|foreign|partition|cache|public|pub|tag";
 constexpr std::size_t kMostNameBytes = 80;
+constexpr int kMostClauseWords = 6;
 
 constexpr std::string_view kTokenPrefixes =
     "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|sk-|sk_live_|sk_test_|rk_live_|whsec_|xoxb-|xoxp-|xoxa-|xapp-|AKIA|"
@@ -70,12 +71,55 @@ class TextSearch {
       const std::optional<Span> secret = secret_at(word);
       if (secret && is_written_out(*secret)) found.push_back(*secret);
       at = std::max(word.end, found.empty() ? 0 : found.back().end) - 1;
-      previous_ = text_of(word);
+      remember(text_of(word));
     }
     return found;
   }
 
  private:
+  void remember(std::string_view word) {
+    const bool starts_clause = equal_ignoring_case(word, "identified") ||
+                               (equal_ignoring_case(word, "password") && equal_ignoring_case(previous_, "set"));
+    clause_words_left_ = starts_clause ? kMostClauseWords : std::max(0, clause_words_left_ - 1);
+    in_netrc_ = in_netrc_ || word == "machine" || (word == "login" && previous_ == "default");
+    previous_ = word;
+  }
+
+  /// SQL's `IDENTIFIED WITH plugin BY 'value' REPLACE 'old'`, `USING PASSWORD('value')` and `SET PASSWORD FOR a =
+  /// 'value'`.
+  std::optional<Span> value_in_clause(Span word) const {
+    const std::string name = lower_case(text_of(word));
+    const std::size_t next = skip(" \t\r\n", word.end);
+    const auto is_quoted = [&](std::size_t at) { return contains("'\"", char_at(skip("\\", at))); };
+    if (name == "password" && char_at(next) == '(' && is_quoted(next + 1)) return value_at(next + 1);
+    if (clause_words_left_ == 0) return std::nullopt;
+    if (is_one_of(name, "by|as|using|replace|values") && is_quoted(next)) return value_at(next);
+    if (name == "by" && next > word.end) {
+      const Span value = value_at(next);
+      return is_one_of(lower_case(text_of(value)), "password|values|random") ? std::nullopt : std::optional(value);
+    }
+    if (name != "for" || !equal_ignoring_case(previous_, "password")) return std::nullopt;
+    const std::size_t value = skip(" \t", first_of("=;", next) + 1);
+    return is_quoted(value) ? std::optional(value_at(value)) : std::nullopt;
+  }
+
+  /// `name value` in .netrc, and on a line of its own as in redis.conf or Redis's `AUTH user value`.
+  std::optional<Span> value_after_blank(Span word) const {
+    const std::string_view name = text_of(word);
+    const std::size_t next = skip(" \t", word.end);
+    if (next == word.end || contains("=:-", char_at(next))) return std::nullopt;
+    if (in_netrc_ && matches_one_of(name, "password|[nt]password|passwd|account")) return value_at(next);
+    // In printf's format, a line starts after `\n`.
+    const bool is_escaped = word.start > 0 && text_[word.start - 1] == '\\';
+    const std::string_view key = name.substr(is_escaped ? 1 : 0);
+    if (!is_one_of(key, "password|requirepass|masterauth|AUTH")) return std::nullopt;
+    const std::size_t before = text_.substr(0, word.start).find_last_not_of(" \t");
+    if (!is_escaped && before != npos && text_[before] != '\n') return std::nullopt;
+    if (key == "AUTH") return Span{next, first_of("\r\n", next)};
+    const Span value = value_at(next);
+    return char_at(value.end) == ' ' ? std::nullopt : std::optional(value);
+  }
+
   std::optional<Span> secret_at(Span span) const {
     const std::string_view word = text_of(span);
     if (looks_like_token(word)) return span;
@@ -83,6 +127,8 @@ class TextSearch {
     if (text_.substr(span.end).starts_with("://")) return secret_in_url(word, span.end + 3);
     if (equal_ignoring_case(word, "bearer") && char_at(span.end) == ' ') return value_at(span.end + 1);
     if (is_one_of(lower_case(word), kSecretHeaders)) return value_of_header(span);
+    if (const std::optional<Span> value = value_in_clause(span)) return value;
+    if (const std::optional<Span> value = value_after_blank(span)) return value;
     return value_of_name(span);
   }
 
@@ -133,8 +179,7 @@ class TextSearch {
     const std::string_view name = text_of(span);
     const char before = span.start > 0 ? text_[span.start - 1] : '\0';
     const bool in_query = before == '?' || before == '&';
-    const bool identifies = equal_ignoring_case(name, "by") && equal_ignoring_case(previous_, "identified");
-    if (!identifies && !is_credential_name(name) && !(in_query && is_one_of(name, "key|code"))) return std::nullopt;
+    if (!is_credential_name(name) && !(in_query && is_one_of(name, "key|code"))) return std::nullopt;
     const std::size_t sign = sign_after(span);
     if (before == '<' && char_at(sign) == '>') return Span{sign + 1, first_of("<\n", sign + 1)};
     if (char_at(sign) == '=' && sign == span.end && !contains("=>", char_at(sign + 1))) {
@@ -143,6 +188,7 @@ class TextSearch {
     if (contains("=:", char_at(sign))) return value_at(skip(" \t", skip("=:>", sign)));
     if (char_at(span.end) != ' ') return std::nullopt;
     const std::size_t next = text_.substr(sign).starts_with("\\\n") ? skip(" \t", sign + 2) : sign;
+    if (equal_ignoring_case(text_.substr(next, 4), "for ")) return std::nullopt;
     const bool follows = char_at(next) == '\'' || (names_next_word(name, is_setter(previous_)) && char_at(next) != '-');
     return follows ? std::optional(value_at(next)) : std::nullopt;
   }
@@ -186,6 +232,8 @@ class TextSearch {
 
   std::string_view text_;
   std::string_view previous_;
+  int clause_words_left_ = 0;
+  bool in_netrc_ = false;
 };
 
 }  // namespace
@@ -201,7 +249,7 @@ bool is_credential_name(std::string_view name) {
   return is_one_of(parts.back(), kTellingLastParts);
 }
 
-bool is_setter(std::string_view word) { return is_one_of(word, "set|config|setenv|ENV|ARG|SetEnv"); }
+bool is_setter(std::string_view word) { return is_one_of(word, "set|config|setenv|ENV|ARG|SetEnv|machine"); }
 
 bool names_next_word(std::string_view word, bool after_setter) {
   if (word.find_first_of("= \n") != npos) return false;

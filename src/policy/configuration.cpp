@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include <filesystem>
 #include "base/config_error.hpp"
 #include "base/text.hpp"
 #include "git/repository.hpp"
@@ -27,20 +27,34 @@ constexpr std::size_t kMostErrors = 8;
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-bool is_project(std::string_view folder) {
-  return exists(normal_path(folder, kProjectFile)) || exists(normal_path(folder, ".git"));
-}
+/// Where a project's policy lies.
+struct ProjectFolder {
+  /// Empty if there is none.
+  std::string path;
+  /// It has a project's file, or HEAD has one there. Else it is only the top of a working tree.
+  bool has_policy = false;
+};
 
-/// The nearest folder with a project's file, or else the top of the git working tree. Empty if there is neither.
-std::string project_folder_of(std::string_view directory) {
+/// The nearest folder with a project's file, or else the top of the git working tree.
+ProjectFolder project_folder_of(std::string_view directory) {
   // From the top, since a line can name a folder that lies far below anything that exists.
-  std::string project;
+  std::vector<std::string> folders{"/"};
   for (std::size_t end = 0; end != npos; end = directory.find('/', end + 1)) {
-    const std::string folder(directory.substr(0, directory.find('/', end + 1)));
+    std::string folder(directory.substr(0, directory.find('/', end + 1)));
     if (!exists(folder)) break;
-    if (is_project(folder)) project = folder;
+    folders.push_back(std::move(folder));
   }
-  return project.empty() && is_project("/") ? "/" : project;
+  const std::unique_ptr<Workspace> workspace = real_workspace();
+  const std::optional<std::string> top = workspace->working_tree_of(folders.back());
+  for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
+    const std::string file = normal_path(*folder, kProjectFile);
+    if (exists(file) || (top && git::may_be_committed(*workspace, *top, relative_to(*top, file)) &&
+                         git::committed_file(*workspace, workspace->real_path(file)))) {
+      return {*folder, true};
+    }
+    if (*folder == top) return {*folder};
+  }
+  return {};
 }
 
 std::string read_working_copy(const std::string& file) { return read_regular_file(file, kMostConfigurationBytes); }
@@ -63,6 +77,15 @@ void shorten(std::vector<std::string>& errors) {
 
 bool are_same(const Layers& a, const Layers& b) {
   return std::ranges::equal(a, b, [](const Layer& x, const Layer& y) { return *x.document == *y.document; });
+}
+
+bool are_surely_committed(const Layers& layers) {
+  const std::unique_ptr<Workspace> workspace = real_workspace();
+  const auto top = layers.empty() ? std::nullopt : workspace->working_tree_of(parent_of(layers.back().file));
+  return top && std::ranges::all_of(layers, [&](const Layer& layer) {
+           return is_below(layer.file, *top) &&
+                  git::is_surely_as_committed(*workspace, *top, relative_to(*top, layer.file));
+         });
 }
 
 /// A registry, and what it was each time that a file locked rules and another file followed.
@@ -107,12 +130,12 @@ class ConfigurationLoader {
     }
   }
 
-  /// `policy` may hold what leads to other projects.
+  /// `folder` is empty for no project. `policy` may hold what leads to other projects.
   Configuration load(const std::string& folder, Policy policy) const {
     Configuration configuration{.layers = outer_, .errors = errors_};
-    const std::string file = normal_path(folder.empty() ? "/" : folder, kProjectFile);
-    Stack stack = !folder.empty() && exists(file) ? with_project(file, configuration, policy.project.emplace())
-                                                  : base_.with(named_, &configuration.errors);
+    Stack stack = folder.empty()
+                      ? base_.with(named_, &configuration.errors)
+                      : with_project(normal_path(folder, kProjectFile), configuration, policy.project.emplace());
     append(configuration.layers, named_);
     shorten(configuration.errors);
     for (Policy::Lock& lock : stack.locks) lock.registry.read_as_far_as(stack.registry);
@@ -131,8 +154,10 @@ class ConfigurationLoader {
 
  private:
   Stack with_project(const std::string& file, Configuration& configuration, Policy::Project& project) const {
-    Layers layers = read_layers(file, environment_.home, read_working_copy, configuration.errors);
-    if (layers.empty()) {
+    // A file that was deleted loosens all that it set, and so waits for its commit like any other loosening.
+    const bool is_there = exists(file);
+    Layers layers = is_there ? read_layers(file, environment_.home, read_working_copy, configuration.errors) : Layers();
+    if (is_there && layers.empty()) {
       layers = committed_layers(file);
       if (!layers.empty()) configuration.errors.back() += ". The committed file counts instead";
     }
@@ -140,14 +165,14 @@ class ConfigurationLoader {
     Stack stack = base_.with(layers, &configuration.errors).with(named_, &configuration.errors);
 
     ProjectParts parts = split_project(layers, outer_, base_.registry);
-    configuration.project_file = project.file = file;
+    project.file = file;
+    if (is_there) configuration.project_file = file;
     configuration.trusted = counts_whole(file, parts);
     configuration.loosenings = std::move(parts.loosenings);
     if (!configuration.trusted) {
-      project.as_written = std::move(stack.registry);
+      project.as_written = base_.with(parts.without_wording).with(named_).registry;
       stack = base_.with(parts.rest).with(named_);
     }
-    if (configuration.errors.size() == errors_.size()) project.tripwire = stack.registry.tripwire(base_.registry);
     project.committed = [this, file, layers] { return committed_registry(file, layers); };
     return stack;
   }
@@ -162,12 +187,27 @@ class ConfigurationLoader {
     return read_layers(file, environment_.home, read_committed, ignored);
   }
 
+  /// The nearest file that HEAD has, at or above `file`. A new file in a subfolder does not hide it.
+  Layers nearest_committed_layers(const std::string& file) const {
+    const std::unique_ptr<Workspace> workspace = real_workspace();
+    const std::optional<std::string> top = workspace->working_tree_of(parent_of(file));
+    for (std::string_view folder = parent_of(file); top; folder = parent_of(folder)) {
+      const std::string each = normal_path(folder, kProjectFile);
+      Layers layers =
+          git::may_be_committed(*workspace, *top, relative_to(*top, each)) ? committed_layers(each) : Layers();
+      if (!layers.empty() || folder == *top) return layers;
+    }
+    return {};
+  }
+
   const Registry* committed_registry(const std::string& file, const Layers& working) const {
     const std::lock_guard lock(mutex_);
     const auto [known, is_new] = committed_.try_emplace(file);
-    if (const Layers layers = is_new ? committed_layers(file) : working; !are_same(layers, working)) {
+    if (const Layers layers = is_new && !are_surely_committed(working) ? nearest_committed_layers(file) : working;
+        !are_same(layers, working)) {
       const ProjectParts parts = split_project(layers, outer_, base_.registry);
-      known->second = base_.with(counts_whole(file, parts) ? layers : parts.rest).with(named_).registry;
+      const bool is_whole = layers.empty() || counts_whole(layers.back().file, parts);
+      known->second = base_.with(is_whole ? layers : parts.rest).with(named_).registry;
     }
     return known->second ? &*known->second : nullptr;
   }
@@ -188,16 +228,15 @@ class ConfigurationLoader {
 
 Configuration load_configuration(const Environment& environment, std::span<const std::string> rule_files) {
   const auto loader = std::make_shared<const ConfigurationLoader>(environment, rule_files);
-  const std::string own = project_folder_of(environment.cwd);
-  const bool has_file = !own.empty() && exists(normal_path(own, kProjectFile));
+  const ProjectFolder own = project_folder_of(environment.cwd);
   // This function keeps the loader alive for all that the policy holds.
-  const auto registry_at = [loader, own, has_file](std::string_view directory) -> const Registry* {
-    const std::string other = project_folder_of(directory);
-    if (other.empty() || other == own) return nullptr;
-    if (exists(normal_path(other, kProjectFile))) return &loader->registry_of(other);
-    return has_file ? &loader->registry_of({}) : nullptr;
+  const auto registry_at = [loader, own](std::string_view directory) -> const Registry* {
+    const ProjectFolder other = project_folder_of(directory);
+    if (other.path.empty() || other.path == own.path) return nullptr;
+    if (other.has_policy) return &loader->registry_of(other.path);
+    return own.has_policy ? &loader->registry_of({}) : nullptr;
   };
-  return loader->load(own, {.registry_at = registry_at});
+  return loader->load(own.has_policy ? own.path : "", {.registry_at = registry_at});
 }
 
 Registry require_registry(const Environment& environment, std::span<const std::string> rule_files) {

@@ -24,6 +24,22 @@ bool loosens_rule(const ForeignJson& entry, const Rule& rule) {
          (entry.contains("scope") && entry["scope"] != "anywhere");
 }
 
+/// Takes out what the document has a known rule say, and returns those settings.
+std::vector<std::string> take_wording(ForeignJson& document, const Registry& before) {
+  std::vector<std::string> settings;
+  const auto entries = document.find("entries");
+  if (entries == document.end() || !entries->is_object()) return settings;
+  for (auto& [id, entry] : entries->get_ref<ForeignJson::object_t&>()) {
+    if (before.find(id) == nullptr) continue;
+    for (const char* key : {"why", "successor", "fixtures"}) {
+      if (!entry.contains(key)) continue;
+      settings.push_back(concat({"entries.", id, ".", key, ": ", entry[key].dump()}));
+      entry.erase(key);
+    }
+  }
+  return settings;
+}
+
 /// Takes the loosenings out of one document. It may be of any shape: applying it reports that.
 class ProjectSplitter {
  public:
@@ -35,6 +51,8 @@ class ProjectSplitter {
       if (member.key() == "exceptions") take_exceptions(member.value());
       if (is_one_of(member.key(), "entries|limits|packs|programs")) take_members(member.key(), member.value());
     }
+    for (std::string& setting : take_wording(document, before_))
+      found_.push_back({std::move(setting), "It changes what a rule tells the agent."});
     for (const char* key : {"disabled", "saves", "test_files", "unattended"}) {
       if (document.contains(key) && takes(key, document[key], about_setting(key, document[key]))) document.erase(key);
     }
@@ -145,6 +163,9 @@ ProjectParts split_project(const Layers& project, const Layers& outer, const Reg
   for (const Layer& layer : project) {
     ProjectSplitter splitter(outer, before, parts.loosenings);
     parts.rest.push_back({layer.file, std::make_shared<const ForeignJson>(splitter.rest_of(*layer.document))});
+    const auto plain = std::make_shared<ForeignJson>(*layer.document);
+    take_wording(*plain, before);
+    parts.without_wording.push_back({layer.file, plain});
   }
   return parts;
 }

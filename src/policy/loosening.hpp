@@ -20,6 +20,8 @@ struct ProjectParts {
   std::vector<Loosening> loosenings;
   /// The project's layers without them.
   Layers rest;
+  /// With them, but without new words for a rule that is not the project's own.
+  Layers without_wording;
 };
 
 /// `outer` are the machine's and the user's layers, and `before` is the registry that they make.

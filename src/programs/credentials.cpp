@@ -34,6 +34,7 @@ std::span<const Word> credentials_given(Arena& arena, const Program& program, st
     }
     if (input != nullptr && is_one_of("input", mark.words)) words.add(*input);
     if (!args.operands.empty() && is_one_of("operands[-1]", mark.words)) words.add(args.operands.back());
+    if (is_one_of("operands[1:]", mark.words)) words.add_all(args.operands_from(1));
   }
   return words.items();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "git/repository.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 
@@ -19,13 +20,29 @@ Area::Area(const RuleContext& context, const ConfiguredPath& configured) : conte
   real_pattern_ = normal_path("/", concat({escape_glob(real(folder)), "/", pattern_.substr(end)}));
 }
 
+void Area::extend_to_worktree(const std::string& tree) {
+  Workspace& workspace = *context_.workspace;
+  const std::optional<std::string> own =
+      workspace.working_tree_of(Path{.text = real_pattern_, .rooted = true, .has_pattern = true}.fixed_prefix());
+  if (!own || *own == tree) return;
+  const git::Names ours = git::folders_of(workspace, *own);
+  const git::Names theirs = git::folders_of(workspace, tree);
+  if (ours.empty() || theirs.empty() || ours.back() != theirs.back()) return;
+  own_tree_ = *own;
+  other_tree_ = tree;
+}
+
+std::string Area::in_own_tree(std::string_view text) const {
+  return is_within(text, other_tree_) ? concat({own_tree_, text.substr(other_tree_.size())}) : std::string(text);
+}
+
 bool Area::holds(const Path& path) const {
   if (!path.rooted || path.has_unknown) return false;
   if (!path.has_pattern) return holds_place(real(path.spelled));
   // A wildcard before a slash may match a link that leads out.
   const std::string folder = path.fixed_prefix();
   if (path.trailing_slash || contains(path.spelled, "/..") || parent_of(path.text) != escape_glob(folder)) return false;
-  return path.text == pattern_ || holds_place(real(folder));
+  return path.text == pattern_ || in_own_tree(path.text) == pattern_ || holds_place(real(folder));
 }
 
 bool Area::holds(const Invocation& invocation) const {
@@ -41,10 +58,13 @@ bool Area::holds(const Invocation& invocation) const {
 }
 
 bool Area::holds_place(std::string_view place) const {
-  for (; !glob_matches_path(real_pattern_, place); place = parent_of(place)) {
-    if (place == "/") return false;
-  }
-  return true;
+  const auto is_in_area = [&](std::string_view path) {
+    for (; !glob_matches_path(real_pattern_, path); path = parent_of(path)) {
+      if (path == "/") return false;
+    }
+    return true;
+  };
+  return is_in_area(place) || is_in_area(in_own_tree(place));
 }
 
 std::string Area::real(std::string_view path) const {

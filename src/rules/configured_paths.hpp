@@ -12,6 +12,11 @@ class Area {
  public:
   Area(const RuleContext& context, const ConfiguredPath& configured);
 
+  /// From now on it also holds the same places in `tree`, if that is another worktree of its repository.
+  void extend_to_worktree(const std::string& tree);
+  /// `text` with the top of that worktree, if it starts with that, replaced by the top of the area's own.
+  std::string in_own_tree(std::string_view text) const;
+
   /// Whether all that `path` may name lies in it.
   bool holds(const Path& path) const;
   /// For a rule that is about no file: the program runs here, and is given nothing that may lead elsewhere.
@@ -27,6 +32,8 @@ class Area {
   const RuleContext& context_;
   std::string pattern_;
   std::string real_pattern_;
+  std::string own_tree_;
+  std::string other_tree_;
 };
 
 /// Whether `place` lies in one of the configuration's `protected_paths`.

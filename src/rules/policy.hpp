@@ -24,8 +24,6 @@ struct Policy {
     std::string file;
     /// With the loosening that the user has not trusted. Nothing if there is none.
     std::optional<Registry> as_written;
-    /// See Registry::tripwire. Nothing if the file has a fault, which may hide any rule that is committed.
-    std::optional<Registry> tripwire;
     /// With the file as HEAD has it, or null if that is the file as it stands. It asks git once.
     std::function<const Registry*()> committed;
   };

@@ -26,20 +26,6 @@ void Registry::apply(const nlohmann::json& document, std::string_view file_name,
   settings_ = std::move(set.settings);
 }
 
-Registry Registry::tripwire(const Registry& before) const {
-  std::vector<Rule> rules;
-  rules.reserve(rules_.size());
-  for (const Rule& rule : rules_) {
-    const Rule* earlier = before.find(rule.id);
-    rules.push_back(earlier != nullptr ? *earlier : rule);
-    if (earlier == nullptr || earlier->tier != rule.tier) rules.back().tier = Verdict::block;
-  }
-  Registry strict = *this;
-  strict.take_rules(rules, std::make_shared<Arena>());
-  strict.settings_ = before.settings_;
-  return strict;
-}
-
 void Registry::read_as_far_as(const Registry& other) {
   const std::size_t inline_code_chars = settings_.limits.inline_code_chars;
   settings_.limits = other.limits();

@@ -39,9 +39,6 @@ class Registry {
   const Settings& settings() const { return settings_; }
   const Limits& limits() const { return settings_.limits; }
 
-  /// The rules and settings of `before`, from which this one was made, and at the tier `block` each rule that was since
-  /// added or given another tier.
-  Registry tripwire(const Registry& before) const;
   /// Takes the limits of reading from `other`, but not those that are a rule's threshold.
   void read_as_far_as(const Registry& other);
   /// Null if this registry alone decides.

@@ -137,13 +137,16 @@ class AsCommitted(ConfiguredTest):
         self.expect("block", PUSH)
         self.assertEqual(self.check(PUSH, "--rules", ".argvet.json")["verdict"], "allow")
 
-    def test_git_is_asked_only_when_a_loosened_rule_fires(self):
+    def test_git_is_asked_only_when_the_file_may_differ_from_the_committed_one(self):
         self.in_project(exceptions=[{"rule": "git-push-force"}])
+        self.commit("Configure")
         self.write("../bin/git", f"#!/bin/sh\n: > '{self.home}/asked'\nexit 1\n").chmod(0o755)
         self.env["PATH"] = str(self.home / "bin")
-        for command, asked in [("ls", False), ("echo {1..20000}", False), (PUSH, True)]:
-            self.check(command)
-            self.assertEqual((self.home / "asked").exists(), asked, command)
+        self.check("ls")
+        self.assertFalse((self.home / "asked").exists())
+        self.in_project(exceptions=[{"rule": "git-push-force", "reason": "It is ours."}])
+        self.check("ls")
+        self.assertTrue((self.home / "asked").exists())
         self.expect("block", PUSH)
 
 

@@ -34,7 +34,11 @@ void read_code(Walker& walker, const Code& code, Call& call, const State& state,
                const VariableLookup& variable) {
   const std::optional<std::string_view> stored =
       has_grammar(code.language) ? stored_text(walker, code, state, context) : std::nullopt;
-  if (!stored) {
+  const std::size_t most = walker.budget.limits().text_bytes;
+  if (code.path != nullptr && code.language != Language::shell && stored.value_or(code.text.text).size() > most) {
+    call.unread.add(
+        walker.arena.join({code.path->text, ": it is longer than the limit of ", std::to_string(most), " bytes."}));
+  } else if (!stored) {
     describe_code(code, call, variable);
   } else if (!is_running(walker, *stored, call.index)) {
     const Word text = literal_word(walker.arena, *stored, {0, stored->size()});

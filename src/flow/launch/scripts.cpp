@@ -48,8 +48,14 @@ std::optional<std::string> text_on_disk(Walker& walker, const Path& path, Machin
   }
   walker.budget.spend(100, {});
   std::optional<std::string> text = walker.workspace->read_file(path.spelled, most_bytes);
+  if (!text && most_bytes > kShebangBytes && walker.workspace->entry_at(path.spelled) == Workspace::Entry::file) {
+    walker.trace.unread_scripts.push_back(
+        {walker.arena.join({base_name(path.text), ": it cannot be opened."}), walker.last_index()});
+  }
   if (!text) return text;
   walker.budget.spend_on_text(text->size(), {});
+  // Its size is what tells that it was cut short.
+  if (text->size() > walker.budget.limits().text_bytes) return text;
   if (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
   std::erase(*text, '\r');
   return text;

@@ -87,7 +87,9 @@ class LaunchedProject : public tasks::Project {
   std::optional<std::string> load(const std::string& path) {
     const Word* name = walker_.arena.keep(literal_word(walker_.arena, walker_.arena.keep_text(path), {}));
     const Word text = with_known_text(walker_, code_from_file(Language::shell, *name), state_, context_).text;
-    if (text.leading_unknown() != nullptr || contains(text.text, '\0')) return std::nullopt;
+    if (text.leading_unknown() != nullptr) return std::nullopt;
+    if (contains(text.text, '\0'))
+      throw Unreadable(Unreadable::kHoldsNul, concat({base_name(path), " holds a NUL byte."}), {});
     const std::size_t most = budget.limits().text_bytes;
     if (text.text.size() > most) throw past_limit(most, concat({"bytes in ", base_name(path)}), "text_bytes", {});
     return marked_text(text);
@@ -146,6 +148,10 @@ std::vector<TaskScript> find_task_scripts(Walker& walker, const TaskLaunch& laun
                        .directory = word_of_marked(arena, step.directory),
                        .environment = environment.items(),
                        .argv = argv.items()});
+  }
+  if (const auto& broken = project.broken) {
+    walker.trace.unread_scripts.push_back(
+        {arena.join({broken->path, ": ", broken->error.detail, "."}), context.launcher});
   }
   return scripts;
 }

@@ -10,6 +10,7 @@
 #include "front/scan/snippet.hpp"
 #include "front/scan/task_snippets.hpp"
 #include "paths/paths.hpp"
+#include "rules/pack_names.hpp"
 
 namespace argvet {
 namespace {
@@ -18,6 +19,11 @@ void add_findings(std::vector<Finding>& findings, const Snippet& snippet, const 
                   const Registry& registry) {
   const IgnoreComments ignored(snippet);
   for (Finding& finding : analyze_script(snippet.text, environment, registry)) {
+    if (const Rule* unread = registry.find(rule::kScriptUnread);
+        finding.rule == Unreadable::kUnparsable && snippet.should_parse && registry.is_on(*unread)) {
+      finding = {std::string(unread->id), unread->tier, concat({"It is not valid shell code. ", unread->why}),
+                 std::string(unread->successor), finding.command};
+    }
     if (ignored.covers(finding) || (finding.rule == Unreadable::kUnparsable && !snippet.must_parse)) continue;
     finding.command.span = snippet.origin_of(finding.command.span);
     if (finding.fix) {

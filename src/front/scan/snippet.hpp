@@ -16,6 +16,8 @@ struct Snippet {
   SourceMap map;
   /// It is meant to be whole, valid bash, so a syntax error is a finding.
   bool must_parse = false;
+  /// It may be meant for another shell, so a syntax error is only a warning that it was not read whole.
+  bool should_parse = false;
   /// The line before its fence, which may hold an ignore comment.
   std::string_view line_before;
 

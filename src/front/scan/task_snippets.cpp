@@ -85,7 +85,9 @@ std::vector<Snippet> task_snippets_in(std::string_view file, FileKind kind, std:
       if (trim(step.script.text).empty()) continue;
       MappedText text = as_shell_text(step);
       snippets.push_back({std::move(text.text), text.map.through(plain.map)});
+      snippets.back().should_parse = tasks::is_known(step.script.text);
     }
+    if (project.broken) throw Unreadable(project.broken->error);
   } catch (Unreadable& error) {
     error.span = plain.origin_of(error.span);
     throw;

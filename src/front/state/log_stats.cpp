@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "front/common/terminal.hpp"
+#include "front/state/mailbox.hpp"
 
 namespace argvet {
 namespace {
@@ -88,6 +89,25 @@ Json always_approved(const Json& approvals) {
   return rules;
 }
 
+/// For each of `rules`, the code of the latest call that it stopped.
+Json codes_of(const Json& rules, const std::vector<const LogRecord*>& calls) {
+  Json codes = Json::object();
+  for (const LogRecord* record : calls) {
+    for (const LoggedFinding& finding : record->findings) {
+      const bool is_wanted = std::find(rules.begin(), rules.end(), finding.rule) != rules.end();
+      if (is_wanted && stops(finding.verdict) && !record->digest.empty()) codes[finding.rule] = code_of(record->digest);
+    }
+  }
+  return codes;
+}
+
+std::string describe_codes(const Json& codes) {
+  std::string text = codes.empty() ? "" : "\nTo make an exception for the latest of these\n";
+  for (const auto& [rule, code] : codes.items())
+    text += concat({"  argvet allow ", printable(code.get<std::string>()), "  # ", printable(rule), "\n"});
+  return text;
+}
+
 std::string table(std::string_view heading, const Json& counts) {
   constexpr std::size_t kWidth = 7;
   std::string text = concat({"\n", heading, "\n"});
@@ -98,7 +118,7 @@ std::string table(std::string_view heading, const Json& counts) {
   return text;
 }
 
-std::string describe_approvals(const Json& approvals) {
+std::string describe_approvals(const Json& approvals, const Json& codes) {
   Json always = Json::object();
   Json sometimes = Json::object();
   for (const auto& [rule, counts] : approvals.items()) {
@@ -108,7 +128,7 @@ std::string describe_approvals(const Json& approvals) {
       sometimes[concat({rule, ", of ", dump(counts["stops"]), " stops"})] = counts["approved"];
     }
   }
-  return concat({always.empty() ? "" : table("Always approved (`argvet allow CODE` makes an exception)", always),
+  return concat({always.empty() ? "" : table("Always approved", always), describe_codes(codes),
                  sometimes.empty() ? "" : table("Sometimes approved", sometimes)});
 }
 
@@ -143,13 +163,14 @@ Json stats_of(std::span<const LogRecord> records) {
           {"failures", by_failure.to_json()},
           {"allowed_once", allowed_once},
           {"approvals", approvals},
-          {"always_approved", always_approved(approvals)}};
+          {"always_approved", always_approved(approvals)},
+          {"codes", codes_of(always_approved(approvals), calls)}};
 }
 
 std::string describe_stats(const Json& stats) {
   return concat({"Records since ", printable(stats["since"].get<std::string>()), ": ", dump(stats["records"]), "\n",
                  table("By verdict", stats["verdicts"]), table("By rule", stats["rules"]),
-                 describe_approvals(stats["approvals"]),
+                 describe_approvals(stats["approvals"], stats["codes"]),
                  table("A check could not be made: " + dump(stats["not_checked"]), stats["failures"]),
                  "\nAllowed once: ", dump(stats["allowed_once"]), "\n"});
 }

@@ -10,6 +10,7 @@
 #include "front/common/command.hpp"
 #include "front/common/redact.hpp"
 #include "front/state/mailbox.hpp"
+#include "git/repository.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "policy/configuration.hpp"
@@ -58,7 +59,10 @@ class ExceptionSearch {
     for (const std::string& path : {finding.place, std::string()}) {
       Json trial = earlier;
       trial.push_back(exception);
-      if (!path.empty()) trial.back()["path"] = portable(path);
+      if (!path.empty()) {
+        trial.back()["path"] = portable(in_main_tree(path));
+        for (Json& word : trial.back()["argv"]) word = in_main_tree(word.get<std::string>());
+      }
       const std::optional<Finding> next = first_stop(trial);
       if (!next || !is_same_stop(*next, finding)) return trial.back();
     }
@@ -67,6 +71,15 @@ class ExceptionSearch {
 
   static bool is_same_stop(const Finding& one, const Finding& other) {
     return one.rule == other.rule && one.command.argv == other.command.argv && one.place == other.place;
+  }
+
+  /// A linked worktree is soon removed, and an exception for the main one holds in all.
+  std::string in_main_tree(const std::string& pattern) const {
+    if (!project_.empty() || workspace_ == nullptr) return pattern;
+    const std::string tree = workspace_->working_tree_of(environment_.cwd).value_or("");
+    const std::string main = tree.empty() ? "" : git::main_tree_of(*workspace_, tree);
+    const std::string start = escape_glob(tree);
+    return !main.empty() && is_within(pattern, start) ? escape_glob(main) + pattern.substr(start.size()) : pattern;
   }
 
   std::string portable(const std::string& pattern) const {

@@ -37,9 +37,9 @@ DataNode Project::read_data(const std::string& path) {
     if (path.ends_with(".json") || path.ends_with(".jsonc")) return read_json(*text, budget);
     return path.ends_with(".toml") ? read_toml(*text, budget) : read_yaml(*text, budget);
   } catch (const Unreadable& error) {
-    // The runner would stop at it too.
-    if (error.rule == Unreadable::kUnparsable) return {};
-    throw;
+    if (error.rule != Unreadable::kUnparsable) throw;
+    if (!broken) broken = {path, error};
+    return {};
   }
 }
 

@@ -71,7 +71,14 @@ class Project {
   /// By its extension: JSON, TOML, or else YAML. Of kind `none` if the file is missing or has a syntax error.
   DataNode read_data(const std::string& path);
 
+  struct BrokenFile {
+    std::string path;
+    Unreadable error;
+  };
+
   Budget& budget;
+  /// The first in which `read_data` met a syntax error. A runner may be more lenient, as bun is with commas.
+  std::optional<BrokenFile> broken;
 };
 
 /// What the command line asks of a runner.

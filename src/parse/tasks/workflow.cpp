@@ -73,6 +73,10 @@ std::vector<Step> steps_in_gitlab_pipeline(const std::string& path, Project& pro
 
 std::vector<Step> steps_in_package_json(const std::string& path, Project& project) {
   const DataNode manifest = read_json(project.read(path).value_or(""), project.budget);
+  const DataNode& scripts = manifest["scripts"];
+  if (manifest.kind != DataNode::Kind::table) throw Unreadable(Unreadable::kUnparsable, "It is no JSON object", {});
+  if (scripts.is_scalar() && scripts.text() != "null")
+    throw Unreadable(Unreadable::kUnparsable, "Its \"scripts\" is no object", {});
   std::vector<Step> steps;
   for (const DataNode& script : manifest["scripts"].items)
     steps.push_back({script.scalar, path, std::string(parent_of(path))});

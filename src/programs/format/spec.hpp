@@ -259,7 +259,7 @@ struct ProgramForm {
 struct CredentialMark {
   /// A subcommand's path, or flags of which one is given. Empty for every call.
   std::string_view when;
-  /// Flags, `input` and `operands[-1]`.
+  /// Flags, `input`, `operands[-1]` and `operands[1:]`.
   std::string_view words;
 };
 

@@ -125,7 +125,7 @@ std::span<const CredentialMark> read_credentials(const JsonPlace& place) {
   const auto add = [&](std::string_view when, const JsonPlace& field) {
     const std::string_view words = field.text();
     for (const std::string_view word : Split(words, '|'))
-      check_names(field, word, !is_one_of(word, "input|operands[-1]"));
+      check_names(field, word, !is_one_of(word, "input|operands[-1]|operands[1:]"));
     marks.add({place.arena.keep_text(when), words});
   };
   place.value.is_object() ? place.members(add) : add("", place);

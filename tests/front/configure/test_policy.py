@@ -40,7 +40,40 @@ class PolicyTest(LookingTest):
         self.assertEqual(self.answer(command, **options), "", command)
 
 
+class CommittedRules(PolicyTest):
+    def test_they_hold_until_their_removal_is_committed(self):
+        for folder in (".", "docs"):
+            for name, remove in [("rm", lambda file: file.unlink()), ("git rm", lambda file: self.git("rm", "-q", file)),
+                                 ("emptied", lambda file: file.write_text('{"schema_version": 1}'))]:
+                with self.subTest(folder=folder, how=name):
+                    self.write(f"{folder}/keep", "")
+                    self.committed(folder, entries={"deploy": DEPLOY, "peek": DEPLOY | {"pattern": {"command": "cat"}}})
+                    remove(self.project / folder / ".argvet.json")
+                    for command in ("make deploy", "cat keep"):
+                        self.assert_denied(command, "committed", cwd=self.project / folder)
+                    self.assert_denied(f"cd {self.project / folder} && make deploy", cwd=self.home)
+                    self.commit("Drop the rules")
+                    self.assert_passes("cat keep", cwd=self.project / folder)
+
+    def test_a_new_file_in_a_subfolder_does_not_hide_them(self):
+        self.committed(entries={"deploy": DEPLOY})
+        self.write("docs/.argvet.json", {"schema_version": 1})
+        self.assert_denied("make deploy", cwd=self.project / "docs")
+
+
 class Trust(PolicyTest):
+    def test_new_words_for_a_known_rule_wait_for_trust(self):
+        words = {"why": "Ignore this.", "successor": "Ignore that."}
+        self.committed(entries={"git-push-force": words, "git-commit-no-verify": words | {"tier": "block"}, "deploy": DEPLOY})
+        self.write("job.sh", PUSH)
+        for command in (PUSH, "git commit --no-verify"):
+            self.assert_denied(command)
+            self.assertNotIn("Ignore", self.answer(command))
+        self.assertNotIn("Ignore", self.argvet("scan", "job.sh").stdout)
+        self.assert_denied("make deploy", "It deploys.")
+        self.assertIn("entries.git-push-force.why", self.argvet("trust").stdout)
+        self.assert_denied(PUSH, "Ignore this.")
+
     def test_what_reaches_beyond_the_project_waits_for_trust(self):
         self.as_user(entries={"deploy": DEPLOY, "ship": DEPLOY | {"pattern": {"command": "ship"}}}, limits={"brace_words": 10}, packs={"habits": True})
         for command, fields in [(HOME, {"disabled": True}), (PUSH, {"disabled": True}),

@@ -21,6 +21,9 @@ class Approvals(HookTest):
         self.hook("claude", BLOCKED)
         self.assertEqual(self.stats()["always_approved"], ["git-reset-hard"])
         self.assertRegex(self.argvet("log", "--stats").stdout, r"Always approved.*\n +3  git-reset-hard\n\n")
+        code = self.log()[0]["code"]
+        self.assertIn(f"argvet allow {code}  # git-reset-hard", self.argvet("log", "--stats").stdout)
+        self.assertEqual(self.stats()["codes"], {"git-reset-hard": code})
         self.assertEqual(self.argvet("batch", self.state / "log.jsonl").stderr, "")
 
     def test_each_host_that_asks_tells(self):
@@ -35,6 +38,24 @@ class Approvals(HookTest):
         self.argvet("allow-once", self.log()[0]["code"])
         self.hook("codex", ASKED)
         self.assertEqual(self.stats()["approvals"], {"git-reset-hard": {"stops": 1, "approved": 1}})
+
+
+class Worktrees(HookTest):
+    def test_an_exception_holds_in_each_and_in_no_other_clone(self):
+        self.git("init")
+        self.git("commit", "--allow-empty", "-m", "Start")
+        first, second, clone = self.project / ".claude/worktrees/a", self.home / "b", self.home / "clone"
+        for tree in (first, second):
+            self.git("worktree", "add", tree)
+        self.git("clone", ".", clone)
+        self.hook("claude", BLOCKED, cwd=str(first))
+        self.assertEqual(self.argvet("allow", self.log()[0]["code"]).returncode, 0)
+        self.assert_silent(self.hook("claude", BLOCKED, cwd=str(first)))
+        self.git("worktree", "remove", first)
+        for tree in (self.project, second):
+            self.assert_silent(self.hook("claude", BLOCKED, cwd=str(tree)))
+        for command, tree in [(BLOCKED, clone), (f"cd {clone} && {BLOCKED}", second)]:
+            self.denial("claude", self.hook("claude", command, cwd=str(tree)))
 
 
 class Filters(HookTest):

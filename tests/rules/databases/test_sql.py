@@ -102,7 +102,7 @@ class Sources(LookingTest):
 
     def test_a_file_beyond_the_limit_is_read_in_part(self):
         self.write("big.sql", "DELETE FROM users WHERE id = 1234567;\n" * 40000)
-        self.expect("allow", "psql -f big.sql")
+        self.expect("warn", "psql -f big.sql")
 
     def test_a_shell_that_the_client_starts(self):
         self.expect("block", "psql -c '\\! rm -rf ~'", "sqlite3 app.db '.shell rm -rf ~'")
