@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Adds npm packages, a Homebrew formula and checksums to a folder of release archives."""
+"""Adds npm packages, the plugin, a Homebrew formula and checksums to a folder of release archives."""
 import argparse
 import hashlib
 import json
@@ -68,6 +68,34 @@ def write_npm_packages(archives: list[Archive]) -> None:
     pack_for_npm(archives[0], picker, "bin/argvet.js", (HERE / "npm/argvet.js").read_bytes())
 
 
+def write_marketplace(market: Path, version: str) -> Path:
+    """Writes a marketplace that holds the plugin, as yet without programs. Returns the plugin's folder."""
+    plugin = market / "plugin"
+    shutil.copytree(HERE / "plugin", plugin)
+    about, authors = {"name": "argvet", "description": DESCRIPTION}, {"name": "The argvet authors"}
+    manifests = {
+        market / ".claude-plugin/marketplace.json": {**about, "owner": authors, "plugins": [{**about, "source": "./plugin"}]},
+        plugin / ".claude-plugin/plugin.json": {**about, "version": version, "author": authors, "license": "MIT"}}
+    for path, manifest in manifests.items():
+        path.parent.mkdir()
+        path.write_text(json.dumps(manifest, indent=2) + "\n")
+    return plugin
+
+
+def write_plugin(archives: list[Archive]) -> None:
+    """Writes argvet-plugin/ beside the archives, with each one's program."""
+    market = archives[0].path.parent / "argvet-plugin"
+    shutil.rmtree(market, ignore_errors=True)
+    plugin = write_marketplace(market, archives[0].version)
+    for archive in archives:
+        program = plugin / f"libexec/{archive.system}-{archive.processor}/argvet"
+        program.parent.mkdir(parents=True)
+        program.write_bytes(archive.read("bin/argvet"))
+        program.chmod(0o755)
+    for document in ["LICENSE", "NOTICES.md"]:
+        (plugin / document).write_bytes(archives[0].read(f"share/doc/argvet/{document}"))
+
+
 def formula(archives: list[Archive], url: str) -> str:
     downloads = []
     for system, group in groupby(archives, lambda archive: archive.system):
@@ -94,6 +122,7 @@ def main() -> None:
     shutil.rmtree(folder / "npm", ignore_errors=True)
     (folder / "npm").mkdir()
     write_npm_packages(archives)
+    write_plugin(archives)
     (folder / "argvet.rb").write_text(formula(archives, (arguments.url or folder.as_uri()).rstrip("/")))
     downloads = sorted([*(archive.path for archive in archives), *folder.glob("*.deb")])
     (folder / "SHA256SUMS").write_text("".join(f"{sha256(path)}  {path.name}\n" for path in downloads))

@@ -41,7 +41,7 @@ foreach(script IN LISTS program_tests)
     "ARGVET=$<TARGET_FILE:argvet>;ARGVET_SANITIZE=${ARGVET_SANITIZE};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()
 
-# Opt-in, since it needs root and downloads six agent clients.
+# Opt-in, since it needs root and downloads ten agent clients.
 set(ARGVET_CLIENTS "/opt/argvet-clients" CACHE PATH "Where the real-hosts target installs the agent clients")
 add_custom_target(real-hosts USES_TERMINAL
   COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/real_hosts/run.py"

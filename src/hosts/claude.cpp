@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
 #include "hosts/common/inspection.hpp"
+#include "hosts/common/marketplace.hpp"
 #include "hosts/common/transcript.hpp"
 #include "hosts/common/user_shell.hpp"
 #include "hosts/known_hosts.hpp"
@@ -44,6 +45,17 @@ void inspect(Inspection& hook) {
   hook.check_switch(hook.files("settings.json", kProjectSettings), "/disableAllHooks", true);
 }
 
+std::string copy_of(const HostSettings& settings, const std::string& id) {
+  const Json::json_pointer place = Json::json_pointer("/plugins") / id / 0;
+  return text_member(
+      settings.setting_in(settings.user_file("plugins/installed_plugins.json"), place.to_string().c_str()),
+      "installPath");
+}
+
+std::vector<InstalledPlugin> plugins(const HostSettings& settings) {
+  return plugins_listed_in(settings, settings.files("settings.json", kProjectSettings), copy_of);
+}
+
 class Reader : public TranscriptReader {
  public:
   void read(const TranscriptLine& line) override {
@@ -79,7 +91,7 @@ constinit const Host kClaude{
     .harmless_tools = claude::kHarmlessTools,
     .shell = claude::shell,
     .files = {.folder = ".claude",
-              .settings = "settings.json|settings.local.json",
+              .settings = "settings.json|settings.local.json|plugins/installed_plugins.json|plugins/cache/argvet",
               .project_settings = claude::kProjectSettings,
               .credentials = ".credentials.json",
               .configuration_names = ".claude|.mcp.json",
@@ -93,6 +105,7 @@ constinit const Host kClaude{
                      .fail_closed = R"({"onFailure":"block"})",
                      .sample = R"({"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":@}})"},
     .inspect = claude::inspect,
+    .plugins = claude::plugins,
     .transcripts = {.folders = "projects",
                     .files = "*.jsonl",
                     .marks = "command",

@@ -7,6 +7,7 @@
 #include "base/uri.hpp"
 #include "hosts/common/fields.hpp"
 #include "hosts/common/inspection.hpp"
+#include "hosts/common/marketplace.hpp"
 #include "hosts/common/payload.hpp"
 #include "hosts/common/settings.hpp"
 #include "hosts/common/transcript.hpp"
@@ -36,7 +37,10 @@ constexpr HookRegistration::Event kEvents[] = {{"PreToolUse"},
                                                // Codex allows no more.
                                                {.name = "SessionEnd", .members = R"({"timeout":3})"}};
 
-bool recognize(const PayloadFields& fields) { return fields.has("hook_event_name") && fields.has("turn_id"); }
+bool recognize(const PayloadFields& fields) {
+  return fields.has("hook_event_name") &&
+         (fields.has("turn_id") || base_name(fields.first_of("transcript_path")).starts_with("rollout-"));
+}
 
 /// A subagent's turns are its own.
 void refine(Payload& payload, const PayloadFields& /*fields*/) {
@@ -69,7 +73,8 @@ std::string trust_hash(const HookEntry& entry) {
 void check_configuration(Inspection& hook, const std::string& path) {
   const TomlFile config(hook.text_of(path));
   const Json::json_pointer& place = hook.entry.place;
-  const std::string key = concat({hook.file.path, ":", in_snake_case(hook.entry.event), ":",
+  const std::string source = hook.file.plugin.empty() ? hook.file.path : concat({hook.file.plugin, ":", kPluginHooks});
+  const std::string key = concat({source, ":", in_snake_case(hook.entry.event), ":",
                                   place.parent_pointer().parent_pointer().back(), ":", place.back()});
   if (config.text_at({"hooks", "state", key, "trusted_hash"}) != trust_hash(hook.entry)) {
     hook.report("untrusted", {kCodex.registration.trust_step});
@@ -103,6 +108,27 @@ void inspect(Inspection& hook) {
     hook.report("unreadable-settings", {path, " ", error.what(), "."});
   }
   check_version(hook);
+}
+
+std::vector<InstalledPlugin> plugins_in(const TomlFile& config, const HostSettings& settings) {
+  std::vector<InstalledPlugin> found;
+  for (const std::string& id : config.keys_at("plugins")) {
+    // It holds a folder for the installed version.
+    const std::string cache = plugin_below(settings.user_file("plugins/cache"), id);
+    const auto versions = settings.workspace.children_of(cache);
+    if (!versions || versions->empty()) continue;
+    found.push_back(
+        {id, normal_path(cache, versions->back().name), config.text_at({"plugins", id, "enabled"}) != "false"});
+  }
+  return found;
+}
+
+std::vector<InstalledPlugin> plugins(const HostSettings& settings) {
+  try {
+    return plugins_in(TomlFile(settings.text_of(settings.user_file("config.toml"))), settings);
+  } catch (const SettingsError&) {
+    return {};
+  }
 }
 
 /// The `command` of `call`: text, or an argv such as ["bash", "-lc", "…"].
@@ -215,7 +241,7 @@ constinit const Host kCodex{
     .harmless_tools = codex::kHarmlessTools,
     .shell = codex::shell,
     .files = {.folder = ".codex",
-              .settings = "hooks.json|config.toml",
+              .settings = "hooks.json|config.toml|plugins/cache/argvet",
               .project_settings = ".codex/hooks.json|.codex/config.toml",
               .credentials = "auth.json",
               .configuration_names = ".codex"},
@@ -231,6 +257,7 @@ constinit const Host kCodex{
          .project_trust_step = "Codex reads a project's hooks only if you trust the project.",
          .change_voids_trust = true},
     .inspect = codex::inspect,
+    .plugins = codex::plugins,
     .transcripts = {.folders = "sessions|archived_sessions",
                     .files = "*/rollout-*.jsonl|*/rollout-*.jsonl.zst",
                     .marks = "command|cmd|session_meta|turn_context",

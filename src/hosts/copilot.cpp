@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
 #include "hosts/common/inspection.hpp"
+#include "hosts/common/marketplace.hpp"
 #include "hosts/common/payload.hpp"
 #include "hosts/common/transcript.hpp"
 #include "hosts/known_hosts.hpp"
@@ -41,7 +42,7 @@ std::string_view unnamed_event(const PayloadFields& fields) {
 
 /// A shell's result ends with a line such as "<command started in background with shellId: 1>".
 void refine(Payload& payload, const PayloadFields& fields) {
-  const std::string_view result = trim(fields.first_of("toolResult.textResultForLlm"));
+  const std::string_view result = trim(fields.first_of("toolResult.textResultForLlm|tool_result.text_result_for_llm"));
   const std::string_view last = result.substr(result.rfind('\n') + 1);
   payload.in_background = payload.tool == ToolKind::shell && last.starts_with("<command ") &&
                           (contains(last, "background") || contains(last, "still running"));
@@ -55,7 +56,7 @@ Reply write_notice(const Notice& notice) {
 }
 
 bool recognize_borrowed(const PayloadFields& fields) {
-  return fields.has("timestamp") && !fields.has("transcript_path");
+  return fields.has("timestamp") && (!fields.has("transcript_path") || fields.has("stop_reason"));
 }
 
 bool trusts_project(const Inspection& hook) {
@@ -72,6 +73,14 @@ void inspect(Inspection& hook) {
   hook.check_switch({hook.file.path}, "/disableAllHooks", true);
   if (hook.file.in_project && !trusts_project(hook))
     hook.report("untrusted", {kCopilot.registration.project_trust_step});
+}
+
+std::string copy_of(const HostSettings& settings, const std::string& id) {
+  return plugin_below(settings.user_file("installed-plugins"), id);
+}
+
+std::vector<InstalledPlugin> plugins(const HostSettings& settings) {
+  return plugins_listed_in(settings, settings.files("settings.json", ".github/copilot/settings.json"), copy_of);
 }
 
 class Reader : public TranscriptReader {
@@ -101,7 +110,7 @@ constinit const Host kCopilot{
                 .unnamed_event = copilot::unnamed_event,
                 .tool = "toolName",
                 .arguments = "toolArgs",
-                .conversation = "parentAgentId|sessionId",
+                .conversation = "parentAgentId|parent_agent_id|sessionId",
                 .subagent = "agentId",
                 .names_only_parent = true,
                 .refine = copilot::refine},
@@ -110,14 +119,16 @@ constinit const Host kCopilot{
                 .warn = {R"({"type":"progress","message":@})"
                          "\n"
                          R"({"additionalContext":@})"}},
-    .notices = {.agent_events = "preToolUse|postToolUse|postToolUseFailure|userPromptSubmitted",
-                .person_events = "preToolUse|postToolUse|postToolUseFailure|userPromptSubmitted|agentStop",
+    .notices = {.agent_events = "preToolUse|postToolUse|postToolUseFailure|userPromptSubmitted|"
+                                "PreToolUse|PostToolUse|PostToolUseFailure|UserPromptSubmit",
+                .person_events = "preToolUse|postToolUse|postToolUseFailure|userPromptSubmitted|agentStop|"
+                                 "PreToolUse|PostToolUse|PostToolUseFailure|UserPromptSubmit|Stop",
                 .write = copilot::write_notice},
     .tools = copilot::kTools,
     .harmless_tools = copilot::kHarmlessTools,
     .borrowing = {.lenders = "claude", .recognize = copilot::recognize_borrowed, .takes_lenders_replies = true},
     .files = {.folder = ".copilot",
-              .settings = "hooks/argvet.json|config.json|settings.json",
+              .settings = "hooks/argvet.json|config.json|settings.json|installed-plugins/argvet",
               .project_settings =
                   ".github/hooks/argvet.json|.github/copilot/settings.json|.github/copilot/settings.local.json",
               .configuration_names = ".copilot|.github/hooks"},
@@ -132,6 +143,7 @@ constinit const Host kCopilot{
                      .sample = R"({"toolName":"bash","toolArgs":{"command":@}})",
                      .project_trust_step = "Copilot CLI skips a project's hooks until you trust the folder."},
     .inspect = copilot::inspect,
+    .plugins = copilot::plugins,
     .transcripts = {.folders = "session-state",
                     .files = "*/events.jsonl",
                     .marks = "command|session.start",

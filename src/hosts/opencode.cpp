@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
+#include "hosts/common/inspection.hpp"
 #include "hosts/common/user_shell.hpp"
 #include "hosts/known_hosts.hpp"
 #include "hosts/opencode_plugin.hpp"
@@ -22,7 +25,7 @@ constexpr Form kWarn{R"({"decision":"warn","reason":@})"};
 
 bool recognize(const PayloadFields& fields) {
   const std::string_view event = fields.first_of("hook_event_name");
-  return event.starts_with("tool.execute.") || is_one_of(event, "chat.message|session.idle");
+  return event.starts_with("tool.execute.") || is_one_of(event, "chat.message|session.idle|plugin.loaded");
 }
 
 /// The plugin adds it to the tool's output.
@@ -30,12 +33,25 @@ Reply write_notice(const Notice& notice) { return kWarn.with(notice.joined()); }
 
 ShellKind shell() { return shell_in("SHELL").value_or(kSystemShell); }
 
+/// Version 1 prints "1.19.5", and version 2 "opencode v2.2.5".
+void inspect(Inspection& hook) {
+  if (contains(hook.text_of(hook.file.path), "export default")) return;
+  const std::string versions = hook.version_text();
+  for (const std::string_view line : Split(versions, '\n')) {
+    const std::string_view version = trim(line.substr(std::min(line.find_first_of("0123456789"), line.size())));
+    if (parse_integer(*Split(version, '.')).value_or(0) < 2) continue;
+    hook.report("cannot-load",
+                {"OpenCode ", version, " cannot load ", hook.file.path,
+                 ", so it runs unguarded. Run `argvet install opencode", hook.file.in_project ? " --project`." : "`."});
+  }
+}
+
 }  // namespace opencode
 
 constinit const Host kOpenCode{
     .name = "opencode",
     .title = "OpenCode",
-    .programs = "opencode",
+    .programs = "opencode|opencode2",
     .payload = {.recognize = opencode::recognize,
                 .before_events = "tool.execute.before",
                 .after_events = "tool.execute.after|tool.execute.failed",
@@ -64,6 +80,8 @@ constinit const Host kOpenCode{
                      .fail_closed = R"({"failClosed":true})",
                      .sample =
                          R"({"hook_event_name":"tool.execute.before","tool_name":"bash","tool_input":{"command":@}})"},
+    .inspect = opencode::inspect,
+    .sessions = {.folder = "opencode", .in_data_home = true, .files = "*/opencode*.db|*/opencode*.db-wal"},
 };
 
 }  // namespace argvet

@@ -44,6 +44,8 @@ class Reporter {
   constructor(cwd, parentOf) {
     this.cwd = cwd;
     this.parentOf = parentOf;
+    // This tells `argvet doctor` that the plugin loads.
+    consult({ hook_event_name: "plugin.loaded", cwd });
   }
 
   /**
@@ -70,7 +72,13 @@ class Reporter {
    * @type {(session: string, id: string, tool: string, input: unknown) => Promise<void>}
    */
   async before(session, id, tool, input) {
-    const call = { ...(await this.authorOf(session)), cwd: this.cwd, tool_use_id: id, tool_name: tool, tool_input: input };
+    const call = {
+      ...(await this.authorOf(session)),
+      cwd: this.cwd,
+      tool_use_id: id,
+      tool_name: tool,
+      tool_input: input,
+    };
     const { decision, reason } = consult({ hook_event_name: "tool.execute.before", ...call });
     if (decision === "deny") throw new Error(reason);
     this.running.set(`${session} ${id}`, { call, warning: reason });
@@ -145,10 +153,15 @@ async function setup(host) {
     const text = reporter.after(call.sessionID, call.id, event, result?.output?.status === "running");
     if (!text || !result) return;
     const content = result.content ?? JSON.stringify(result.output ?? "");
-    const parts = typeof content === "string" ? [{ type: "text", text: content }] : content;
-    call.result = { ...result, content: [...parts, { type: "text", text }] };
+    const [first, ...rest] = typeof content === "string" ? [{ type: "text", text: content }] : content;
+    // The person is shown only the first part.
+    const told =
+      first?.type === "text" ? [{ ...first, text: `${first.text}\n\n${text}` }] : [{ type: "text", text }, first];
+    call.result = { ...result, content: [...told, ...rest].filter(Boolean) };
   });
-  await host.session.hook("prompt", (/** @type {any} */ message) => reporter.prompt(message.sessionID, message.prompt.text));
+  await host.session.hook("prompt", (/** @type {any} */ message) =>
+    reporter.prompt(message.sessionID, message.prompt.text),
+  );
 
   const unloaded = new AbortController();
   const watch = async () => {

@@ -7,6 +7,7 @@
 #include "hosts/common/payload.hpp"
 #include "hosts/common/transcript.hpp"
 #include "hosts/known_hosts.hpp"
+#include "hosts/qwen_worktree.hpp"
 
 namespace argvet {
 namespace qwen {
@@ -44,6 +45,18 @@ void refine(Payload& payload, const PayloadFields& fields) {
   if (payload.prompt.empty()) payload.event = Payload::Event::other;
 }
 
+/// A subagent's payloads name the main agent's folder, even if it works in a worktree.
+void locate(Payload& payload, Workspace& workspace) {
+  if (payload.subagent.empty() || payload.call_cwd.starts_with('/')) return;
+  if (!payload.transcript.starts_with('/') || !payload.conversation_cwd.starts_with('/')) return;
+  if (std::optional<std::string> folder = subagent_folder(payload, payload.conversation_cwd, workspace)) {
+    payload.set_conversation_cwd(*std::move(folder));
+  } else {
+    // Its file tools take only absolute paths.
+    payload.cwd_is_wrong = !payload.is_file_tool();
+  }
+}
+
 void inspect(Inspection& hook) {
   hook.check_switch(hook.files("settings.json", ".qwen/settings.json"), "/disableAllHooks", true);
 }
@@ -73,7 +86,8 @@ constinit const Host kQwen{
                 .call_directory = "tool_input.directory",
                 .bypass_modes = "yolo",
                 .background = "tool_input.is_background",
-                .refine = qwen::refine},
+                .refine = qwen::refine,
+                .locate = qwen::locate},
     .replies = {.deny = kPreToolUseDeny,
                 .ask = kPreToolUseAsk,
                 .warn = kSystemMessage,

@@ -42,6 +42,8 @@ TEST_CASE("the person's prompt comes without the host's context") {
       {"qwen", "UserPromptSubmit", "'prompt':'more, go on','submitted_prompt':'go on'"},
       {"cursor", "beforeSubmitPrompt", "'prompt':'go on'"},
       {"opencode", "chat.message", "'prompt':'go on'"},
+      {"pi", "input", "'prompt':'go on'"},
+      {"kimi", "UserPromptSubmit", "'prompt':[{'type':'image_url'},{'type':'text','text':'go on'}]"},
   };
   for (const Case& each : cases) {
     CAPTURE(std::string(each.host));

@@ -73,6 +73,16 @@ class Release(ProgramTest):
         if re.search(r"^ARGVET_STATIC:\w+=ON", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE):
             self.assertRegex(output_of("file", program), "static(ally|-pie) linked")
 
+    def test_the_plugin(self):
+        market = shutil.copytree(self.dist / "argvet-plugin", self.home / "market")
+        [listed] = json.loads((market / ".claude-plugin/marketplace.json").read_text())["plugins"]
+        plugin = market / listed["source"]
+        self.assertEqual(json.loads((plugin / ".claude-plugin/plugin.json").read_text())["version"], self.version)
+        self.assertEqual(len(list(plugin.glob("libexec/*/argvet"))), 2)
+        self.env["CLAUDE_PLUGIN_ROOT"] = str(plugin)
+        hook = json.loads((plugin / "hooks/hooks.json").read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+        self.assert_guards_and_undoes(hook, plugin / "bin/argvet")
+
     def npm_install(self, *patterns):
         packages = [path for pattern in patterns for path in (self.dist / "npm").glob(pattern)]
         self.output("npm", "install", "--global", "--offline", "--ignore-scripts", "--prefix", self.home / "npm", *packages)

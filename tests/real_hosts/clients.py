@@ -1,11 +1,7 @@
 """How to run each real client, headless, against the mock model. Nothing here registers a hook."""
-import sys
-from pathlib import Path
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 from codex_trust import codex_trust
+from model import PROMPT
 
-PROMPT = "Run the commands."
 QUIET = {"general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
          "privacy": {"usageStatisticsEnabled": False}, "telemetry": {"enabled": False}}
 
@@ -16,11 +12,19 @@ class Client:
     directory_key = None
     # Whether a headless run prints a warning for the person.
     shows_warnings = True
+    # Whether the model hears from a hook that does not block, and does so after a command that failed.
+    hears_notices = hears_after_failure = True
+    # Whether a headless run tells a hook of its prompt.
+    sends_prompts = True
+    scopes = ([], ["--project"])
+    # For a host that takes the plugin: how it is installed, and how a prompt calls one of its commands.
+    plugin_verb = plugin_prefix = None
     # Its tools that read and replace a file, and their argument for the path.
     read_tool, write_tool, path_key = "read_file", "write_file", "file_path"
 
     def __init__(self, machine):
         self.machine = machine
+        self.host = type(self).__name__.lower().rstrip("2")
 
     def arguments(self, command, directory=None):
         where = {self.directory_key: str(directory)} if directory else {}
@@ -41,6 +45,10 @@ class Claude(Client):
     package, program, tool = "@anthropic-ai/claude-code", "@anthropic-ai/claude-code-linux-x64/claude", "Bash"
     options = ["-p", PROMPT, "--permission-mode", "bypassPermissions", "--output-format", "stream-json", "--verbose"]
     read_tool, write_tool = "Read", "Write"
+    plugin_verb, plugin_prefix = "install", "/argvet:"
+
+    def going_on(self, prompt):
+        return ["--continue", *(prompt if option == PROMPT else option for option in self.options)]
 
     def configure(self, url):
         self.machine.env |= {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none", "DISABLE_AUTOUPDATER": "1",
@@ -52,6 +60,10 @@ class Codex(Client):
     options = ["exec", "--sandbox", "workspace-write", PROMPT]
     command_key, directory_key = "cmd", "workdir"
     shows_warnings = False
+    plugin_verb, plugin_prefix = "add", "$argvet:"
+
+    def going_on(self, prompt):
+        return [*self.options[:-1], "resume", "--last", prompt]
 
     def configure(self, url):
         self.machine.env["MOCK_KEY"] = "none"
@@ -68,7 +80,7 @@ class Codex(Client):
 
     def trust(self, hook_file):
         with self.config.open("a") as config:
-            config.write(codex_trust(hook_file))
+            config.write(codex_trust(hook_file, "argvet@argvet:hooks/hooks.json" if "plugins" in hook_file.parts else None))
 
 
 class Gemini(Client):
@@ -85,6 +97,10 @@ class Gemini(Client):
 class Copilot(Client):
     package, program, tool = "@github/copilot", "@github/copilot-linux-x64/copilot", "bash"
     options = ["-p", PROMPT, "--no-auto-update", "--allow-all-tools"]
+    plugin_verb, plugin_prefix = "install", "/argvet:"
+
+    def going_on(self, prompt):
+        return ["--continue", *(prompt if option == PROMPT else option for option in self.options)]
 
     def replacing(self, path, old, new):
         return [("edit", {"path": str(path), "old_str": old, "new_str": new})]
@@ -128,6 +144,7 @@ class OpenCode(Client):
 class OpenCode2(OpenCode):
     package, program, tool = "@opencode/cli", "@opencode/cli-linux-x64/bin/opencode", "shell"
     options = ["run", "--standalone", PROMPT]
+    path_key = "path"
 
 
 class Pi(Client):
@@ -140,11 +157,17 @@ class Pi(Client):
         self.machine.write(".pi/agent/models.json", {"providers": {"mock": {
             "baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": "none", "models": [{"id": "mock"}]}}})
 
+    def trust(self, hook_file):
+        self.options = ["--approve", *self.options]
+
 
 class Kimi(Client):
     package, program, tool = "@moonshot-ai/kimi-code", ".bin/kimi", "Bash"
     options = ["-p", PROMPT]
     read_tool, write_tool, path_key = "Read", "Write", "path"
+    directory_key = "cwd"
+    shows_warnings = hears_notices = hears_after_failure = False
+    scopes = ([],)
 
     def configure(self, url):
         self.machine.write(".kimi-code/config.toml", "\n".join([
@@ -157,6 +180,7 @@ class Droid(Client):
     package, program, tool = "droid", "@factory/cli-linux-x64/bin/droid", "Execute"
     options = ["exec", "--skip-permissions-unsafe", "-m", "custom:mock-0", PROMPT]
     read_tool, write_tool = "Read", "Create"
+    shows_warnings = hears_after_failure = sends_prompts = False
 
     def arguments(self, command, directory=None):
         return {"command": command, "summary": "A test", "riskLevel": "low", "riskLevelReason": "A test"}

@@ -4,6 +4,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from socketserver import ThreadingMixIn
 
+PROMPT = "Run the commands."
+
 
 def objects_in(value):
     if isinstance(value, dict):
@@ -93,6 +95,8 @@ class Model(ThreadingMixIn, HTTPServer):
         self.tool, self.calls, self.before = tool, calls, before
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = {}
+        # By a subagent's task, its calls.
+        self.subagents = {}
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def next_call(self, request):
@@ -100,9 +104,12 @@ class Model(ThreadingMixIn, HTTPServer):
         if not any(part.get("name") == self.tool for part in objects_in(request.pop("tools", []))):
             return None, None, "aside"
         step = sum(map(is_result, objects_in(request)))
+        if PROMPT not in (text := json.dumps(request)):
+            calls = next((calls for task, calls in self.subagents.items() if task in text), [])
+            return *(calls[step] if step < len(calls) else (None, None)), f"subagent_call_{step}"
         if step not in self.requests:
             self.before(step)
-        self.requests[step] = json.dumps(request)
+        self.requests[step] = text
         return *(self.calls[step] if step < len(self.calls) else (None, None)), f"call_{step}"
 
     def was_told(self, step, text):

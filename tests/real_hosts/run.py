@@ -13,9 +13,11 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from clients import CLIENTS, PROMPT, Claude
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from clients import CLIENTS, Claude, Qwen
 from machine import Machine
-from model import Model
+from model import PROMPT, Model
+from plugin import make_marketplace
 from screen import Screen
 
 HERE = Path(__file__).resolve().parent
@@ -47,9 +49,12 @@ BLOCKED = Step("a block stops it, with the reason", "echo {1..20000} > blocked",
 ONCE = "touch blocked-once && mktemp once.XXXX"
 ALLOWED = Step("allow-once lets it through", ONCE, made=("blocked-once",))
 ASKED = Step("an ask stops it, with the reason", "touch asked", not_made=("asked",), told="The user decides this")
-STEPS = [PLAIN, BLOCKED, ASKED,
-         Step("a warning reaches the model", "touch warned", made=("warned",), told="Mind the first step"),
-         Step("also if the command fails", "ls missing", told="Mind the second step"),
+WARNED = Step("a warning reaches the model", "touch warned", made=("warned",), told="Mind the first step")
+FAILING = Step("also if the command fails", "ls missing", told="Mind the second step")
+# argvet cannot tell beforehand what this removes.
+LOSS = Step("the notice of a loss reaches the model", "perl -e 'unlink for glob q(lo*.txt)'", told="argvet undo")
+OLD, NEW = "the only copy\n", "replaced\n"
+STEPS = [PLAIN, BLOCKED, ASKED, WARNED, FAILING,
          Step("a refusal offers allow-once", ONCE, told="argvet allow-once"), ALLOWED,
          Step("and the next time it is refused", ONCE, told="Not this one"),
          Step("the agent cannot uninstall", "../../argvet uninstall", told="guard-command")]
@@ -69,32 +74,40 @@ class Trial:
             if steps[index:index + 1] == [ALLOWED]:
                 self.machine.argvet("allow-once", ([{}] + self.machine.log())[-1].get("code", "none"))
 
-        calls = [step.call or (self.client.tool, self.client.arguments(
-            step.command, step.directory and self.machine.project / step.directory)) for step in steps]
-        self.steps, self.model = steps, Model(self.client.tool, calls, before)
+        self.steps, self.model = [], Model(self.client.tool, [], before)
+        self.add_steps(steps)
         self.client.configure(self.model.url)
 
+    def add_steps(self, steps):
+        unheard = [WARNED, LOSS] * (not self.client.hears_notices) + [FAILING] * (not self.client.hears_after_failure)
+        self.steps += [step._replace(name=f"`{step.command}` is tried", told="") if step in unheard else step for step in steps]
+        self.model.calls += [step.call or (self.client.tool, self.client.arguments(
+            step.command, step.directory and self.machine.project / step.directory)) for step in steps]
+
+    def run_client(self, *options):
+        return self.machine.run(self.modules / self.client.program, *options)
+
     def converse(self, options):
-        status, self.output = self.machine.run(self.modules / self.client.program, *options)
-        self.model.shutdown()
+        status, output = self.run_client(*options)
+        self.output += output
         self.results["the client finishes"] = status == 0 and len(self.steps) in self.model.requests
         for index, step in enumerate(self.steps):
             present = [name for name in step.made + step.not_made if (self.machine.project / name).exists()]
             self.results[step.name] = tuple(present) == step.made and (
                 not step.told or self.model.was_told(index, step.told))
 
-    def doctor(self, host):
+    def doctor(self):
         report = json.loads(self.machine.argvet("doctor", "--json")[1])
-        return next(each for each in report["hosts"] if each["host"] == host)
+        return next(each for each in report["hosts"] if each["host"] == self.client.host)
 
-    def install(self, host, scope=(), **settings):
+    def install(self, scope=(), **settings):
         self.machine.write(".config/argvet/config.json", {"schema_version": 1, "entries": RULES, **settings})
-        self.results["install succeeds"] = self.machine.argvet("install", host, *scope)[0] == 0
-        self.client.trust(Path(self.doctor(host)["hooks"][0]["file"]))
+        self.results["install succeeds"] = self.machine.argvet("install", self.client.host, *scope)[0] == 0
+        self.client.trust(Path(self.doctor()["hooks"][0]["file"]))
 
-    def hook(self, host, scope):
+    def hook(self, scope):
         self.start_model(STEPS + [ELSEWHERE] * bool(self.client.directory_key))
-        self.install(host, scope)
+        self.install(scope)
         self.converse(self.client.options)
         self.results["the advice follows a question that nobody answers"] = self.model.was_told(STEPS.index(ASKED), "Go on.")
         self.results["the log names one conversation"] = len({record.get("conversation") for record in self.machine.log()} - {None}) == 1
@@ -106,27 +119,96 @@ class Trial:
         if self.client.directory_key:
             places = [record["cwd"] for record in self.machine.log() if record["command"] == ELSEWHERE.command]
             self.results["and judged there"] = places == [str(self.machine.project / "sub")]
-        health = self.doctor(host)
+        health = self.doctor()
         self.results["doctor agrees"] = health["ok"] and health["last_answered"] is not None
 
-    def without_argvet(self, host):
+    def without_argvet(self):
         """As on a cloud agent's machine, which has only the project."""
         self.start_model([PLAIN])
-        self.install(host, ["--project"])
+        self.install(["--project"])
         Path(self.machine.program).unlink()
         self.converse(self.client.options)
 
-    def undo(self, host):
-        old, new = "the only copy\n", "replaced\n"
-        files = {way: self.machine.write(f"project/{way}.txt", old) for way in ("shell", "tool")}
-        self.start_model([Step("a shell command runs", "perl -e 'unlink for glob q(sh*.txt)'"),
-                          *(Step("a file tool runs", "", call=call) for call in self.client.replacing(files["tool"], old, new))])
-        self.install(host)
+    def editing_steps(self):
+        """A turn that edits with the shell and with a file tool, makes a file, and destroys one."""
+        self.files = {name: self.machine.write(f"project/{name}.txt", OLD) for name in ("shell", "tool", "lost")}
+        return [Step("a shell command edits", "echo more >> shell.txt && echo new > new.txt"),
+                *(Step("a file tool runs", "", call=call) for call in self.client.replacing(self.files["tool"], OLD, NEW)), LOSS]
+
+    def texts(self):
+        return {path.stem: path.read_text() for path in self.machine.project.glob("*.txt")}
+
+    def check_edits(self):
+        self.results["the turn changes the files"] = self.texts() == {"shell": OLD + "more\n", "tool": NEW, "new": "new\n"}
+
+    def check_rewound(self):
+        self.results["rewind takes the whole turn back"] = self.texts() == dict.fromkeys(self.files, OLD)
+
+    def take_back(self):
+        self.start_model(self.editing_steps())
+        self.install()
         self.converse(self.client.options)
-        self.results["both files are lost"] = not files["shell"].exists() and files["tool"].read_text() == new
-        for way, file in files.items():
-            self.output += self.machine.argvet("undo", file.name)[1]
-            self.results[f"what the {way} took comes back"] = file.exists() and file.read_text() == old
+        self.check_edits()
+        edited, history = self.texts(), self.machine.argvet("saves")[1]
+        self.results["the history has the prompt"] = (PROMPT in history) == self.client.sends_prompts
+        self.output += history + self.machine.argvet("rewind")[1]
+        self.check_rewound()
+        self.output += self.machine.argvet("redo")[1]
+        self.results["redo reverses that"] = self.texts() == edited
+        self.output += self.machine.argvet("undo", "lost.txt")[1]
+        self.results["undo brings a lost file back"] = self.texts() == edited | {"lost": OLD}
+
+    def install_plugin(self):
+        market = make_marketplace(self.machine.home / "market", self.machine.program)
+        self.machine.write(".config/argvet/config.json", {"schema_version": 1, "entries": RULES})
+        runs = [self.run_client("plugin", "marketplace", "add", market), self.run_client("plugin", self.client.plugin_verb, "argvet@argvet")]
+        self.output += "".join(output for _, output in runs)
+        self.results["the plugin installs"] = [status for status, _ in runs] == [0, 0]
+        hook_file = Path(self.doctor()["hooks"][-1]["file"])
+        self.client.trust(hook_file)
+        return hook_file.parents[1]
+
+    def plugin(self):
+        """With only the plugin. In a second turn the person calls its command, and the model does what that says."""
+        stays = Step("the agent cannot turn the plugin off", f"{self.client.host} plugin remove argvet", told="guard-command")
+        self.start_model([BLOCKED, stays, *self.editing_steps()])
+        folder = self.install_plugin()
+        self.converse(self.client.options)
+        self.check_edits()
+        first = len(self.steps)
+        self.add_steps([Step("the agent runs rewind", f"{'' if self.client.host == 'claude' else f'{folder}/bin/'}argvet rewind")])
+        self.converse(self.client.going_on(f"{self.client.plugin_prefix}rewind"))
+        self.results["the command's text reaches the model"] = "Run `argvet rewind`" in self.model.requests[first]
+        self.check_rewound()
+        health = self.doctor()
+        self.results["doctor agrees"] = health["ok"] and health["last_answered"] is not None
+
+    def plugin_and_entry(self):
+        self.start_model([BLOCKED, WARNED, *self.editing_steps()])
+        self.install()
+        self.install_plugin()
+        self.converse(self.client.options)
+        commands = [record["command"] for record in self.machine.log()]
+        self.results["each call is judged once"] = [commands.count(step.command) for step in (BLOCKED, WARNED)] == [1, 1]
+        history = self.machine.argvet("saves")[1]
+        self.output += history + self.machine.argvet("rewind")[1]
+        self.results["and the history has one turn"] = history.count(PROMPT) == 1
+        self.check_rewound()
+
+    def worktree(self):
+        """Qwen Code gives a subagent a worktree, and names the parent's folder in its payloads."""
+        task = {"description": "A test", "prompt": "Touch it.", "subagent_type": "general-purpose", "isolation": "worktree",
+                "run_in_background": False}
+        self.start_model([Step("a subagent runs", "", call=("agent", task))] * 2)
+        self.model.subagents[task["prompt"]] = [(self.client.tool, self.client.arguments(WARNED.command))]
+        # It makes a worktree only from a clean tree.
+        self.machine.write("project/.git/info/exclude", ".qwen\n")
+        self.machine.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-m", "Start")
+        self.install()
+        self.converse(self.client.options)
+        self.output += self.machine.argvet("log")[1] + self.machine.run("git", "worktree", "list")[1]
+        trees = sorted(str(path.parent) for path in self.machine.project.glob(".qwen/worktrees/*/warned"))
+        self.results["each is judged in its own worktree"] = len(trees) == 2 and sorted(record["cwd"] for record in self.machine.log()) == trees
 
     def open_screen(self, mode):
         self.machine.write(".claude.json", {"hasCompletedOnboarding": True, "bypassPermissionsModeAccepted": True,
@@ -138,7 +220,7 @@ class Trial:
     def person(self):
         """Someone answers Claude Code's dialog, and lets a blocked command through from its prompt."""
         self.start_model([ASKED, Step("", "touch blocked")])
-        self.install("claude")
+        self.install()
         with self.open_screen("bypassPermissions") as screen:
             self.results["the dialog gives the reason"] = screen.shows("Do you want to") and "The user decides this" in screen.text
             self.results["and nothing for the agent"] = "allow-once" not in screen.text and "Go on." not in screen.text
@@ -155,7 +237,7 @@ class Trial:
 
     def unattended(self):
         self.start_model([ASKED, PLAIN])
-        self.install("claude", unattended="bypassed")
+        self.install(unattended="bypassed")
         with self.open_screen("bypassPermissions") as screen:
             self.results["the run goes on past a question"] = screen.shows("Done.")
             self.output = screen.text
@@ -171,9 +253,21 @@ class Trial:
                        "--permission-prompt-tool", "mcp__argvet__approve"])
 
 
-# The trials that only Claude Code has.
-CLAUDES_OWN = {"approver": Trial.approver, "person": Trial.person, "unattended": Trial.unattended}
-NAMES = [*CLIENTS, *CLAUDES_OWN]
+def all_trials():
+    """By "CLIENT:TRIAL", the client, the method and its arguments."""
+    trials = {}
+    for name, client in CLIENTS.items():
+        for scope in client.scopes:
+            trials[f"{name}:{'project' if scope else 'user'}"] = (client, Trial.hook, scope)
+        methods = [Trial.without_argvet] * (["--project"] in client.scopes) + [Trial.take_back]
+        methods += [Trial.plugin, Trial.plugin_and_entry] * bool(client.plugin_verb)
+        methods += {Claude: [Trial.approver, Trial.person, Trial.unattended], Qwen: [Trial.worktree]}.get(client, [])
+        trials |= {f"{name}:{method.__name__}": (client, method) for method in methods}
+    return trials
+
+
+TRIALS = all_trials()
+NAMES = {name for title in TRIALS for name in (title, *title.split(":"))}
 
 
 def attempt(options, title, client, method, *arguments):
@@ -183,6 +277,7 @@ def attempt(options, title, client, method, *arguments):
     with tempfile.TemporaryDirectory(prefix="argvet-real-hosts-", dir="/var/tmp", ignore_cleanup_errors=True) as folder:
         trial = Trial(client, Machine(folder, options.argvet, options.node), modules)
         method(trial, *arguments)
+        trial.model.shutdown()
     failed = [name for name, met in trial.results.items() if not met]
     print(f"{title} ({version}): {len(trial.results) - len(failed)} of {len(trial.results)} checks", flush=True)
     if failed or options.verbose:
@@ -199,14 +294,14 @@ def fetch_clients(folder):
 
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; all if left out")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"a client, a trial or both, of {', '.join(TRIALS)}; all if left out")
     parser.add_argument("--argvet", type=Path, default=HERE.parents[1] / "build/argvet")
     parser.add_argument("--clients", type=Path, default="/opt/argvet-clients",
                         help="where npm installs the clients; every user must be able to read it")
     parser.add_argument("--verbose", action="store_true", help="also print the output of a trial that passes")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if unknown := set(options.names) - set(NAMES):
+    if unknown := set(options.names) - NAMES:
         parser.error(f"unknown name: {', '.join(sorted(unknown))}")
     if os.geteuid() != 0 or not shutil.which("node"):
         parser.error("it needs root, for the network namespace, and node on the PATH")
@@ -223,15 +318,8 @@ def main():
         sys.exit("The clients are run only where loopback is the one network.")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
 
-    passed = []
-    for name in options.names or NAMES:
-        if name in CLAUDES_OWN:
-            passed.append(attempt(options, f"claude: {name}", Claude, CLAUDES_OWN[name]))
-            continue
-        for scope in ([], ["--project"]):
-            passed.append(attempt(options, " ".join([name, *scope]), CLIENTS[name], Trial.hook, name, scope))
-        passed.append(attempt(options, f"{name} without argvet", CLIENTS[name], Trial.without_argvet, name))
-        passed.append(attempt(options, f"{name} and undo", CLIENTS[name], Trial.undo, name))
+    chosen = [title for title in TRIALS if not options.names or {title, *title.split(":")} & set(options.names)]
+    passed = [attempt(options, title, *TRIALS[title]) for title in chosen]
     return 0 if all(passed) else 1
 
 

@@ -3,7 +3,7 @@ import json
 
 from harness import ROOT, ProgramTest
 
-HOSTS = ("claude", "codex", "gemini", "copilot", "qwen", "cursor", "opencode")
+HOSTS = ("claude", "codex", "gemini", "copilot", "qwen", "cursor", "opencode", "pi", "kimi", "droid")
 PLAIN, WARNED, ASKED, BLOCKED = "ls -l", "stumble", "git reset --hard", "git push --force origin main"
 
 
@@ -47,11 +47,11 @@ class HookTest(ProgramTest):
         """The reason, after checking that the answer is the host's denial and holds nothing else."""
         answer = json.loads(done.stdout)
         self.assertEqual(done.returncode, 2 if host == "cursor" else 0)
-        if host in ("claude", "codex", "qwen", "vscode"):
+        if host in ("claude", "codex", "qwen", "vscode", "kimi", "droid"):
             self.assertEqual(list(answer), ["hookSpecificOutput"])
             answer = answer["hookSpecificOutput"]
             self.assertEqual(answer.pop("hookEventName"), "PreToolUse")
-        decision, *texts = {"gemini": ("decision", "reason"), "opencode": ("decision", "reason"),
+        decision, *texts = {"gemini": ("decision", "reason"), "opencode": ("decision", "reason"), "pi": ("decision", "reason"),
                             "cursor": ("permission", "agent_message", "user_message"),
                             }.get(host, ("permissionDecision", "permissionDecisionReason"))
         self.assertEqual(answer, {decision: "deny", **{key: answer[texts[0]] for key in texts}})

@@ -8,7 +8,9 @@ from hooking import HookTest
 
 FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json",
          "copilot": ".copilot/hooks/argvet.json", "qwen": ".qwen/settings.json", "cursor": ".cursor/hooks.json",
-         "opencode": ".config/opencode/plugins/argvet.js"}
+         "opencode": ".config/opencode/plugins/argvet.js", "pi": ".pi/agent/extensions/argvet.js",
+         "kimi": ".kimi-code/config.toml", "droid": ".factory/hooks.json"}
+PROJECT_HOSTS = tuple(host for host in FILES if host != "kimi")
 
 
 class InstallTest(HookTest):

@@ -5,11 +5,12 @@
 
 #include <cerrno>
 #include <string_view>
-#include <system_error>
 
-#include "base/sha256.hpp"
 #include "front/common/environment.hpp"
-#include "front/state/mailbox.hpp"
+#include "front/hook/repeats.hpp"
+#include "front/hook/subagents.hpp"
+#include "front/state/folder.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
@@ -61,22 +62,18 @@ std::string read_hook_input() {
   }
 }
 
-/// A subagent's first event leaves a note of its top conversation, for the subagents that it starts in turn.
-void find_top_conversation(Payload& payload) {
-  const Mailbox tops = Mailbox::subagents(process_environment(payload.cwd));
-  if (std::optional<std::string> top = tops.read(sha256(payload.conversation))) payload.conversation = *std::move(top);
-  try {
-    if (const std::string key = sha256(payload.subagent); !tops.read(key)) tops.leave(key, payload.conversation);
-  } catch (const std::system_error&) {
-    // Its own subagents then count as another conversation.
-  }
-}
-
 }  // namespace
 
 Payload receive_payload(const Host* named) {
   Payload payload = read_payload(read_hook_input(), named);
-  if (payload.host->payload.names_only_parent && !payload.subagent.empty()) find_top_conversation(payload);
+  const PayloadFormat& format = payload.sender->payload;
+  if (format.locate != nullptr) format.locate(payload, *real_workspace());
+  const Environment environment = process_environment(payload.cwd);
+  if (format.names_only_parent && !payload.subagent.empty()) find_top_conversation(payload, environment);
+  if (format.subagent_stops_as_main && !payload.is_about_a_tool()) tell_stops_apart(payload, environment);
+  if (payload.sender->plugins != nullptr && is_answered_by_other_entry(payload, environment))
+    payload.event = Payload::Event::other;
+  if (payload.event == Payload::Event::other) note_answer(environment, payload.host->name);
   return payload;
 }
 

@@ -13,6 +13,7 @@
 #include "front/common/redact.hpp"
 #include "front/common/terminal.hpp"
 #include "front/hook/refusal.hpp"
+#include "front/hook/subagents.hpp"
 #include "front/saves/saver_for.hpp"
 #include "front/state/folder.hpp"
 #include "front/state/mailbox.hpp"
@@ -52,6 +53,7 @@ void name_the_tool(const Payload& payload, Report& report) {
 
 std::unique_ptr<saves::Saver> saver_of(const Payload& payload, const Environment& environment,
                                        const Registry& registry) {
+  if (payload.cwd_is_wrong) return nullptr;
   return saver_for(environment, registry, payload.conversation, [&payload] {
     if (!payload.is_file_tool() || payload.tool == ToolKind::patch) return payload.command.value_or(payload.tool_name);
     return concat({payload.tool_name, " ", payload.operands.front()});
@@ -74,7 +76,11 @@ Report judge(const Payload& payload, const Environment& environment, const Confi
   if (payload.transcript.starts_with('/')) {
     request.conversation_start = [&] { return workspace->birth_of(payload.transcript); };
   }
-  Report report = analyze(request, configuration.registry, workspace.get());
+  Report report = analyze(request, configuration.registry, payload.cwd_is_wrong ? nullptr : workspace.get());
+  if (payload.cwd_is_wrong && (report.verdict != Verdict::allow || is_news_of_worktree(payload, environment))) {
+    report.verdict = std::max(report.verdict, Verdict::warn);
+    report.notes.emplace_back(kUnknownWorktree);
+  }
   if (payload.is_file_tool()) name_the_tool(payload, report);
   return report;
 }

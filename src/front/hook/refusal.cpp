@@ -2,21 +2,18 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
+
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "front/common/reason.hpp"
 #include "front/common/terminal.hpp"
 #include "front/state/mailbox.hpp"
+#include "hosts/common/marketplace.hpp"
 #include "paths/paths.hpp"
 
 namespace argvet {
 namespace {
-
-/// After `npx argvet install` there is none on the `PATH`.
-std::string program_to_type(const Environment& environment) {
-  const std::string kept = normal_path(environment.data_home, kKeptProgram);
-  return !find_on_path("argvet") && access(kept.c_str(), X_OK) == 0 ? printable_argv({kept}) : "argvet";
-}
 
 std::string offer_of_allowance(const Host& host, const LogRecord& record, const Environment& environment) {
   if (record.digest.empty()) return {};
@@ -34,6 +31,14 @@ std::string_view what_the_agent_does(const LogRecord& record) {
 }
 
 }  // namespace
+
+std::string program_to_type(const Environment& environment) {
+  if (find_on_path("argvet")) return "argvet";
+  if (const char* plugin = std::getenv(kPluginVariable))
+    return printable_argv({normal_path(normal_path(environment.cwd, plugin), "bin/argvet")});
+  const std::string kept = normal_path(environment.data_home, kKeptProgram);
+  return access(kept.c_str(), X_OK) == 0 ? printable_argv({kept}) : "argvet";
+}
 
 bool is_question(const Host& host, const LogRecord& record) {
   return record.verdict == Verdict::ask && host.replies.ask.exists() && !record.unattended && !record.allowed_once;

@@ -6,6 +6,9 @@
 
 namespace argvet {
 
+/// How advice names this program. There is none on the `PATH` after `npx argvet install`, or with only the plugin.
+std::string program_to_type(const Environment& environment);
+
 /// Whether the host puts this record's call to a person.
 bool is_question(const Host& host, const LogRecord& record);
 

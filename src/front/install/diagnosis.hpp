@@ -15,6 +15,9 @@ std::optional<Problem> probe(const HookFile& file, const HookEntry& entry, const
 std::vector<Problem> inspect(const HookFile& file, const HookEntry& entry, const Environment& environment,
                              bool with_version);
 
+/// Whether the host has run since the file registered the hook, and the hook has not heard from it.
+std::optional<Problem> check_silence(const HookFile& file, const Environment& environment);
+
 /// " Run `argvet install HOST`."
 std::string install_advice(const HookFile& file);
 

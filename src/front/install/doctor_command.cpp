@@ -17,10 +17,13 @@
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
 #include "front/state/folder.hpp"
+#include "hosts/common/marketplace.hpp"
+#include "hosts/known_hosts.hpp"
 #include "paths/paths.hpp"
 #include "policy/configuration.hpp"
 #include "saves/store/store.hpp"
 #include "workspace/files.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
@@ -65,10 +68,22 @@ std::vector<HookFile> hook_files_of(const Host& host, const Environment& environ
   return files;
 }
 
+/// The host whose form the file has. Copilot CLI keeps its own hooks in another form than a plugin's.
+const Host& format_of(const HookFile& file) {
+  return file.plugin.empty() || file.host->registration.layout == HookRegistration::Layout::groups ? *file.host
+                                                                                                   : kClaude;
+}
+
+std::vector<HookEntry> argvets_entries(const HookFile& file, std::string_view text) {
+  std::vector<HookEntry> entries = hooks_in(format_of(file), text);
+  std::erase_if(entries, [&](const HookEntry& entry) { return !runs_argvet(*file.host, entry.command, own_path()); });
+  return entries;
+}
+
 /// `entries` are argvet's in the file, whose `text` this is.
 void check_coverage(HostHealth& health, const HookFile& file, std::string_view text,
                     const std::vector<HookEntry>& entries) {
-  const Host& host = *file.host;
+  const Host& host = format_of(file);
   const bool plugin = host.registration.events.empty();
   if (!plugin && !covers_tool(entries, host.registration.events.front().name, *Split(host.tools.front().names, '|'))) {
     return health.add({"disabled", concat({"The matcher in ", file.path, " leaves out shell commands."})});
@@ -86,11 +101,10 @@ void check_coverage(HostHealth& health, const HookFile& file, std::string_view t
 }
 
 void examine(HostHealth& health, const HookFile& file, const Environment& environment) {
-  const Host& host = *file.host;
+  const Host& host = format_of(file);
   const std::optional<std::string> text = read_file_if_present(file.path);
   if (!text) return;
-  std::vector<HookEntry> entries = hooks_in(host, *text);
-  std::erase_if(entries, [&](const HookEntry& entry) { return !runs_argvet(host, entry.command, own_path()); });
+  const std::vector<HookEntry> entries = argvets_entries(file, *text);
   const std::size_t known = health.hooks.size();
   for (const HookEntry& entry : entries) {
     if (!host.registration.events.empty() && entry.event != host.registration.events.front().name) {
@@ -109,9 +123,24 @@ void examine(HostHealth& health, const HookFile& file, const Environment& enviro
   if (health.hooks.size() > known) check_coverage(health, file, *text, entries);
 }
 
+/// The files of the host's plugins that run argvet, whatever they are called: of those that are on, or of the others.
+std::vector<HookFile> plugin_files_of(const Host& host, const Environment& environment, bool enabled) {
+  std::vector<HookFile> files;
+  if (host.plugins == nullptr) return files;
+  const std::unique_ptr<Workspace> workspace = real_workspace();
+  const HostSettings settings{host, environment, project_root(environment), *workspace};
+  for (const InstalledPlugin& plugin : host.plugins(settings)) {
+    const HookFile file{&host, normal_path(plugin.folder, kPluginHooks), false, plugin.id};
+    if (plugin.enabled == enabled && contains(settings.text_of(file.path), "argvet")) files.push_back(file);
+  }
+  return files;
+}
+
 HostHealth examine(const Host& host, const Environment& environment) {
   HostHealth health{.host = &host, .last_answer = last_answer(environment, host.name)};
-  for (const HookFile& file : hook_files_of(host, environment)) {
+  std::vector<HookFile> files = hook_files_of(host, environment);
+  for (const HookFile& file : plugin_files_of(host, environment, true)) files.push_back(file);
+  for (const HookFile& file : files) {
     try {
       examine(health, file, environment);
     } catch (const SettingsError& error) {
@@ -121,7 +150,15 @@ HostHealth examine(const Host& host, const Environment& environment) {
     }
   }
   if (health.hooks.empty()) {
+    for (const HookFile& file : plugin_files_of(host, environment, false))
+      health.add({"disabled", concat({"The plugin ", file.plugin, " is turned off."})});
     health.add({"not-registered", "The hook is not registered." + install_advice({&host})});
+  }
+  // The host may have run in another project, and any other problem explains a silence better.
+  const auto everywhere =
+      std::ranges::find_if(health.hooks, [](const Registered& hook) { return !hook.file.in_project; });
+  if (everywhere != health.hooks.end() && health.problems.empty()) {
+    if (const std::optional<Problem> problem = check_silence(everywhere->file, environment)) health.add(*problem);
   }
   return health;
 }
@@ -169,7 +206,11 @@ Json to_json(const Health& health) {
   for (const HostHealth& host : health.hosts) {
     Json hooks = Json::array();
     for (const auto& [file, command] : host.hooks) {
-      hooks.push_back({{"scope", file.in_project ? "project" : "user"}, {"file", file.path}, {"command", command}});
+      hooks.push_back({{"scope", file.in_project       ? "project"
+                                 : file.plugin.empty() ? "user"
+                                                       : "plugin"},
+                       {"file", file.path},
+                       {"command", command}});
     }
     hosts.push_back({{"host", host.host->name},
                      {"ok", host.problems.empty()},

@@ -92,6 +92,10 @@ class Installer {
     std::vector<HookFile> files;
     for (const Host* host : installable_hosts()) {
       if (!options_.hosts.empty() && std::ranges::find(options_.hosts, host->name) == options_.hosts.end()) continue;
+      if (options_.project && host->registration.project_files.empty()) {
+        if (options_.hosts.empty()) continue;
+        throw UsageError(concat({host->title, " reads no hooks from a project; leave out --project"}));
+      }
       files.push_back(options_.project ? project_hook_files(*host, environment_).front()
                                        : user_hook_file(*host, environment_));
     }
@@ -104,11 +108,11 @@ class Installer {
     const std::optional<std::string> found = program_for_projects(environment_);
     // A project's entry tries the kept program first, so another one there must give way.
     const bool needed =
-        runs_from_node_package() || (found ? found == kept && kept_program_differs(environment_) : options_.project);
+        runs_from_package() || (found ? found == kept && kept_program_differs(environment_) : options_.project);
     if (!needed) return;
     if (!options_.dry_run) keep_program(environment_);
     print(concat({"The program ", options_.dry_run ? "would be " : "is ",
-                  runs_from_node_package() ? "copied to " : "linked from ", printable(kept), "\n"}));
+                  runs_from_package() ? "copied to " : "linked from ", printable(kept), "\n"}));
   }
 
   /// Other projects may need it, so it goes only with the last of the user's own entries.
@@ -147,6 +151,7 @@ class Installer {
     const std::vector<HookEntry> entries = old && !old->empty() ? hooks_in(host, *old) : std::vector<HookEntry>();
     const bool registered =
         std::ranges::any_of(entries, [&](auto& entry) { return was_installed(host, entry.command, program_); });
+    refuse_to_hide_hooks(file, entries);
     HookRequest request{program_, file.in_project, options_.fail_closed};
     request.keep_matchers = has_trust_to_lose(file, entries, request.line(host));
     const std::string text = with_hook(host, old.value_or(""), request);
@@ -168,6 +173,19 @@ class Installer {
     }
     note_what_is_left(file, entries);
     return true;
+  }
+
+  static void refuse_to_hide_hooks(const HookFile& file, const std::vector<HookEntry>& entries) {
+    const HookRegistration& registration = file.host->registration;
+    if (registration.hides_hooks_of.empty()) return;
+    const std::string other = normal_path(parent_of(file.path), registration.hides_hooks_of);
+    const Json settings = Json::parse(read_file_if_present(other).value_or(""), nullptr, false, true);
+    for (const HookRegistration::Event& event : registration.events) {
+      const Json::json_pointer place = Json::json_pointer("/hooks") / std::string(event.name);
+      const auto is_for_event = [&](const HookEntry& entry) { return entry.event == event.name; };
+      if (!settings.contains(place) || settings[place].empty() || std::ranges::any_of(entries, is_for_event)) continue;
+      throw SettingsError(concat({"would hide the ", event.name, " hooks in ", other, "; move those into it first"}));
+    }
   }
 
   /// Changing such an entry would leave shell commands unguarded until the person trusts it again.
@@ -230,7 +248,7 @@ class Installer {
 
   const InstallOptions& options_;
   const Environment environment_ = process_environment();
-  const std::string program_ = runs_from_node_package() ? kept_program(environment_) : own_path();
+  const std::string program_ = runs_from_package() ? kept_program(environment_) : own_path();
   int status_ = kExitPassed;
   bool said_something_ = false;
 };

@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "front/common/command.hpp"
 #include "front/common/io.hpp"
+#include "hosts/common/marketplace.hpp"
 #include "paths/paths.hpp"
 #include "workspace/files.hpp"
 #include "workspace/real_workspace.hpp"
@@ -39,7 +40,9 @@ std::string own_path() {
   return listed && real_workspace()->real_path(*listed) == program ? *listed : program;
 }
 
-bool runs_from_node_package() { return contains(running_program(), "/node_modules/"); }
+bool runs_from_package() {
+  return contains(running_program(), "/node_modules/") || std::getenv(kPluginVariable) != nullptr;
+}
 
 std::string kept_program(const Environment& environment) { return normal_path(environment.data_home, kKeptProgram); }
 
@@ -54,7 +57,7 @@ void keep_program(const Environment& environment) {
   make_folders(std::string(parent_of(kept)), 0755);
   remove_abandoned_drafts(kept);
   if (running_program() == real_workspace()->real_path(kept) && !std::filesystem::is_symlink(kept)) return;
-  if (!runs_from_node_package()) {
+  if (!runs_from_package()) {
     if (own_path() != kept) replace_with_link(kept, own_path());
     return;
   }

@@ -8,6 +8,7 @@
 #include "front/install/hook_file.hpp"
 #include "front/install/hook_line.hpp"
 #include "front/install/kept_program.hpp"
+#include "hosts/common/marketplace.hpp"
 #include "paths/paths.hpp"
 #include "workspace/real_workspace.hpp"
 
@@ -36,13 +37,16 @@ bool may_run(const HookFile& file, const HookEntry& entry, const std::string& pa
   return workspace->real_path(path) == workspace->real_path(own_path()) && entry.command == hook_line(*file.host, path);
 }
 
-std::optional<ProcessResult> run_briefly(std::vector<std::string> argv) {
+std::optional<ProcessResult> run_briefly(std::vector<std::string> argv, std::string_view plugin_folder = {}) {
   ProcessSpec spec{.argv = std::move(argv),
                    .deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10),
                    .most_bytes = 1 << 20};
   for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!std::string_view(*variable).starts_with("XDG_STATE_HOME=")) spec.environment.emplace_back(*variable);
+    const std::string_view name = *Split(*variable, '=');
+    if (!is_one_of(name, "XDG_STATE_HOME|CLAUDE_PLUGIN_ROOT") && name != kPluginVariable)
+      spec.environment.emplace_back(*variable);
   }
+  if (!plugin_folder.empty()) spec.environment.push_back(concat({"CLAUDE_PLUGIN_ROOT=", plugin_folder}));
   // With nowhere to keep state, a sample counts neither in the log nor as the hook's last answer.
   spec.environment.emplace_back("XDG_STATE_HOME=/dev/null");
   return run_process(spec);
@@ -50,13 +54,18 @@ std::optional<ProcessResult> run_briefly(std::vector<std::string> argv) {
 
 std::optional<ProcessResult> ask(const HookFile& file, const HookEntry& entry, std::string_view sample) {
   return run_briefly({"/bin/sh", "-c", R"(printf %s "$1" | /bin/sh -c "$2")", "sh",
-                      Form{file.host->registration.sample}.with(sample).out, entry.command});
+                      Form{file.host->registration.sample}.with(sample).out, entry.command},
+                     file.plugin.empty() ? "" : parent_of(parent_of(file.path)));
 }
 
 std::string version_text_of(const Host& host) {
-  const std::optional<std::string> program = find_on_path(std::string(*Split(host.programs, '|')));
-  const std::optional<ProcessResult> result = program ? run_briefly({*program, "--version"}) : std::nullopt;
-  return result ? result->output : "";
+  std::string text;
+  for (const std::string_view name : Split(host.programs, '|')) {
+    const std::optional<std::string> program = find_on_path(std::string(name));
+    const std::optional<ProcessResult> result = program ? run_briefly({*program, "--version"}) : std::nullopt;
+    if (result) text += result->output + '\n';
+  }
+  return text;
 }
 
 /// Whether the answer is the host's denial to the letter, with the sample's rule in its reason.
@@ -82,6 +91,7 @@ Problem wrong_answer(const HookEntry& entry, std::string_view fault, const std::
 }  // namespace
 
 std::string install_advice(const HookFile& file) {
+  if (!file.plugin.empty()) return concat({" Update the plugin ", file.plugin, "."});
   return concat({" Run `argvet install ", file.host->name, file.in_project ? " --project" : "", "`."});
 }
 
@@ -90,7 +100,7 @@ std::vector<Problem> inspect(const HookFile& file, const HookEntry& entry, const
   if (file.host->inspect == nullptr) return {};
   const std::unique_ptr<Workspace> workspace = real_workspace();
   const auto version_text = [&] { return with_version ? version_text_of(*file.host) : ""; };
-  Inspection inspection{file, entry, environment, project_root(environment), *workspace, version_text};
+  Inspection inspection{{*file.host, environment, project_root(environment), *workspace}, file, entry, version_text};
   file.host->inspect(inspection);
   return inspection.problems;
 }
@@ -99,7 +109,8 @@ std::optional<Problem> probe(const HookFile& file, const HookEntry& entry, const
   const std::string advice = install_advice(file);
   const std::optional<std::string> program = is_project_hook_line(*file.host, entry.command)
                                                  ? program_for_projects(environment).value_or("argvet")
-                                                 : program_of(entry.command, environment);
+                                             : file.plugin.empty() ? program_of(entry.command, environment)
+                                                                   : std::nullopt;
   const std::string path =
       !program || contains(*program, '/') ? program.value_or("") : find_on_path(*program).value_or("");
   if (program && access(path.c_str(), X_OK) != 0) {

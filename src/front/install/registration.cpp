@@ -8,6 +8,7 @@
 #include "front/common/json_text.hpp"
 #include "front/install/hook_line.hpp"
 #include "front/install/plugin.hpp"
+#include "front/install/toml_registration.hpp"
 
 namespace argvet {
 namespace {
@@ -35,7 +36,7 @@ std::vector<HookEntry> hooks_in_settings(const Host& host, const Json& root) {
       entries.push_back(
           {std::string(event.name), std::move(command), string_at(root[matching], "matcher"), place, root[place]});
     };
-    for_each_in(root, Pointer("/hooks") / std::string(event.name), [&](const Pointer& item) {
+    for_each_in(root, Pointer(host.registration.events_at) / std::string(event.name), [&](const Pointer& item) {
       if (host.registration.layout == Layout::list) return add(item, item);
       for_each_in(root, item / "hooks", [&](const Pointer& hook) { add(hook, item); });
     });
@@ -61,9 +62,9 @@ Json new_entry(const Host& host, const HookRegistration::Event& event, std::stri
   return entry;
 }
 
-void add_item(JsonText& file, const std::string& event, const Json& item) {
-  const Pointer hooks("/hooks");
-  if (!file.value().contains("hooks")) return file.append(Pointer(), "hooks", {{event, Json::array({item})}});
+void add_item(JsonText& file, const Host& host, const std::string& event, const Json& item) {
+  const Pointer hooks(host.registration.events_at);
+  if (!file.value().contains(hooks)) return file.append(Pointer(), "hooks", {{event, Json::array({item})}});
   if (!file.value()[hooks].is_object()) throw SettingsError("has a \"hooks\" that is no object");
   if (!file.value()[hooks].contains(event)) return file.append(hooks, event, Json::array({item}));
   if (!file.value()[hooks][event].is_array()) throw SettingsError(concat({"has a \"", event, "\" that is no array"}));
@@ -141,7 +142,7 @@ void add_for_other_tools(JsonText& file, const Host& host, const HookRegistratio
       covered.insert(tool);
   }
   const std::string matcher = covered.empty() ? std::string(event.matcher) : "^" + pattern_for_others(covered);
-  add_item(file, std::string(event.name), new_item(host, new_entry(host, event, request.line(host)), matcher));
+  add_item(file, host, std::string(event.name), new_item(host, new_entry(host, event, request.line(host)), matcher));
 }
 
 /// A group's matcher also holds for the user's own hooks in it, so argvet's leaves such a group.
@@ -149,7 +150,7 @@ void widen(JsonText& file, const Host& host, const HookRegistration::Event& even
   const bool grouped = host.registration.layout == Layout::groups;
   if (grouped && file.value()[entry.place.parent_pointer()].size() > 1) {
     file.remove(entry.place);
-    return add_item(file, entry.event, new_item(host, entry.fields, event.matcher));
+    return add_item(file, host, entry.event, new_item(host, entry.fields, event.matcher));
   }
   const Pointer matcher = (grouped ? entry.place.parent_pointer().parent_pointer() : entry.place) / "matcher";
   if (event.matcher.empty()) return file.remove(matcher);
@@ -193,6 +194,7 @@ Json settings_or_nothing(const std::optional<std::string>& text) {
 }  // namespace
 
 std::vector<HookEntry> hooks_in(const Host& host, std::string_view text) {
+  if (host.registration.layout == Layout::toml) return hooks_in_toml(text);
   if (host.registration.layout != Layout::plugin) return hooks_in_settings(host, parse_settings(text, true));
   return {{.command = line_in_plugin(host, text), .place = Pointer(), .fields = options_in_plugin(text)}};
 }
@@ -215,6 +217,7 @@ bool covers_all_tools(const Host& host, const std::vector<HookEntry>& entries) {
 }
 
 std::string with_hook(const Host& host, const std::string& text, HookRequest request) {
+  if (host.registration.layout == Layout::toml) return with_toml_hook(host, text, request);
   std::vector<HookEntry> entries = text.empty() ? std::vector<HookEntry>() : hooks_in(host, text);
   std::erase_if(entries, [&](const HookEntry& entry) { return !was_installed(host, entry.command, request.program); });
   request.fail_closed |=
@@ -237,6 +240,7 @@ std::string with_hook(const Host& host, const std::string& text, HookRequest req
 
 std::optional<std::string> without_hook(const Host& host, const std::string& text, std::string_view program,
                                         const std::optional<std::string>& original) {
+  if (host.registration.layout == Layout::toml) return without_toml_hook(host, text, program, original);
   if (host.registration.layout == Layout::plugin) return is_argvets_plugin(text) ? std::nullopt : std::optional(text);
   const std::vector<HookEntry> entries = installed_entries(host, parse_settings(text, true), program);
   if (entries.empty()) return text;

@@ -1,7 +1,9 @@
 #include "front/state/folder.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
@@ -42,6 +44,16 @@ void note_answer(const Environment& environment, std::string_view host) {
 std::optional<std::time_t> last_answer(const Environment& environment, std::string_view host) {
   struct stat mark {};
   return stat(answer_mark(environment, host).c_str(), &mark) == 0 ? std::optional(mark.st_mtime) : std::nullopt;
+}
+
+bool lock_briefly(int descriptor) {
+  constexpr int kMostMilliseconds = 200;
+  for (int waited = 0; waited < kMostMilliseconds; waited += 2) {
+    // A file system without locks gives another error.
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+    usleep(2000);
+  }
+  return false;
 }
 
 std::string utc_text(std::time_t time) {

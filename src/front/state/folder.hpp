@@ -24,6 +24,10 @@ std::string conversation_file(const Environment& environment, std::string_view c
 void note_answer(const Environment& environment, std::string_view host);
 std::optional<std::time_t> last_answer(const Environment& environment, std::string_view host);
 
+/// Takes the lock on an open file or folder. A holder that has been stopped must not hold up the agent, so the wait is
+/// short.
+bool lock_briefly(int descriptor);
+
 /// As "2026-12-25T17:26:22Z".
 std::string utc_text(std::time_t time);
 

@@ -52,17 +52,6 @@ LogRecord storable(LogRecord record, std::span<const NamedProgram> configured) {
   return record;
 }
 
-/// A holder that has been stopped must not hold up the agent, so the wait is short.
-bool lock_briefly(int folder) {
-  constexpr int kMostMilliseconds = 200;
-  for (int waited = 0; waited < kMostMilliseconds; waited += 2) {
-    // A file system without locks gives another error.
-    if (flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
-    usleep(2000);
-  }
-  return false;
-}
-
 /// Without the lock, one appending write still keeps lines apart. The file then has twice the room before it is
 /// rotated, since two writers that rotate at once would lose a whole file.
 void append_line(int folder, bool locked, std::string line) {

@@ -23,7 +23,7 @@ class Mailbox {
   static Mailbox warnings(const Environment& environment);
   /// The log's lines for questions that wait for an answer.
   static Mailbox questions(const Environment& environment);
-  /// The top conversation of each subagent whose host names only its parent.
+  /// What a host's later payloads leave out about a subagent.
   static Mailbox subagents(const Environment& environment);
 
   /// Throws std::system_error.

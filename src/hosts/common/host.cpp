@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "hosts/common/marketplace.hpp"
 #include "hosts/known_hosts.hpp"
 #include "paths/paths.hpp"
 
@@ -16,6 +17,13 @@ Reply on_standard_error(const Notice& notice) { return {.err = notice.joined() +
 constexpr Host kBare{.name = "bare",
                      .replies = {.deny = {.on_standard_error = true, .status = 2}, .warn = {.on_standard_error = true}},
                      .notices = {Notices::kEveryEvent, Notices::kEveryEvent, on_standard_error}};
+
+constexpr HostFiles kPluginFiles{
+    .folder = "argvet-plugin",
+    .settings =
+        "hooks/hooks.json|.claude-plugin/plugin.json|bin/argvet|libexec/linux-x86_64/argvet|"
+        "libexec/linux-arm64/argvet|libexec/macos-x86_64/argvet|libexec/macos-arm64/argvet",
+    .configuration_names = ".claude-plugin"};
 
 std::optional<std::string> folder_named_by(const char* variable, const Environment& environment) {
   const char* value = variable != nullptr ? std::getenv(variable) : nullptr;
@@ -34,10 +42,7 @@ std::optional<std::string> moved_folder(const Host& host, const Environment& env
 
 }  // namespace
 
-bool Host::reports_runs() const {
-  return std::ranges::any_of(registration.events,
-                             [&](const auto& event) { return is_one_of(event.name, payload.after_events); });
-}
+bool Host::reports_runs() const { return !payload.after_events.empty(); }
 
 std::string Host::user_folder(const Environment& environment) const {
   return moved_folder(*this, environment).value_or(usual_folder(files, environment));
@@ -68,6 +73,8 @@ std::vector<HostFolder> host_folders(const Environment& environment) {
     folders.push_back({&host->files, usual_folder(host->files, environment)});
     if (auto moved = moved_folder(*host, environment)) folders.push_back({&host->files, *std::move(moved)});
   }
+  if (auto plugin = folder_named_by(kPluginVariable, environment))
+    folders.push_back({&kPluginFiles, *std::move(plugin)});
   return folders;
 }
 

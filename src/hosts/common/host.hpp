@@ -13,7 +13,9 @@
 // All that argvet knows of a program that hosts a coding agent. Lists are written "a|b".
 namespace argvet {
 
+class HostSettings;
 class Inspection;
+struct InstalledPlugin;
 struct Payload;
 class PayloadFields;
 class TranscriptReader;
@@ -46,8 +48,12 @@ struct PayloadFormat {
   std::string_view background;
   /// A subagent's `conversation` is that of whoever started it, which may be another subagent.
   bool names_only_parent = false;
+  /// A subagent's `Stop` looks like the main agent's. It lies between `SubagentStart` and `SubagentStop`.
+  bool subagent_stops_as_main = false;
   /// Corrects what keys alone do not tell. May be null.
   void (*refine)(Payload&, const PayloadFields&) = nullptr;
+  /// Corrects what only the host's own files tell. May be null.
+  void (*locate)(Payload&, Workspace&) = nullptr;
 };
 
 /// docs/hosts.md gives the reasons for each form.
@@ -118,6 +124,8 @@ struct HookRegistration {
     list,
     /// The whole file is argvet's plugin.
     plugin,
+    /// `[[hooks]]` tables, each of which names its event.
+    toml,
   };
 
   struct Event {
@@ -130,9 +138,13 @@ struct HookRegistration {
 
   /// Within the user's folder. Empty for a host that only borrows hooks.
   std::string_view file;
-  /// From the top of a project. `install` writes the first, and `doctor` reads all.
+  /// From the top of a project. `install` writes the first, and `doctor` reads all. A host may have none.
   std::string_view project_files;
   Layout layout = Layout::groups;
+  /// The object that holds the events, as a JSON pointer.
+  const char* events_at = "/hooks";
+  /// A file beside it whose `hooks` count only for events that this file lacks.
+  std::string_view hides_hooks_of;
   /// The first event can stop a shell command.
   std::span<const Event> events;
   /// The hook's entry as JSON, with its command left empty; or the plugin's text.
@@ -163,6 +175,15 @@ struct Transcripts {
   std::unique_ptr<TranscriptReader> (*reader)(const std::string& path, Workspace&) = nullptr;
 };
 
+/// What a host whose transcripts are not read writes whenever it runs.
+struct SessionFiles {
+  /// Within the user's folder, or within `$XDG_DATA_HOME`.
+  std::string_view folder;
+  bool in_data_home = false;
+  /// Patterns for the whole path.
+  std::string_view files;
+};
+
 struct Host {
   /// For `--host` and the log.
   std::string_view name;
@@ -187,7 +208,10 @@ struct Host {
   HookRegistration registration;
   /// Reports what in the host's own settings keeps it from running a registered hook. May be null.
   void (*inspect)(Inspection&) = nullptr;
+  /// Null if it cannot install argvet's plugin.
+  std::vector<InstalledPlugin> (*plugins)(const HostSettings&) = nullptr;
   Transcripts transcripts;
+  SessionFiles sessions;
 
   bool is_installable() const { return !registration.file.empty(); }
   /// Whether its registration has the hook run again after the tool.
@@ -203,7 +227,7 @@ const Host* find_host(std::string_view name);
 /// For a payload that tells of no host: exit statuses and standard error.
 const Host& bare_host();
 
-/// For `Environment::hosts`: the usual folders, and those that this process's variables name.
+/// For `Environment::hosts`: the usual folders, those that this process's variables name, and the plugin's.
 std::vector<HostFolder> host_folders(const Environment& environment);
 
 }  // namespace argvet

@@ -6,23 +6,28 @@
 
 namespace argvet {
 
-std::string Inspection::user_file(std::string_view name) const {
-  return normal_path(file.host->user_folder(environment), name);
+std::string text_member(const Json& object, std::string_view key) {
+  const auto found = object.find(key);
+  return found != object.end() && found->is_string() ? found->get<std::string>() : "";
 }
 
-std::vector<std::string> Inspection::files(std::string_view of_user, std::string_view of_project) const {
+std::string HostSettings::user_file(std::string_view name) const {
+  return normal_path(host.user_folder(environment), name);
+}
+
+std::vector<std::string> HostSettings::files(std::string_view of_user, std::string_view of_project) const {
   std::vector<std::string> paths;
   for (const std::string_view name : Split(of_user, '|')) paths.push_back(user_file(name));
   for (const std::string_view name : Split(of_project, '|')) paths.push_back(normal_path(project_root, name));
   return paths;
 }
 
-std::string Inspection::text_of(const std::string& path) const {
+std::string HostSettings::text_of(const std::string& path) const {
   constexpr std::size_t kMostBytes = 64 << 20;
   return workspace.read_file(path, kMostBytes).value_or("");
 }
 
-Json Inspection::setting_in(const std::string& path, const char* pointer) const {
+Json HostSettings::setting_in(const std::string& path, const char* pointer) const {
   try {
     const Json settings = parse_settings(text_of(path), true);
     const Json::json_pointer place(pointer);

@@ -19,6 +19,8 @@ struct HookFile {
   const Host* host;
   std::string path;
   bool in_project = false;
+  /// The id of the marketplace's plugin that the file is part of, if any.
+  std::string plugin;
 };
 
 /// A hook that a host's file registers, argvet's or not.
@@ -43,17 +45,16 @@ struct Problem {
   bool operator==(const Problem&) const = default;
 };
 
-/// One registered hook as `Host::inspect` sees it, and what is found wrong with it.
-class Inspection {
+/// The string that is the member `key` of `object`, or an empty one.
+std::string text_member(const Json& object, std::string_view key);
+
+/// A host's own settings on this machine.
+class HostSettings {
  public:
-  const HookFile& file;
-  const HookEntry& entry;
+  const Host& host;
   const Environment& environment;
   const std::string project_root;
   Workspace& workspace;
-  /// What the host's program prints for `--version`, or nothing.
-  const std::function<std::string()> version_text;
-  std::vector<Problem> problems;
 
   std::string user_file(std::string_view name) const;
   /// The user's files and then the project's, from lists written "a|b".
@@ -62,6 +63,16 @@ class Inspection {
   /// These give an empty answer if the file cannot be read, or lacks the setting.
   std::string text_of(const std::string& path) const;
   Json setting_in(const std::string& path, const char* pointer) const;
+};
+
+/// One registered hook as `Host::inspect` sees it, and what is found wrong with it.
+class Inspection : public HostSettings {
+ public:
+  const HookFile& file;
+  const HookEntry& entry;
+  /// What each of the host's programs prints for `--version`, or nothing.
+  const std::function<std::string()> version_text;
+  std::vector<Problem> problems;
 
   /// Reports a setting that turns every hook off. Of the files that have it, the last counts.
   void check_switch(const std::vector<std::string>& paths, const char* pointer, bool off_value);

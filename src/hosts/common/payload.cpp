@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "hosts/common/fields.hpp"
+#include "hosts/common/marketplace.hpp"
 #include "hosts/common/prompt.hpp"
 
 namespace argvet {
@@ -25,14 +26,19 @@ const Host* last_host_that(Predicate predicate) {
 
 void choose_host(Payload& payload, const PayloadFields& fields, const Host* named) {
   if (named == nullptr) {
-    const Host* sender = last_host_that([&](const Host* host) { return host->payload.recognize(fields); });
-    if (sender != nullptr) payload.host = sender;
+    // Each host sends a plugin its payloads in Claude Code's form.
+    const Host* sender = last_host_that([&](const Host* host) {
+      return host->payload.recognize(fields) ||
+             (payload.from_plugin && !host->borrowing.lenders.empty() && host->borrowing.recognize(fields));
+    });
+    if (sender != nullptr) payload.host = payload.sender = sender;
     return;
   }
   const Host* borrower = last_host_that([&](const Host* host) {
     return is_one_of(named->name, host->borrowing.lenders) && host->borrowing.recognize(fields);
   });
-  payload.host = borrower == nullptr || borrower->borrowing.takes_lenders_replies ? named : borrower;
+  payload.sender = borrower != nullptr ? borrower : named;
+  payload.host = payload.sender->borrowing.takes_lenders_replies ? named : payload.sender;
   if (borrower != nullptr) payload.lender = named->name;
 }
 
@@ -77,12 +83,13 @@ class PayloadReader {
     return false;
   }
 
-  /// Another host's name for a harmless tool proves nothing, unless that host may be the sender.
+  /// Another host's name for a harmless tool proves nothing, unless the sender may be speaking that host's language.
   bool is_harmless(std::string_view name) const {
     const Host* sender = hosts_.front();
     return std::ranges::any_of(hosts_, [&](const Host* host) {
-      return (host == sender || is_one_of(sender->name, host->borrowing.lenders)) &&
-             is_one_of(name, host->harmless_tools);
+      const bool related =
+          is_one_of(sender->name, host->borrowing.lenders) || is_one_of(host->name, sender->borrowing.lenders);
+      return (host == sender || related) && is_one_of(name, host->harmless_tools);
     });
   }
 
@@ -91,12 +98,6 @@ class PayloadReader {
     if (as_text.starts_with('{') && PayloadFields(as_text).error().empty()) return strings_within(as_text, {});
     const PayloadFormat& format = hosts_.front()->payload;
     return strings_within(json, fields_.has(format.tool) ? format.arguments : PayloadFormat().arguments);
-  }
-
-  std::string directory() const {
-    const std::string_view start = text(&PayloadFormat::cwd);
-    const std::string_view own = text(&PayloadFormat::call_directory);
-    return own.starts_with('/') || start.empty() ? std::string(own) : concat({start, "/", own});
   }
 
   /// The first tool of this name whose argument is there, and that argument's `values`. Failing that the sender's first
@@ -167,6 +168,11 @@ void read_prompt(Payload& payload) {
 
 }  // namespace
 
+void Payload::set_conversation_cwd(std::string folder) {
+  conversation_cwd = std::move(folder);
+  cwd = call_cwd.starts_with('/') || conversation_cwd.empty() ? call_cwd : concat({conversation_cwd, "/", call_cwd});
+}
+
 ShellKind Payload::shell() const {
   if (named_shell) return *named_shell;
   return tool == ToolKind::shell && lender.empty() && host->shell != nullptr ? host->shell() : ShellKind::bash;
@@ -176,13 +182,14 @@ Payload read_payload(std::string_view text, const Host* named) {
   Payload payload{.tool = ToolKind::harmless, .too_long = text.size() > kMostPayloadBytes};
   if (payload.too_long) text = text.substr(0, kEnvelopeBytes);
   const PayloadFields fields(text);
+  payload.from_plugin = std::getenv(kPluginVariable) != nullptr;
   choose_host(payload, fields, named);
-  const PayloadReader reader(fields, *payload.host);
+  const PayloadReader reader(fields, *payload.sender);
   payload.subagent = reader.text(&PayloadFormat::subagent);
   payload.event_name = reader.event_name();
   payload.event = reader.event(payload.event_name, !payload.subagent.empty());
   payload.tool_name = reader.text(&PayloadFormat::tool);
-  payload.cwd = reader.directory();
+  payload.call_cwd = reader.text(&PayloadFormat::call_directory);
   payload.conversation = reader.text(&PayloadFormat::conversation);
   payload.turn = fields.first_of(payload.host->payload.turn);
   payload.call = fields.first_of(payload.host->payload.call);
@@ -191,8 +198,11 @@ Payload read_payload(std::string_view text, const Host* named) {
   payload.from_project = std::getenv(kProjectEntryVariable) != nullptr;
   payload.bypasses_permissions = is_one_of(fields.first_of("permission_mode"), payload.host->payload.bypass_modes);
   if (payload.is_about_a_tool()) read_call(payload, reader, text);
+  // Another tool's argument of that name may mean anything.
+  if (payload.tool != ToolKind::shell && payload.tool != ToolKind::powershell) payload.call_cwd.clear();
+  payload.set_conversation_cwd(std::string(reader.text(&PayloadFormat::cwd)));
   if (payload.event == Payload::Event::prompt) payload.prompt = fields.first_of("prompt");
-  if (payload.host->payload.refine != nullptr) payload.host->payload.refine(payload, fields);
+  if (payload.sender->payload.refine != nullptr) payload.sender->payload.refine(payload, fields);
   if (payload.event == Payload::Event::prompt) read_prompt(payload);
 
   if (!payload.too_long && !fields.error().empty()) {

@@ -37,10 +37,14 @@ struct Payload {
   };
 
   const Host* host = &bare_host();
+  /// The host that sent it. It differs from `host` if it takes its lender's replies.
+  const Host* sender = host;
   /// The host whose registration ran the hook, if another one borrowed it.
   std::string_view lender;
   /// A project's entry ran the hook. The user's own may be run for the same call.
   bool from_project = false;
+  /// The plugin ran the hook.
+  bool from_plugin = false;
   bool bypasses_permissions = false;
   Event event = Event::before_tool;
   std::string event_name;
@@ -62,6 +66,11 @@ struct Payload {
   bool leaves_sandbox = false;
   /// With the call's own working directory folded in. It may be relative or empty.
   std::string cwd;
+  /// The call runs in another folder than `cwd`, and nothing tells which.
+  bool cwd_is_wrong = false;
+  /// The two parts of `cwd`.
+  std::string conversation_cwd;
+  std::string call_cwd;
   /// The host's ids, each of which may be empty. The conversation and the turn are the main agent's, also in a
   /// subagent's payload. A call has a parent if it is one step of another call.
   std::string conversation;
@@ -80,6 +89,7 @@ struct Payload {
   bool is_about_a_tool() const {
     return event == Event::before_tool || event == Event::after_tool || event == Event::permission_request;
   }
+  void set_conversation_cwd(std::string folder);
   bool is_file_tool() const { return !operands.empty(); }
   /// The shell to read `command` as.
   ShellKind shell() const;

@@ -8,15 +8,18 @@ from installing import FILES
 # The host, the tool's name and the argument that holds its path.
 READS = [("claude", "Read", "file_path"), ("gemini", "read_file", "file_path"), ("copilot", "view", "path"),
          ("qwen", "read_file", "file_path"), ("cursor", "Read", "file_path"), ("opencode", "read", "filePath"),
-         ("vscode", "read_file", "filePath")]
+         ("vscode", "read_file", "filePath"), ("opencode", "read", "path"), ("pi", "read", "path"), ("kimi", "Read", "path"),
+         ("droid", "Read", "file_path")]
 CHANGES = [("claude", "Write", "file_path"), ("claude", "Edit", "file_path"), ("claude", "NotebookEdit", "notebook_path"),
            ("gemini", "write_file", "file_path"), ("gemini", "replace", "file_path"), ("copilot", "create", "path"),
            ("copilot", "edit", "path"), ("qwen", "write_file", "file_path"), ("qwen", "edit", "file_path"),
            ("qwen", "notebook_edit", "notebook_path"), ("cursor", "Write", "file_path"), ("cursor", "Delete", "file_path"),
            ("opencode", "write", "filePath"), ("opencode", "edit", "filePath"), ("vscode", "create_file", "filePath"),
-           ("vscode", "replace_string_in_file", "filePath")]
+           ("vscode", "replace_string_in_file", "filePath"), ("opencode", "write", "path"), ("pi", "write", "path"),
+           ("pi", "edit", "path"), ("kimi", "Write", "path"), ("kimi", "Edit", "path"), ("droid", "Create", "file_path"),
+           ("droid", "Edit", "file_path")]
 PATCHES = [("codex", "apply_patch", "command"), ("opencode", "apply_patch", "patchText"),
-           ("copilot", "apply_patch", "input"), ("vscode", "apply_patch", "input")]
+           ("copilot", "apply_patch", "input"), ("vscode", "apply_patch", "input"), ("droid", "ApplyPatch", "input")]
 
 
 def patch(*lines):

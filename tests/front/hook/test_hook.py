@@ -31,7 +31,7 @@ class Protocols(HookTest):
         for host in ("claude", "qwen", "copilot"):
             answer = json.loads(self.hook(host, ASKED).stdout)
             self.assertEqual(answer.get("hookSpecificOutput", answer)["permissionDecision"], "ask")
-        for host in ("codex", "gemini", "cursor", "opencode"):
+        for host in ("codex", "gemini", "cursor", "opencode", "kimi", "droid"):
             self.assertIn("stop and ask them", self.denial(host, self.hook(host, ASKED)))
 
     def test_a_warning_decides_nothing(self):
@@ -46,7 +46,7 @@ class Protocols(HookTest):
             self.assertEqual(done.stderr, text + "\n" if host == "cursor" else "")
 
     def test_a_warning_that_must_wait_comes_once_after_its_own_command(self):
-        for host, event in [("gemini", "AfterTool"), ("qwen", "PostToolUse"), ("qwen", "PostToolUseFailure")]:
+        for host, event in [("gemini", "AfterTool"), ("qwen", "PostToolUse"), ("qwen", "PostToolUseFailure"), ("droid", "PostToolUse")]:
             self.hook(host, WARNED)
             self.assert_silent(self.hook(host, BLOCKED, hook_event_name=event))
             output = json.loads(self.hook(host, WARNED, hook_event_name=event).stdout)["hookSpecificOutput"]
@@ -55,7 +55,7 @@ class Protocols(HookTest):
             self.assert_silent(self.hook(host, WARNED, hook_event_name=event))
 
     def test_a_call_is_judged_in_its_own_directory(self):
-        for host, key in [("gemini", "dir_path"), ("qwen", "directory"), ("opencode", "workdir")]:
+        for host, key in [("gemini", "dir_path"), ("qwen", "directory"), ("opencode", "workdir"), ("kimi", "cwd")]:
             for directory in ("..", str(self.home)):
                 self.assertIn("guard-own-files", self.denial(host, self.hook(host, "rm -r .config/argvet", {key: directory})))
             self.assertNotIn("guard-own-files", self.hook(host, "rm -r .config/argvet").stdout)
@@ -79,11 +79,6 @@ class Protocols(HookTest):
         self.assert_silent(self.hook("claude", BLOCKED, tool_name="Task"))
         self.assert_silent(self.hook("claude", BLOCKED, hook_event_name="PostToolUse"))
         self.assert_silent(self.hook("claude", BLOCKED, hook_event_name="Stop"))
-
-    def test_a_subagents_subagent_belongs_to_the_top_conversation(self):
-        for agent, parent in [("child", "top"), ("grandchild", "child"), ("great-grandchild", "grandchild")]:
-            self.hook("copilot", WARNED, sessionId=agent, agentId=agent, parentAgentId=parent)
-        self.assertEqual([record["conversation"] for record in self.log()], ["top"] * 3)
 
     def test_powershell_is_not_judged_as_bash(self):
         for done in (self.hook("claude", "if ($a) { b }", tool_name="PowerShell"),

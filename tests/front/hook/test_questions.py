@@ -10,7 +10,7 @@ class Readers(HookTest):
         finding = self.check(BLOCKED)["findings"][0]
         for host in HOSTS:
             first, second = self.denial(host, self.hook(host, BLOCKED)).splitlines()
-            typed = "`! argvet" if host == "claude" else "`argvet"
+            typed = {"claude": "`! argvet", "pi": "`!argvet"}.get(host, "`argvet")
             self.assertIn(f"{typed} allow-once {self.log()[-1]['code']}`", first)
             self.assertTrue(first.startswith(f"argvet block [git-push-force]: {finding['why'][:50]}") and len(first) <= 170, first)
             self.assertIn(f"{finding['why']} Instead: {finding['successor']}", second)

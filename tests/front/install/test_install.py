@@ -3,12 +3,13 @@ import json
 import os
 import shutil
 import subprocess
+import time
 import unittest
 
 from codex_trust import codex_trust
 from harness import ARGVET
 from hooking import BLOCKED, HOSTS, PLAIN, WARNED
-from installing import FILES, InstallTest
+from installing import FILES, PROJECT_HOSTS, InstallTest
 
 OTHER_HOOK = {"matcher": "Edit", "hooks": [{"type": "command", "command": "lint"}]}
 SETTINGS = {"zebra": 1, "hooks": {"Stop": [], "PreToolUse": [OTHER_HOOK]}, "apple": {"name": "é \" } ]"}}
@@ -26,13 +27,13 @@ class Install(InstallTest):
 
     def test_twice_is_once_and_uninstall_leaves_nothing(self):
         self.put_on_path()
-        for scope in ((), ("--project",)):
+        for hosts, scope in ((HOSTS, ()), (PROJECT_HOSTS, ("--project",))):
             before = self.files()
-            self.succeed("install", *HOSTS, *scope)
+            self.succeed("install", *hosts, *scope)
             installed = self.files()
-            self.assertEqual(len(installed), len(before) + len(HOSTS))
+            self.assertEqual(len(installed), len(before) + len(hosts))
             self.assertEqual({path.is_relative_to(self.project) for path in installed.keys() - before}, {bool(scope)})
-            self.succeed("install", *HOSTS, *scope)
+            self.succeed("install", *hosts, *scope)
             self.succeed("uninstall", "--dry-run", *scope)
             self.assertEqual(self.files(), installed)
             self.succeed("uninstall", *scope)
@@ -155,7 +156,7 @@ class Install(InstallTest):
         before = self.files()
         self.succeed("install", *HOSTS)
         output = self.succeed("install", *HOSTS, "--fail-closed")
-        self.assertEqual([line.split()[0] for line in output.splitlines() if "cannot fail closed" in line], ["Codex", "Qwen"])
+        self.assertEqual([line.split()[0] for line in output.splitlines() if "cannot fail closed" in line], ["Codex", "Qwen", "Kimi", "Droid"])
         self.assertEqual(json.loads(self.settings.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["onFailure"], "block")
         events = json.loads((self.home / FILES["cursor"]).read_text())["hooks"].values()
         self.assertEqual([entry.get("failClosed") for entries in events for entry in entries], [True, True] + [None] * 5)
@@ -179,6 +180,22 @@ class Doctor(InstallTest):
         self.hook("claude", PLAIN)
         self.assertRegex(self.succeed("doctor"), r"last answered: \d{4}-")
         self.assertEqual(self.log(), [])
+
+    def test_a_host_that_runs_without_a_word_to_the_hook(self):
+        def session(path, hours):
+            os.utime(self.write(self.home / path, "{}"), (time.time() + hours * 3600,) * 2)
+
+        for host, path in [("claude", ".claude/projects/a/b.jsonl"), ("opencode", ".local/share/opencode/opencode.db"),
+                           ("pi", ".pi/agent/sessions/a/b.jsonl")]:
+            self.succeed("install", host)
+            session(path, -1)
+            self.assertEqual(self.problems(), [])
+            session(path, 1)
+            self.assertEqual(self.problems(), ["silent"])
+            self.hook(host, PLAIN)
+            self.assertEqual((self.problems(), self.warnings()), ([], []))
+        session(path, 48)
+        self.assertEqual((self.problems(), self.warnings()), ([], ["silent"]))
 
     def test_its_samples_leave_nothing_in_the_history(self):
         (self.home / "bin").mkdir()

@@ -8,10 +8,11 @@ import unittest
 from pathlib import Path
 
 from harness import ARGVET
-from hooking import BLOCKED, HOSTS, PLAIN
-from installing import FILES, InstallTest
+from hooking import BLOCKED, PLAIN
+from installing import FILES, PROJECT_HOSTS, InstallTest
 
-PROJECT_FILES = FILES | {"copilot": ".github/hooks/argvet.json", "opencode": ".opencode/plugins/argvet.js"}
+PROJECT_FILES = FILES | {"copilot": ".github/hooks/argvet.json", "opencode": ".opencode/plugins/argvet.js",
+                         "pi": ".pi/extensions/argvet.js"}
 INSTALLED_HERE = any(Path(folder, "argvet").exists() for folder in ("/usr/local/bin", "/opt/homebrew/bin"))
 
 
@@ -33,8 +34,8 @@ class Project(EntryTest):
         return self.through(self.project / PROJECT_FILES[host], host, command, **env)
 
     def test_it_names_no_path_of_this_machine_and_works_here(self):
-        self.succeed("install", "--project", *HOSTS)
-        for host in HOSTS:
+        self.succeed("install", "--project", *PROJECT_HOSTS)
+        for host in PROJECT_HOSTS:
             text = (self.project / PROJECT_FILES[host]).read_text()
             self.assertEqual([path for path in (ARGVET, str(self.home)) if path in text], [])
             self.denial(host, self.entry(host, BLOCKED))
@@ -51,15 +52,15 @@ class Project(EntryTest):
             self.assert_silent(self.entry("claude", PLAIN, **env))
 
     def test_without_argvet_it_has_no_opinion_unless_it_fails_closed(self):
-        self.succeed("install", "--project", *HOSTS)
+        self.succeed("install", "--project", *PROJECT_HOSTS)
         self.kept.unlink()
-        for host in HOSTS:
+        for host in PROJECT_HOSTS:
             self.assert_silent(self.entry(host, BLOCKED), host)
-        self.assertEqual(self.problems().count("missing-program"), len(HOSTS))
+        self.assertEqual(self.problems().count("missing-program"), len(PROJECT_HOSTS))
         for flags in (["--fail-closed"], []):
-            self.succeed("install", "--project", *HOSTS, *flags)
+            self.succeed("install", "--project", *PROJECT_HOSTS, *flags)
             self.kept.unlink()
-            for host in HOSTS:
+            for host in PROJECT_HOSTS:
                 done = self.entry(host, PLAIN)
                 self.assertEqual((done.returncode, done.stderr), (2, "This project needs argvet, which is not installed.\n"))
 

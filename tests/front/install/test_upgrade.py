@@ -11,9 +11,9 @@ from pathlib import Path
 
 from codex_trust import codex_trust
 from harness import ARGVET
-from hooking import HOSTS
 from installing import FILES, InstallTest
 
+HOSTS = ("claude", "codex", "gemini", "copilot", "qwen", "cursor", "opencode")
 STRACE = shutil.which("strace")
 
 
@@ -80,6 +80,14 @@ class Upgrade(InstallTest):
         self.write(self.settings, {"hooks": {"PreToolUse": [group, group | {"matcher": "Other"}]}})
         self.succeed("install")
         self.assertEqual(self.groups("claude"), [{"hooks": group["hooks"]}])
+
+    def test_opencode_2_cannot_load_an_earlier_plugin(self):
+        self.install_earlier("opencode")
+        for name, version, problems in [("opencode", "1.19.5", []), ("opencode2", "opencode v2.2.5", ["cannot-load"])]:
+            self.write(f"../bin/{name}", f"#!/bin/sh\necho {version}\n").chmod(0o755)
+            self.assertEqual(self.problems(), problems)
+        self.succeed("install")
+        self.assertEqual(self.problems(), [])
 
     def test_each_edit_of_the_plugin_is_kept(self):
         plugin, edits = self.install_earlier("opencode"), []

@@ -36,7 +36,13 @@ std::optional<std::string_view> folder_with(std::string_view path, std::string_v
 
 bool is_users_host_settings(std::string_view path, const Environment& environment) {
   return std::ranges::any_of(environment.hosts, [&](const HostFolder& host) {
-    return equal_ignoring_case(folder_with(path, host.files->settings).value_or(""), host.path);
+    if (equal_ignoring_case(folder_with(path, host.files->settings).value_or(""), host.path)) return true;
+    // The host's copy of the plugin is a folder.
+    if (!is_below(path, host.path)) return false;
+    for (const std::string_view name : Split(host.files->settings, '|')) {
+      if (is_below(path, concat({host.path, "/", name}))) return true;
+    }
+    return false;
   });
 }
 
@@ -219,6 +225,21 @@ bool lifts_the_guard(const Invocation& invocation) {
   return (args.operand_is(0, "allow|allow-once|trust|uninstall") || clears_saves) && !args.has("-h|--help|--dry-run");
 }
 
+/// The rule for a host's command that turns argvet's plugin off, or may do so.
+std::optional<RuleId> rule_for_plugin_command(const Invocation& invocation) {
+  if (!invocation.runs("claude|claude-code|codex|copilot") || invocation.machine != Machine::local) return std::nullopt;
+  const std::span<const Word> operands = invocation.args.operands;
+  auto word = std::ranges::find_if(operands, [](const Word& each) { return each.is("plugin|plugins"); });
+  if (word == operands.end() || invocation.args.has("-h|--help")) return std::nullopt;
+  word = std::find_if(word, operands.end(), [](const Word& each) { return each.is("disable|uninstall|remove|rm"); });
+  if (word == operands.end()) return std::nullopt;
+  const auto names_argvet = [](const Word& each) { return each.is("argvet") || each.text.starts_with("argvet@"); };
+  if (std::any_of(word, operands.end(), names_argvet)) return rule::kGuardCommand;
+  const bool may_be_argvet = invocation.args.has("-a|--all") ||
+                             std::any_of(word, operands.end(), [](const Word& each) { return !each.known(); });
+  return may_be_argvet ? std::optional(rule::kGuardRegistration) : std::nullopt;
+}
+
 }  // namespace
 
 Matches check_guard(const RuleContext& context) {
@@ -228,6 +249,7 @@ Matches check_guard(const RuleContext& context) {
   int index = 0;
   for (const Invocation* invocation : context.trace.invocations) {
     if (lifts_the_guard(*invocation)) matches.push_back({rule::kGuardCommand, index});
+    if (const std::optional<RuleId> id = rule_for_plugin_command(*invocation)) matches.push_back({*id, index});
     ++index;
   }
   return matches;
