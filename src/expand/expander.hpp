@@ -99,6 +99,8 @@ class Expander {
   // In parameters.cpp.
   void add_parameter(const syntax::Piece& piece, Fields& fields);
   std::string_view selector(const syntax::Parameter& parameter);
+  std::string_view referent(const syntax::Parameter& parameter);
+  const syntax::Piece* with_array_named(const syntax::Piece& piece);
   std::optional<Value> look_up(const syntax::Parameter& parameter);
   std::optional<Value> indices_of(std::optional<Value> elements);
   Word stranger(const syntax::Piece& piece);

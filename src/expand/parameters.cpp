@@ -48,6 +48,26 @@ std::optional<Value> Expander::indices_of(std::optional<Value> elements) {
   return indices.items();
 }
 
+/// What `${!name}` refers to, as `name` spells it. Empty if that is not known.
+std::string_view Expander::referent(const Parameter& parameter) {
+  const bool is_plain = parameter.index == nullptr && shell_.kind_of(parameter.name) != Shell::VariableKind::reference;
+  const std::optional<Value> target = is_plain ? shell_.variable(parameter.name) : std::nullopt;
+  return target && !target->empty() && target->front().known() ? target->front().text : std::string_view{};
+}
+
+/// For a `${!name}` that refers to all elements of an array, the same piece with the array named. Else null.
+const Piece* Expander::with_array_named(const Piece& piece) {
+  if (piece.parameter->prefix != '!' || !piece.parameter->operation.empty() || in_zsh()) return nullptr;
+  const std::string_view target = referent(*piece.parameter);
+  if (!target.ends_with("[@]") && !target.ends_with("[*]")) return nullptr;
+  const std::string_view name = target.substr(0, target.size() - 3);
+  if (!is_name(name)) return nullptr;
+  Piece* named = arena_.keep(piece);
+  const syntax::Word* index = arena_.keep(syntax::Word{.source = target.substr(name.size() + 1, 1)});
+  named->parameter = arena_.keep(Parameter{.name = name, .index = index});
+  return named;
+}
+
 std::optional<Value> Expander::look_up(const Parameter& parameter) {
   std::string_view name = parameter.name;
   const bool all = !selector(parameter).empty();
@@ -64,10 +84,7 @@ std::optional<Value> Expander::look_up(const Parameter& parameter) {
   }
   if (parameter.prefix == '!' && parameter.index != nullptr && all) return indices_of(shell_.variable(name));
   if (parameter.prefix == '!') {
-    const bool is_plain = parameter.index == nullptr && shell_.kind_of(name) != Shell::VariableKind::reference;
-    const std::optional<Value> target = is_plain ? shell_.variable(name) : std::nullopt;
-    if (!target || target->empty() || !target->front().known()) return std::nullopt;
-    name = target->front().text;
+    name = referent(parameter);
     if (!is_name(name) && !is_digits(name)) return std::nullopt;
   }
   const bool positional = name == "@" || name == "*" || name == "#" || (is_digits(name) && name != "0");
@@ -86,13 +103,17 @@ Word Expander::stranger(const Piece& piece) {
     return unknown(piece, {.source = Unknown::Source::number, .may_be_empty = false, .name = parameter.name});
   }
   const bool always_set = is_one_of(parameter.name, "0|BASH_SOURCE|USER|LOGNAME|HOSTNAME|SHELL|PATH");
+  // A reference that is not known may be `list[@]`, and `${!prefix@}` is a list of names.
+  const bool may_be_list = parameter.prefix == '!' && selector(parameter).empty() &&
+                           (parameter.operation == "@" || !is_name(referent(parameter)));
   return unknown(piece, {.may_be_empty = !always_set && !shell_.options().has(ShellOption::nounset),
-                         .splits = selector(parameter) == "@",
+                         .splits = selector(parameter) == "@" || may_be_list,
                          .name = parameter.name});
 }
 
 void Expander::add_parameter(const Piece& piece, Fields& fields) {
   const Budget::Level level(context_.budget, piece.span);
+  if (const Piece* named = with_array_named(piece)) return add_parameter(*named, fields);
   const Parameter& parameter = *piece.parameter;
   std::optional<Value> value = look_up(parameter);
   const bool may_be_unset = !value || std::ranges::all_of(*value, [](const Word& element) { return !element.known(); });

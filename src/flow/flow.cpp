@@ -35,6 +35,7 @@ Invocation& flow::Walker::record(std::span<const Word> argv, Span span, const St
                                                  .script = context.script,
                                                  .occurrence = context.occurrence,
                                                  .out_of_order = context.out_of_order,
+                                                 .on_real_match = context.on_real_match,
                                                  .dormant = context.dormant || state.follows_wrong_guess()});
   trace.invocations.push_back(invocation);
   return *invocation;
@@ -51,6 +52,21 @@ void trace_command(const Request& request, Workspace* workspace, Arena& arena, B
                     .options = initial_options(request.shell)};
   flow::walk_shell(walker, script, start, {});
   flow::walk_uncalled_functions(walker);
+}
+
+void trace_launch(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace,
+                  std::span<const NamedProgram> configured_programs, int launcher, std::span<const Word> argv) {
+  flow::Walker walker{request, workspace, arena, budget, trace, configured_programs};
+  const Invocation& from = trace.at(launcher);
+  flow::follow_launch(walker, {.argv = argv}, launcher, from.shell,
+                      {.input = from.input,
+                       .sink = from.sink,
+                       .environment = from.environment,
+                       .machine = from.machine,
+                       .via = from.via,
+                       .condition = from.condition,
+                       .occurrence = from.occurrence,
+                       .out_of_order = from.out_of_order});
 }
 
 }  // namespace argvet

@@ -11,4 +11,8 @@ namespace argvet {
 void trace_command(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace,
                    std::span<const NamedProgram> configured_programs = {});
 
+/// Adds to `trace` what follows if its invocation `launcher` runs `argv`. Throws Unreadable.
+void trace_launch(const Request& request, Workspace* workspace, Arena& arena, Budget& budget, Trace& trace,
+                  std::span<const NamedProgram> configured_programs, int launcher, std::span<const Word> argv);
+
 }  // namespace argvet

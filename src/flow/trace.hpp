@@ -113,6 +113,9 @@ struct Invocation {
   bool forks_itself = false;
   /// It is in a loop, a trap or the background, so what is written after it may have happened before it.
   bool out_of_order = false;
+  /// It belongs to a round of a loop over a glob, with one of the files that match now. The loop is also walked with
+  /// the pattern, which covers the files that are there by then.
+  bool on_real_match = false;
   /// Nothing on the line reaches it, as in a function that is never called.
   bool dormant = false;
 

@@ -32,6 +32,16 @@ TEST_CASE("tilde, parameters, splitting and quote removal") {
   CHECK(runs_of_aa(R"(l=([0]=p [1]='q r'); aa "${l[@]}" ${!l[@]} ${#l[@]})") == "<p><q r><0><1><2>");
 }
 
+TEST_CASE("a reference may stand for all elements of an array") {
+  CHECK(runs_of_aa(R"(l=(x 'y z'); r='l[@]'; aa "${!r}" ${!r})") == "<x><y z><x><y><z>");
+  CHECK(runs_of_aa(R"(l=(x y); r='l[*]'; aa "${!r}")") == "<x y>");
+  CHECK(runs_of_aa(R"(l=(x y); r='l[@]'; all=(k "${!r}"); aa ${#all[@]})") == "<3>");
+  CHECK(runs_of_aa(R"(r=v; all=(k "${!r}"); aa ${#all[@]})") == "<2>");
+  for (const char* word : {"${!unset}", "${!r:-d}", "${!r#x}", "${!p}", "${!l@}"}) {
+    CHECK(runs_of_aa(concat({"l=(x y); r='l[@]'; p=@; all=(k \"", word, "\"); aa ${#all[@]}"})).starts_with("<${#all[@]}>"));
+  }
+}
+
 TEST_CASE("what the line does not fix keeps its source text") {
   CHECK(runs_of_aa(R"(aa "$DIR"/x *.c)") == "<$DIR/x><*.c>");
   CHECK(runs_of_aa("l=([5]=p); aa ${l[0]}") == "<${l[0]}>");

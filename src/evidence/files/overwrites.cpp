@@ -118,6 +118,8 @@ class Replacement {
                                               : normal_path(workspace.real_path(parent_of(path)), base_name(path));
     const Entry entry = workspace.own_entry_at(place);
     if (entry == Entry::file && !is_same(place, source)) files.push_back(place);
+    if (std::string moved = moved_to(place); !moved.empty() && !is_same(moved, source))
+      files.push_back(std::move(moved));
     const bool merges_folders =
         write_.recursive && look_.invocation.has(Trait::copies_files) && workspace.entry_at(place) == Entry::directory;
     const auto children = merges_folders && !source.empty() ? workspace.children_of(source) : std::nullopt;
@@ -128,6 +130,33 @@ class Replacement {
       if (!mirror_excludes(look_.invocation.args, next))
         add(normal_path(place, child.name), normal_path(source, child.name), next);
     }
+  }
+
+  /// The file of which the line has put the only copy at `place`, by the path that it has now. Else empty.
+  std::string moved_to(const std::string& place) const {
+    const Trace& trace = look_.inspector.trace;
+    const Effect* arrival = nullptr;
+    bool is_only_copy = false;
+    for (const Earlier::Touch& touch : look_.earlier.touches()) {
+      const Effect& effect = *touch.effect;
+      if (effect.invocation >= look_.index || !effect.path.fixed()) continue;
+      const bool takes_away = effect.access == Access::move || effect.access == Access::remove;
+      if (touch.place == place && effect.access != Access::edit && effect.access != Access::create) {
+        arrival = !takes_away && effect.other != nullptr && effect.other->fixed() ? &effect : nullptr;
+        is_only_copy = arrival != nullptr && trace.at(effect.invocation).runs("mv");
+      } else if (arrival != nullptr && effect.access == Access::remove && effect.path.text == arrival->other->text) {
+        is_only_copy = true;
+      }
+    }
+    if (!is_only_copy) return {};
+    const Invocation& earlier = trace.at(arrival->invocation);
+    const bool is_earlier_round = earlier.span == look_.invocation.span && earlier.script == look_.invocation.script &&
+                                  earlier.occurrence != look_.invocation.occurrence;
+    if (!is_earlier_round && certainty_of(trace, arrival->invocation, look_.index) == Certainty::none) return {};
+    const std::string_view origin = arrival->other->spelled;
+    const std::string file = normal_path(look_.workspace.real_path(parent_of(origin)), base_name(origin));
+    // A folder is entered, and not replaced.
+    return look_.workspace.own_entry_at(file) == Entry::file ? file : "";
   }
 
   bool is_same(const std::string& place, const std::string& source) const {

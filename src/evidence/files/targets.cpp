@@ -94,7 +94,7 @@ std::optional<Paths> entries_named(const Look& look, const Path& path) {
 }
 
 bool overstates_targets(const Look& look, const Effect& effect) {
-  if (effect.path.fixed() && effect.search == nullptr) return false;
+  if (effect.path.fixed() && effect.search == nullptr && !look.invocation.on_real_match) return false;
   if (is_picked_in_loop(look.inspector, effect.invocation)) return true;
   if (effect.search == nullptr) return false;
   if (effect.search->find == nullptr) return effect.search->filtered;

@@ -35,6 +35,10 @@ bool copies_whole_files(const Invocation& invocation) {
 }  // namespace
 
 Backups::Backups(const Look& look) : look_(look), trace_(look.inspector.trace) {
+  for (const Effect& effect : look.earlier.sources().empty() ? std::span<const Effect>{} : std::span(trace_.effects)) {
+    if (effect.invocation == look.index && effect.access == Access::write && effect.path.fixed())
+      own_writes_.push_back(&effect);
+  }
   for (const int index : look.earlier.indices()) {
     if (trace_.at(index).runs("git")) add_git(index, certainty_of(trace_, index, look.index));
   }
@@ -127,6 +131,8 @@ void Backups::add_copy(const Effect& source) {
   const bool moves = source.access == Access::move;
   if (!moves && !copies_whole_files(trace_.at(source.invocation))) return;
   if (!source.path.rooted || source.path.has_unknown || source.search != nullptr) return;
+  // The round with the pattern is not one before this, but another view of the same loop.
+  if (look_.invocation.on_real_match && source.path.has_pattern && trace_.at(source.invocation).out_of_order) return;
   const Certainty certainty = certainty_of(trace_, source.invocation, look_.index);
   const bool lasts = source.access == Access::upload || has_lasting_output(source.invocation, certainty, moves);
   if (certainty == Certainty::none || !lasts) return;
@@ -154,10 +160,22 @@ bool Backups::has_lasting_output(int index, Certainty certainty, bool moves) con
     };
     const bool has_folder = look_.workspace.entry_at(folder) == Workspace::Entry::directory ||
                             std::ranges::any_of(look_.earlier.touches(), makes_folder);
-    if ((certainty != Certainty::succeeded && !has_folder) || (!moves && is_destroyed(touch.place, index)))
+    if ((certainty != Certainty::succeeded && !has_folder) || is_replaced_now(touch.place) ||
+        (!moves && is_destroyed(touch.place, index)))
       return false;
   }
   return writes;
+}
+
+/// Whether the look's own invocation replaces the file at `place`.
+bool Backups::is_replaced_now(const std::string& place) const {
+  return std::ranges::any_of(own_writes_, [&](const Effect* effect) {
+    const std::string_view name = base_name(place);
+    if (base_name(effect->path.text) == name && real(effect->path).text == place)
+      return look_.workspace.entry_at(place) != Workspace::Entry::directory;
+    return effect->other != nullptr && base_name(effect->other->text) == name &&
+           real(effect->path).text == parent_of(place);
+  });
 }
 
 bool Backups::is_destroyed(const std::string& place, int after) const {

@@ -47,12 +47,14 @@ class Backups {
   void add_patch(int index, Certainty certainty);
   void add_copy(const Effect& source);
   bool has_lasting_output(int index, Certainty certainty, bool moves = false) const;
+  bool is_replaced_now(const std::string& place) const;
   bool is_destroyed(const std::string& place, int after) const;
   Path real(const Path& path) const;
   bool applies(const Step& step, const Change& change) const;
 
   const Look& look_;
   const Trace& trace_;
+  std::vector<const Effect*> own_writes_;
   std::vector<Step> steps_;
   bool stages_ = false;
   bool stages_unknown_files_ = false;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "flow/walk/step.hpp"
 
@@ -146,6 +147,26 @@ States walk_value(Walker& walker, const Node& node, const Word& word, const Stat
                              : walk_round(walker, body, bound(states), context);
 }
 
+/// Walks the body once more for each file that the glob matches now. That only adds to what the pattern has shown, so
+/// no state comes of it, and it may stop at any round.
+void walk_real_matches(Walker& walker, const Node& node, const Word& glob, States states, Context context) {
+  Loop loop;
+  Outcome left;
+  context.loop = &loop;
+  context.exited = context.returned = &left;
+  context.captures = false;
+  context.on_real_match = true;
+  const std::uint64_t occurrence = context.occurrence;
+  std::vector<std::size_t> starts;
+  for (const Word& match : real_matches(walker, glob, **states.begin())) {
+    if (states.empty() || walker.budget.running_low() || ++walker.real_rounds > kMostRealRounds) break;
+    starts.push_back(walker.trace.effects.size());
+    context.occurrence = occurrence * 1'000'003 + starts.size();
+    states = walk_value(walker, node, match, states, context);
+  }
+  keep_harmful_rounds(walker, starts);
+}
+
 /// In each round `select` gives any of its words, or nothing for an answer that is not on its menu.
 States walk_menu(Walker& walker, const Node& node, std::span<const Word> words, const States& states,
                  const Context& context) {
@@ -192,7 +213,12 @@ States walk_values(Walker& walker, const Node& node, Step& step, const Context& 
       value = some_number(walker.arena, value.text, value.span);
     }
     inside.occurrence = context.occurrence * 1'000'003 + round;
+    const States before = states;
+    const std::size_t first_effect = walker.trace.effects.size();
     states = walk_value(walker, node, value, states, inside);
+    if (value.has(Part::Kind::pattern) && walker.workspace != nullptr && context.machine == Machine::local &&
+        !context.dormant && !walker.budget.running_low() && needs_real_names(walker.trace, first_effect))
+      walk_real_matches(walker, node, value, before, inside);
   }
   states.add(loop.broken, walker.expansion);
   return states;

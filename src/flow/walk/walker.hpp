@@ -56,6 +56,7 @@ struct Context {
   std::uint64_t occurrence = 1;
   int forks = 0;
   bool out_of_order = false;
+  bool on_real_match = false;
   bool dormant = false;
   /// Its status is tested, so `set -e` does not apply.
   bool tested = false;
@@ -108,6 +109,9 @@ struct Walker {
   /// How often standard output has been sent to another descriptor, as by `>&2`.
   std::size_t diverted_outputs = 0;
 
+  /// How many rounds of loops have been walked with a real file.
+  std::size_t real_rounds = 0;
+
   Path resolve(const Word& word, const State& state) const;
   const Via* via(const Context& context, std::string_view label) const { return arena.keep(Via{label, context.via}); }
   /// Adds an invocation to the trace, with all that `context` and `state` say of it.
@@ -128,6 +132,15 @@ std::span<const State* const> split_on_uses(Walker& walker, const syntax::Node& 
 // loops.cpp
 Outcome walk_for(Walker& walker, const syntax::Node& node, Step& step, const Context& context);
 Outcome walk_while(Walker& walker, const syntax::Node& node, const States& states, const Context& context);
+
+// real_matches.cpp
+inline constexpr std::size_t kMostRealRounds = 2000;
+/// The words that the glob gives now. None if they cannot be told.
+std::span<const Word> real_matches(Walker& walker, const Word& glob, const State& state);
+/// Whether the effects from `first` on would say more with real names in place of a pattern.
+bool needs_real_names(const Trace& trace, std::size_t first);
+/// Of the rounds whose effects start at `starts`, keeps those effects that are worth a look.
+void keep_harmful_rounds(Walker& walker, std::span<const std::size_t> starts);
 
 // subshells.cpp
 /// Walks `node` in a shell of its own, through its traps. The outcome is that shell's.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -83,6 +84,8 @@ Matches judge_by_losses(const RuleContext& context, std::span<const OpenEffect> 
   std::optional<evidence::Project> project;
   const auto moves = [](const Effect& effect) { return effect.access == Access::move; };
   const bool has_moves = std::ranges::any_of(context.trace.effects, moves);
+  // What is missing now may have been moved there by then.
+  std::set<std::string_view> filled;
   for (auto next = effects.begin(); next != effects.end();) {
     const int index = next->effect->invocation;
     const Invocation& invocation = context.trace.at(index);
@@ -92,9 +95,12 @@ Matches judge_by_losses(const RuleContext& context, std::span<const OpenEffect> 
     std::vector<OpenEffect> open;
     for (; next != effects.end() && next->effect->invocation == index; ++next) {
       const Effect& effect = *next->effect;
+      const bool is_refilled = filled.contains(effect.path.text);
+      if (effect.access == Access::write && effect.other != nullptr) filled.insert(effect.path.text);
       if (!may_look) {
         if (next->by_name) matches.push_back(*next->by_name);
-      } else if (next->by_name || (has_moves && effect.access == Access::remove) || !project->is_harmless(effect)) {
+      } else if (next->by_name || is_refilled || (has_moves && effect.access == Access::remove) ||
+                 !project->is_harmless(effect)) {
         open.push_back(*next);
       }
     }
