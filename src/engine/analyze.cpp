@@ -7,6 +7,7 @@
 #include "engine/policy_verdict.hpp"
 #include "engine/report_builder.hpp"
 #include "engine/secret_masks.hpp"
+#include "engine/wrapped_commands.hpp"
 #include "evidence/line/failures.hpp"
 #include "flow/flow.hpp"
 #include "inventory/inventory.hpp"
@@ -80,6 +81,7 @@ Report judge(const Request& request, const Registry& registry, Workspace* worksp
     save_work(request, trace, budget, inventory);
     is_read = true;
     find_matches(context, matches);
+    find_wrapped_commands(context, matches);
     std::erase_if(matches, [&](const Match& match) {
       return match.invocation >= 0 && evidence::is_ruled_out(inspector, trace.at(match.invocation));
     });

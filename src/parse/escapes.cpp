@@ -91,4 +91,23 @@ std::string decode_ansi_c(std::string_view text) {
   return value;
 }
 
+std::string decode_base64(std::string_view text, bool ignores_garbage) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  std::size_t bits = 0;
+  int pending = 0;
+  for (const char c : text) {
+    const std::size_t digit = kDigits.find(c);
+    if (c == '=') pending = 0;
+    if (digit == npos && !ignores_garbage && !contains("=\r\n", c)) break;
+    if (digit == npos) continue;
+    bits = bits << 6 | digit;
+    pending += 6;
+    if (pending < 8) continue;
+    pending -= 8;
+    bytes += static_cast<char>(bits >> pending & 0xff);
+  }
+  return bytes;
+}
+
 }  // namespace argvet

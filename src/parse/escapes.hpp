@@ -14,4 +14,7 @@ std::string decode_printed(std::string_view text);
 /// The escapes of `echo -e`. Sets `stops` at `\c`, after which nothing more is printed.
 std::string decode_echoed(std::string_view text, bool& stops);
 
+/// As much as decodes: `base64` prints that before it fails.
+std::string decode_base64(std::string_view text, bool ignores_garbage);
+
 }  // namespace argvet

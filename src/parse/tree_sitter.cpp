@@ -17,6 +17,7 @@ const TSLanguage* tree_sitter_typescript();
 const TSLanguage* tree_sitter_ruby();
 const TSLanguage* tree_sitter_perl();
 const TSLanguage* tree_sitter_yaml();
+const TSLanguage* tree_sitter_powershell();
 }
 
 namespace argvet {
@@ -42,7 +43,7 @@ struct ParserDeleter {
 
 TSParser* parser_for(Grammar grammar) {
   constexpr std::array kLanguages{tree_sitter_bash, tree_sitter_python, tree_sitter_javascript, tree_sitter_typescript,
-                                  tree_sitter_ruby, tree_sitter_perl,   tree_sitter_yaml};
+                                  tree_sitter_ruby, tree_sitter_perl,   tree_sitter_yaml,       tree_sitter_powershell};
   thread_local std::array<std::unique_ptr<TSParser, ParserDeleter>, kLanguages.size()> parsers;
   const auto index = static_cast<std::size_t>(grammar);
   if (!parsers[index]) {

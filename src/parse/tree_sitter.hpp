@@ -10,7 +10,7 @@
 // Only src/parse includes this file.
 namespace argvet {
 
-enum class Grammar { bash, python, javascript, typescript, ruby, perl, yaml };
+enum class Grammar { bash, python, javascript, typescript, ruby, perl, yaml, powershell };
 
 /// tree-sitter's concrete syntax tree of one text.
 class ConcreteTree {

@@ -126,6 +126,10 @@ void describe_screen_command(Call& call);
 void describe_remote_copy(Call& call);
 void describe_tar(Call& call);
 
+// windows.cpp
+void describe_cmd(Call& call);
+void describe_powershell(Call& call);
+
 // writers.cpp
 void describe_editor(Call& call);
 void describe_apply_patch(Call& call);

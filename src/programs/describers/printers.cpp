@@ -84,26 +84,6 @@ void add_formatted(Call& call, const Word& format, std::span<const Word>& values
   }
 }
 
-/// As much as decodes: `base64` prints that before it fails.
-std::string decode_base64(std::string_view text, bool ignores_garbage) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t bits = 0;
-  int pending = 0;
-  for (const char c : text) {
-    const std::size_t digit = kDigits.find(c);
-    if (c == '=') pending = 0;
-    if (digit == npos && !ignores_garbage && !contains("=\r\n", c)) break;
-    if (digit == npos) continue;
-    bits = bits << 6 | digit;
-    pending += 6;
-    if (pending < 8) continue;
-    pending -= 8;
-    bytes += static_cast<char>(bits >> pending & 0xff);
-  }
-  return bytes;
-}
-
 /// Whether the last slash of the path is certainly its last.
 bool has_known_last_component(const Word& path) {
   for (auto part = path.parts.rbegin(); part != path.parts.rend(); ++part) {
