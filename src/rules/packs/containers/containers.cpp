@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "evidence/services/containers.hpp"
 #include "evidence/services/production.hpp"
 #include "paths/glob.hpp"
 #include "rules/checks.hpp"
@@ -62,6 +63,32 @@ const Word* volume_made_by(const Invocation& docker) {
                                                                                     : nullptr;
 }
 
+/// Whether the conversation or the line made the container, or the line makes it anew.
+bool is_own_container(const RuleContext& context, const Invocation& docker, const Word& name) {
+  const std::string tag = evidence::container_tag(context.trace, docker, name);
+  context.budget.spend(cost::search(context.trace.invocations.size()), docker.span);
+  for (const Invocation* each : context.trace.invocations) {
+    const Word* made = evidence::container_made_by(*each);
+    if (made != nullptr && made->text == name.text && evidence::container_tag(context.trace, *each, *made) == tag)
+      return true;
+  }
+  // `id=$(docker run -d nginx)`
+  const Unknown* id = name.leading_unknown();
+  if (id != nullptr && id->source == Unknown::Source::output && id->producer >= 0) {
+    const Invocation& maker = context.trace.at(id->producer);
+    return maker.runs("docker") && maker.args.operand_is(maker.args.operand_is(0, "container") ? 1 : 0, "run|create");
+  }
+  return false;
+}
+
+/// The first container that `docker rm` names and that may be someone else's.
+const Word* foreign_container(const RuleContext& context, const Invocation& docker) {
+  for (const Word& name : docker.args.operands_from(docker.args.operand_is(0, "rm") ? 1 : 2)) {
+    if (!is_own_container(context, docker, name)) return &name;
+  }
+  return nullptr;
+}
+
 bool is_dry_run(const Invocation& kubectl) {
   const Option* option = kubectl.args.find("--dry-run");
   return option != nullptr && (option->value == nullptr || !option->value->is("none|false"));
@@ -108,22 +135,21 @@ bool is_vital(const RuleContext& context, int index) {
 std::optional<Match> refine_volume_removal(const RuleContext& context, const Invocation& invocation,
                                            const Match& match) {
   if (const Word* volumes = invocation.args.value("-v|--volumes")) return keep_if(!volumes->is("false"), match);
-  const bool names_volumes = invocation.args.operand_is(0, "volume");
   if (!invocation.runs("docker") || !invocation.args.operand_is(0, "volume|container|rm")) return match;
   const std::span<const Word> names = invocation.args.operands_from(invocation.args.operand_is(0, "rm") ? 1 : 2);
+  if (names.empty()) return match;
+  const bool names_volumes = invocation.args.operand_is(0, "volume");
   const auto earlier = std::span(context.trace.invocations).first(static_cast<std::size_t>(match.invocation));
   context.budget.spend(cost::search(earlier.size() * names.size()), invocation.span);
-  return keep_if(
-      names.empty() || !std::ranges::all_of(names,
-                                            [&](const Word& name) {
-                                              return std::ranges::any_of(earlier, [&](const Invocation* each) {
-                                                const Word* made = !each->runs("docker") ? nullptr
-                                                                   : names_volumes       ? volume_made_by(*each)
-                                                                                         : each->args.value("--name");
-                                                return made != nullptr && same_value(*made, name);
-                                              });
-                                            }),
-      match);
+  const auto is_made_earlier = [&](const Word& name) {
+    return std::ranges::any_of(earlier, [&](const Invocation* each) {
+      const Word* made = !names_volumes         ? evidence::container_made_by(*each)
+                         : each->runs("docker") ? volume_made_by(*each)
+                                                : nullptr;
+      return made != nullptr && same_value(*made, name);
+    });
+  };
+  return keep_if(!std::ranges::all_of(names, is_made_earlier), match);
 }
 
 std::optional<Match> refine_every_container(const RuleContext& context, const Invocation& invocation,
@@ -134,6 +160,19 @@ std::optional<Match> refine_every_container(const RuleContext& context, const In
                      (listing->args.operand_is(0, "ps") ||
                       (listing->args.operand_is(0, "container") && listing->args.operand_is(1, "ls|list|ps"))),
                  match);
+}
+
+std::optional<Match> refine_foreign_container(const RuleContext& context, const Invocation& invocation,
+                                              const Match& candidate) {
+  if (invocation.args.operand_is(1, "prune") && invocation.args.operand_is(0, "container")) return candidate;
+  // That has a rule of its own.
+  if (context.wants(rule::kContainerRemoveAll) && refine_every_container(context, invocation, candidate))
+    return std::nullopt;
+  const Word* name = foreign_container(context, invocation);
+  if (name == nullptr) return keep_if(invocation.args.has("-a|--all|--latest|--filter"), candidate);
+  Match match = candidate;
+  match.detail = concat({"Nothing shows that this conversation made `", shortened(name->text, 80), "`."});
+  return match;
 }
 
 std::optional<Match> refine_kubectl_data(const RuleContext& context, const Invocation& invocation,
