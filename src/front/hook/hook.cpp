@@ -9,6 +9,7 @@
 #include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/shell_flag.hpp"
+#include "front/hook/foreign_tools.hpp"
 #include "front/hook/input.hpp"
 #include "front/hook/outcome.hpp"
 #include "front/hook/watchdog.hpp"
@@ -27,6 +28,7 @@ void survive_failed_writes() {
 int answer(Payload payload, Form refusal, HookOutcome (*decide)(const Payload&, const Environment&)) {
   const Environment environment = process_environment(payload.cwd);
   add_equivalent_command(payload, environment);
+  add_foreign_tools_command(payload);
   Watchdog watchdog(refusal, [&](std::string_view reason, bool again) {
     LogRecord record = record_of(payload, environment);
     // Redacting reads the command, which may be what has failed.

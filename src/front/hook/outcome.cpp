@@ -55,16 +55,10 @@ std::unique_ptr<saves::Saver> saver_of(const Payload& payload, const Environment
                                        const Registry& registry) {
   if (payload.cwd_is_wrong) return nullptr;
   return saver_for(environment, registry, payload.conversation, [&payload] {
+    if (payload.tool == ToolKind::unknown) return payload.tool_name;
     if (!payload.is_file_tool() || payload.tool == ToolKind::patch) return payload.command.value_or(payload.tool_name);
     return concat({payload.tool_name, " ", payload.operands.front()});
   });
-}
-
-/// A call that cannot be read may do anything where it runs.
-void save_blindly(const Payload& payload, const Environment& environment) {
-  const Configuration configuration = load_configuration(environment);
-  if (const auto saver = saver_of(payload, environment, configuration.registry))
-    saver->prepare({.places = {environment.cwd}}, nullptr);
 }
 
 Report judge(const Payload& payload, const Environment& environment, const Configuration& configuration,
@@ -153,18 +147,14 @@ LogRecord record_of(const Payload& payload, const Environment& environment) {
           .lender = std::string(payload.lender),
           .from_project = payload.from_project,
           .conversation = payload.conversation,
-          .tool = payload.is_file_tool() ? payload.tool_name : "",
+          .tool = payload.is_file_tool() || payload.tool == ToolKind::unknown ? payload.tool_name : "",
           .command = payload.command.value_or(""),
           .cwd = environment.cwd,
           .shell = payload.shell()};
 }
 
 HookOutcome before_tool(const Payload& payload, const Environment& environment) {
-  if (payload.tool == ToolKind::harmless || payload.tool == ToolKind::unknown) return {};
-  if (payload.tool == ToolKind::powershell) {
-    save_blindly(payload, environment);
-    return unchecked(payload, environment, {"powershell", "This is PowerShell, and argvet reads only bash."});
-  }
+  if (payload.tool == ToolKind::harmless) return {};
   if (!payload.fault.empty()) {
     return unchecked(payload, environment, {"payload", concat({"The hook's payload ", payload.fault, "."})});
   }

@@ -34,6 +34,8 @@ void describe_code(const Code& code, Call& call, const VariableLookup& variable)
   const std::string_view text = code::masked(call.arena, code.text);
   if (code.is_read || !code::may_act(code.language, text)) return;
   code::Process process(code, call, variable);
+  // Its describer has read what it could.
+  if (code.language == Language::windows_shell) return process.note_unread("its syntax is not understood");
   const CodeParser parse = parser_of(code.language);
   if (parse == nullptr) return process.note_unread("its language is not read");
   if (process.is_file() && text.size() > kMostFileBytes) return process.note_unread("it is over 256 KiB long");

@@ -68,7 +68,7 @@ bool may_reach(std::string_view code, std::string_view owner, std::string_view m
 
 bool may_act(Language language, std::string_view code) {
   if (language == Language::php) return names_one_of(code, kPhpActions);
-  if (language == Language::other) return names_one_of(code, kOtherActions);
+  if (language == Language::other || language == Language::windows_shell) return names_one_of(code, kOtherActions);
   if (language == Language::perl && contains(code, "qx")) return true;
   if (language == Language::ruby && contains(code, "%x")) return true;
   const auto is_named = [&](const Function& action) {

@@ -150,19 +150,19 @@ std::optional<Code> powershell_code(Call& call) {
       words = words.subspan(1);
       break;
     }
-    if (words.size() == 1) return code_from_input(call, Language::other);
+    if (words.size() == 1) return code_from_input(call, Language::windows_shell);
     if (abbreviates("file"))
-      return words[1].is("-") ? std::optional(code_from_input(call, Language::other)) : std::nullopt;
+      return words[1].is("-") ? std::optional(code_from_input(call, Language::windows_shell)) : std::nullopt;
     if (abbreviates("encodedcommand") || name == "ec")
-      return Code{Language::other, Code::Form::argument, decoded_command(call, words[1])};
+      return Code{Language::windows_shell, Code::Form::argument, decoded_command(call, words[1])};
     const auto takes_value = [&](std::string_view whole) { return abbreviates(whole) && name != "i"; };
     if (is_one_of(name, "ep|wd|if|of") || takes_value("executionpolicy") || takes_value("windowstyle") ||
         takes_value("workingdirectory") || takes_value("inputformat") || takes_value("outputformat") ||
         takes_value("version") || takes_value("configurationname") || takes_value("settingsfile"))
       words = words.subspan(1);
   }
-  if (words.empty() || words.front().is("-")) return code_from_input(call, Language::other);
-  return Code{Language::other, Code::Form::argument, join(call.arena, words, " ")};
+  if (words.empty() || words.front().is("-")) return code_from_input(call, Language::windows_shell);
+  return Code{Language::windows_shell, Code::Form::argument, join(call.arena, words, " ")};
 }
 
 }  // namespace
@@ -170,7 +170,8 @@ std::optional<Code> powershell_code(Call& call) {
 void describe_cmd(Call& call) {
   const std::string text = cmd_code(call);
   if (text.empty()) return;
-  call.code.add({.text = call.literal(call.arena.keep_text(text)), .is_read = true});
+  call.code.add(
+      {.language = Language::windows_shell, .text = call.literal(call.arena.keep_text(text)), .is_read = true});
   WindowsLauncher(call, windows::parse_cmd(text, call.budget, call.span), kCmdNames, "cmd /c").launch_all();
 }
 

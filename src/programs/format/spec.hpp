@@ -79,7 +79,7 @@ enum class Machine : std::uint8_t {
   throwaway,
 };
 
-enum class Language : std::uint8_t { shell, python, javascript, ruby, perl, php, awk, sql, other };
+enum class Language : std::uint8_t { shell, python, javascript, ruby, perl, php, awk, sql, windows_shell, other };
 
 /// What a call may change beyond its listed effects and what it launches, from least to most.
 enum class SideEffects : std::uint8_t {

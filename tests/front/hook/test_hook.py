@@ -80,12 +80,6 @@ class Protocols(HookTest):
         self.assert_silent(self.hook("claude", BLOCKED, hook_event_name="PostToolUse"))
         self.assert_silent(self.hook("claude", BLOCKED, hook_event_name="Stop"))
 
-    def test_powershell_is_not_judged_as_bash(self):
-        for done in (self.hook("claude", "if ($a) { b }", tool_name="PowerShell"),
-                     self.hook("copilot", "if ($a) { b }", toolName="powershell")):
-            self.assertIn("PowerShell", done.stdout)
-            self.assertNotIn("permissionDecision", done.stdout)
-
     def test_copilot_may_send_its_arguments_as_a_string(self):
         self.denial("copilot", self.hook("copilot", "", toolArgs=json.dumps({"command": BLOCKED})))
 

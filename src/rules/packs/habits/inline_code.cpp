@@ -9,7 +9,7 @@ namespace {
 /// A shell string is read as commands, and awk programs and queries are at home on a command line.
 bool belongs_in_a_file(const Code& code) {
   return code.form == Code::Form::argument && code.language != Language::shell && code.language != Language::awk &&
-         code.language != Language::sql;
+         code.language != Language::sql && code.language != Language::windows_shell;
 }
 
 std::size_t characters_in(std::string_view text) {
