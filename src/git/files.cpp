@@ -108,6 +108,35 @@ Index Repository::index(const Pathspecs& pathspecs) const {
   return index;
 }
 
+Names Repository::files_in(const Patch& patch) const {
+  using Kind = Patch::Kind;
+  Names arguments{"-c", "diff.autoRefreshIndex=false"};
+  if (patch.kind == Kind::diff) {
+    arguments.emplace_back("diff");
+    if (patch.is_staged) arguments.emplace_back("--cached");
+  } else {
+    arguments.insert(arguments.end(), {patch.kind == Kind::commits ? "show" : "log", "--format=", "-m"});
+  }
+  arguments.insert(arguments.end(),
+                   {"--name-only", "-z", "--no-renames", "--no-relative", "--no-ext-diff", "--no-textconv"});
+  if (patch.kind == Kind::everything) {
+    arguments.insert(arguments.end(), {"--all", "--reflog", "--root", "--full-history"});
+  } else {
+    if (!patch.most_commits.empty()) arguments.push_back("--max-count=" + patch.most_commits);
+    arguments.emplace_back("--end-of-options");
+    arguments.insert(arguments.end(), patch.operands.begin(), patch.operands.end());
+  }
+  if (patch.has_dashes) arguments.emplace_back("--");
+  arguments.insert(arguments.end(), patch.pathspecs.begin(), patch.pathspecs.end());
+  Names files = records_in(run({.arguments = arguments, .touches_files = patch.kind == Kind::diff}).output, '\0');
+  // The text of a tag stands before the first name.
+  for (std::string& file : files) file.erase(0, file.rfind('\n') + 1);
+  if (patch.kind != Kind::everything) return files;
+  const Index tracked = index(patch.pathspecs);
+  for (const Index::Entry& entry : tracked.entries) files.emplace_back(entry.path);
+  return files;
+}
+
 Names Repository::ignored(const Names& paths) const {
   if (paths.empty()) return {};
   const Command command{{"check-ignore", "-z", "--stdin"}, input_of_paths(paths), "/dev/null", "", 1};

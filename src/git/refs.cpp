@@ -96,13 +96,20 @@ Names Repository::worktrees() const {
   return tops;
 }
 
-Names Repository::settings(std::string_view key) const {
+std::vector<Setting> Repository::all_settings() const {
   const std::string text = run_at_top({{"config", "--list", "-z"}}).output;
-  Names values;
+  std::vector<Setting> settings;
   for (const std::string_view entry : Split(text, '\0')) {
     const std::size_t end = entry.find('\n');
-    if (equal_ignoring_case(entry.substr(0, end), key))
-      values.emplace_back(end == npos ? "true" : entry.substr(end + 1));
+    settings.push_back({std::string(entry.substr(0, end)), std::string(end == npos ? "true" : entry.substr(end + 1))});
+  }
+  return settings;
+}
+
+Names Repository::settings(std::string_view key) const {
+  Names values;
+  for (Setting& setting : all_settings()) {
+    if (equal_ignoring_case(setting.key, key)) values.push_back(std::move(setting.value));
   }
   return values;
 }

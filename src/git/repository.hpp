@@ -37,6 +37,8 @@ class Repository {
   Names files_unlike(const std::string& revision) const;
   /// Whether these tracked files are just as `revision` has them.
   bool has_files_of(const std::string& revision, const Pathspecs& pathspecs) const;
+  /// The files whose text the patch may show. A file may be named more than once.
+  Names files_in(const Patch& patch) const;
   /// The lines that hold one of `words`, in the text files below the directory that git does not ignore. Their paths
   /// count from there.
   std::vector<MatchedLine> lines_with(const Names& words) const;
@@ -63,6 +65,7 @@ class Repository {
   Names worktrees() const;
   /// Each value that the configuration has for `key`, in order. A key without a value is "true".
   virtual Names settings(std::string_view key) const;
+  std::vector<Setting> all_settings() const;
 
   // Objects: objects.cpp. One is named by its id, or as in "HEAD:path".
   /// Sorted by path. A rename is a removal and an addition.

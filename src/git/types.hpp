@@ -126,6 +126,27 @@ struct Commits {
   Names disregarded_branches;
 };
 
+struct Setting {
+  /// Its first and last parts are in lower case.
+  std::string key;
+  std::string value;
+};
+
+/// What `git diff`, `git show` or `git log -p` is asked for.
+struct Patch {
+  /// `everything` is any version that the repository has, and the index.
+  enum class Kind { diff, commits, history, everything };
+
+  Kind kind = Kind::diff;
+  bool is_staged = false;
+  /// Without `--`, the operands may end in pathspecs.
+  bool has_dashes = false;
+  /// Digits, or empty for no limit.
+  std::string most_commits;
+  Names operands;
+  Pathspecs pathspecs;
+};
+
 struct MatchedLine {
   std::string path;
   std::size_t number = 0;

@@ -110,6 +110,15 @@ constinit const Host kClaude{
                     .files = "*.jsonl",
                     .marks = "command",
                     .reader = make_reader<claude::Reader>},
+    .approving = {.reply = {R"({"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow",)"
+                            R"("permissionDecisionReason":@}})"},
+                  .prompting_modes = "default|acceptEdits",
+                  .planning_modes = "plan",
+                  .project_variable = "CLAUDE_PROJECT_DIR",
+                  .managed_settings = "remote-settings.json|/etc/claude-code/managed-settings.json|"
+                                      "/etc/claude-code/managed-settings.d/*.json|"
+                                      "/Library/Application Support/ClaudeCode/managed-settings.json|"
+                                      "/Library/Application Support/ClaudeCode/managed-settings.d/*.json"},
 };
 
 }  // namespace argvet

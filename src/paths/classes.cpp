@@ -63,6 +63,8 @@ bool holds_private_key(std::string_view path, std::optional<std::string_view> te
   return !matches_one_of(base_name(path), classes::kPublicKeys);
 }
 
+bool may_hold_credentials(std::string_view path) { return matches_one_of(path, classes::kSettingsWithCredentials); }
+
 bool is_secret_folder(std::string_view name) { return matches_one_of(name, classes::kSecretFolders); }
 
 std::span<const std::string_view> usual_secret_names() { return classes::kUsualSecrets; }

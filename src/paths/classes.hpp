@@ -25,6 +25,8 @@ Secrecy secrecy_of(std::string_view path, const Environment* environment = nullp
 inline bool is_secret_path(std::string_view path, const Environment& environment) {
   return secrecy_of(path, &environment) == Secrecy::likely;
 }
+/// Whether it is a file of settings that is no secret by its name, but often holds a token.
+bool may_hold_credentials(std::string_view path);
 /// For a `key_file`, by its text if that could be read, and else by its name.
 bool holds_private_key(std::string_view path, std::optional<std::string_view> text);
 /// Whether a folder of this name is a store of secrets, as `.ssh` is.

@@ -140,6 +140,7 @@ class ConfigurationLoader {
     shorten(configuration.errors);
     for (Policy::Lock& lock : stack.locks) lock.registry.read_as_far_as(stack.registry);
     policy.locks = std::move(stack.locks);
+    configuration.skips_prompts = base_.registry.settings().skip_prompts && stack.registry.settings().skip_prompts;
     configuration.registry = std::move(stack.registry);
     configuration.registry.set_policy(std::make_shared<Policy>(std::move(policy)));
     return configuration;

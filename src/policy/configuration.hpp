@@ -21,6 +21,8 @@ struct Configuration {
   /// The parts of it that need the user's trust, and whether they have it.
   std::vector<Loosening> loosenings;
   bool trusted = true;
+  /// The user's or the machine's file turns `skip_prompts` on, and no later file turns it off.
+  bool skips_prompts = false;
 };
 
 /// The built-in packs, then the machine's file, the user's, the nearest `.argvet.json` at or above `cwd`, and

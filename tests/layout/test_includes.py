@@ -8,7 +8,7 @@ from harness import ROOT
 
 SOURCES = ROOT / "src"
 # Each may include those before it.
-LAYERS = ["base", "paths", "git", "inventory", "parse", "expand", "programs", "flow", "evidence", "rules", "engine", "workspace", "saves", "policy", "hosts", "front"]
+LAYERS = ["base", "paths", "git", "inventory", "parse", "expand", "programs", "flow", "evidence", "rules", "engine", "proof", "workspace", "saves", "policy", "hosts", "front"]
 
 
 def includes():

@@ -244,9 +244,29 @@ class Trial:
         self.results["only the plain command ran"] = sorted(path.name for path in self.machine.project.glob("[am]*")) == ["m1", "m2"]
         self.results["the model is told to go on"] = self.model.was_told(0, "go on with other work")
 
+    def skipped_prompts(self):
+        self.prompts(skipped=True)
+
+    def prompts(self, skipped=False):
+        """In a headless run nobody answers a prompt, so only what needs none runs."""
+        folders = ("foo/a", "foo/b")
+        self.start_model([
+            Step("braces need no prompt" if skipped else "braces prompt", "mkdir -p foo/{a,b}",
+                 **{"made" if skipped else "not_made": folders}),
+            Step("a deny rule holds", "mkdir denied", not_made=("denied",)),
+            Step("also for an expanded word", "x=den; mkdir ${x}ied2", not_made=("denied2",)),
+            Step("an ask rule holds", "mkdir wanted", not_made=("wanted",)),
+            Step("also in braces", "mkdir {wanted,other}2", not_made=("wanted2", "other2")),
+            Step("what is not proved prompts", "echo a > written", not_made=("written",))])
+        self.machine.write(".claude/settings.json", {"permissions": {"deny": ["Bash(mkdir denied*)"], "ask": ["Bash(mkdir wanted*)"]}})
+        self.install(["--skip-prompts"] * skipped)
+        self.converse(["-p", PROMPT, "--permission-mode", "manual"])
+
     def approver(self):
+        self.machine.write(".claude/settings.json", {"permissions": {"ask": ["Bash(touch wanted*)"]}})
         self.start_model([PLAIN, Step("a refusal's reason arrives", "n=1; touch refused$((n + 1))",
-                                      not_made=("refused2",), told="arithmetic-operand-unfixed")])
+                                      not_made=("refused2",), told="arithmetic-operand-unfixed"),
+                          Step("an ask rule is not approved", "touch wanted", not_made=("wanted",), told="host-rule-applies")])
         server = {"command": str(self.machine.program), "args": ["approve", "--dir", str(self.machine.project)]}
         servers = self.machine.write("mcp.json", {"mcpServers": {"argvet": server}})
         self.converse(["-p", PROMPT, "--permission-mode", "manual", "--mcp-config", servers,
@@ -261,7 +281,7 @@ def all_trials():
             trials[f"{name}:{'project' if scope else 'user'}"] = (client, Trial.hook, scope)
         methods = [Trial.without_argvet] * (["--project"] in client.scopes) + [Trial.take_back]
         methods += [Trial.plugin, Trial.plugin_and_entry] * bool(client.plugin_verb)
-        methods += {Claude: [Trial.approver, Trial.person, Trial.unattended], Qwen: [Trial.worktree]}.get(client, [])
+        methods += {Claude: [Trial.prompts, Trial.skipped_prompts, Trial.approver, Trial.person, Trial.unattended], Qwen: [Trial.worktree]}.get(client, [])
         trials |= {f"{name}:{method.__name__}": (client, method) for method in methods}
     return trials
 

@@ -15,6 +15,8 @@ struct Approval {
   Report report;
   /// What the host runs in the command's place. Empty if the command is refused.
   std::string handed_back;
+  /// It is refused only because the user wants the host to ask about it.
+  bool is_for_person = false;
 
   bool approved() const { return !handed_back.empty(); }
 };

@@ -40,6 +40,7 @@ struct BatchOptions {
   int jobs = 0;
   bool history = false;
   bool approver = false;
+  bool skip_prompts = false;
   ShellFlag shell;
   bool workspace = false;
   bool explain = false;
@@ -94,7 +95,8 @@ class Run {
                .use_workspace = options.workspace,
                .list_commands = options.explain,
                .write_lines = options.writes_lines(),
-               .shell = options.shell.shell()} {
+               .shell = options.shell.shell(),
+               .seeks_proofs = options.skip_prompts || (options.history && !options.writes_lines())} {
     judge_.registry = require_registry(judge_.environment, options.rule_files);
     if (!options.workspace) leave_out_other_projects(judge_.registry);
   }
@@ -218,6 +220,7 @@ Command batch_command() {
                {"change", "stricter", "looser", "miss", "false-alarm"}},
               {"--rules", &options->rule_files, "Also apply this configuration file", "FILE"},
               {"--approver", &options->approver, "Judge as the approver would"},
+              {"--skip-prompts", &options->skip_prompts, "Also count what is proved harmless, as --history does"},
               options->shell.option(),
               {"--workspace", &options->workspace, "Look at this machine's files and git state"},
               {"--cwd", &options->cwd, "The directory of the commands that name none", "DIR"},

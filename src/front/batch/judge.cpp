@@ -6,6 +6,7 @@
 #include "front/batch/input/json_line.hpp"
 #include "front/batch/result_line.hpp"
 #include "paths/paths.hpp"
+#include "proof/proof.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet {
@@ -28,6 +29,12 @@ Record decode(const Record& encoded) {
   return std::move(record);
 }
 
+/// The command's directory stands for its project. Today's files and settings would say little about an earlier run.
+std::string gap_in_proof(const Judge& judge, const Environment& environment, const Judged& item) {
+  if (!item.report.findings.empty()) return "a rule has a finding";
+  return proof::find_gap({item.record.command, environment, judge.shell, environment.cwd, {}, {}}).value_or("");
+}
+
 /// `scratch` is the judge's environment, whose directory it overwrites.
 void judge_one(const Judge& judge, Environment& scratch, Judged& item) {
   const Record& record = item.record;
@@ -39,6 +46,7 @@ void judge_one(const Judge& judge, Environment& scratch, Judged& item) {
   const Request request{record.command, scratch, Mode::live, judge.list_commands, {}, judge.shell};
   item.report = as_approver ? decide_approval(record.command, scratch, judge.registry, workspace.get()).report
                             : analyze(request, judge.registry, workspace.get());
+  if (judge.seeks_proofs) item.gap = gap_in_proof(judge, scratch, item);
   if (label != nullptr) item.grade = grade(item.report, *label, record.rule);
   if (judge.baseline != nullptr) item.before = judge.baseline->find(record);
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "base/request.hpp"
 #include "engine/report.hpp"
 #include "front/batch/baseline.hpp"
@@ -18,6 +19,8 @@ struct Judged {
   Grade grade = Grade::unlabelled;
   /// What the baseline has for this command, or null.
   const PastResult* before = nullptr;
+  /// If proofs are asked for: why `skip_prompts` would leave it to the host, or an empty text if it would not.
+  std::optional<std::string> gap;
 
   bool changed() const { return before != nullptr && before->verdict != report.verdict; }
 };
@@ -41,6 +44,7 @@ struct Judge {
   bool write_lines = false;
   const Baseline* baseline = nullptr;
   ShellKind shell = ShellKind::bash;
+  bool seeks_proofs = false;
 
   JudgedChunk operator()(Chunk& chunk) const;
 };

@@ -24,6 +24,8 @@ void append_result_line(std::string& out, const Judged& item) {
   if (!record.cwd.empty()) append_field(out, "cwd", record.cwd);
   if (!record.want.empty()) append_field(out, "want", record.want);
   if (!record.want.empty() && !record.rule.empty()) append_field(out, "rule", record.rule);
+  if (item.gap) out += item.gap->empty() ? ",\"proved\":true" : ",\"proved\":false";
+  if (item.gap && !item.gap->empty()) append_field(out, "unproved", *item.gap);
   if (item.changed()) {
     out += ",\"baseline\":";
     out += dump_ascii({{"verdict", name_of(item.before->verdict)}, {"rules", item.before->rules}});

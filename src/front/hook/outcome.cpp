@@ -13,6 +13,7 @@
 #include "front/common/redact.hpp"
 #include "front/common/terminal.hpp"
 #include "front/hook/refusal.hpp"
+#include "front/hook/skip_prompts.hpp"
 #include "front/hook/subagents.hpp"
 #include "front/saves/saver_for.hpp"
 #include "front/state/folder.hpp"
@@ -163,7 +164,7 @@ HookOutcome before_tool(const Payload& payload, const Environment& environment) 
   Report report = judge(payload, environment, configuration, saver.get());
   const std::string unsaved = saver ? saver->problem() : "";
   const bool is_silent = report.verdict == Verdict::allow && configuration.errors.empty();
-  if (is_silent && unsaved.empty()) return {};
+  if (is_silent && unsaved.empty()) return {approval_if_harmless(payload, environment, configuration)};
 
   LogRecord record = record_of(payload, environment);
   if (!unsaved.empty()) {

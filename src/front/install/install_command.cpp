@@ -19,6 +19,7 @@
 #include "front/install/kept_program.hpp"
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
+#include "front/install/skip_setting.hpp"
 #include "paths/paths.hpp"
 #include "policy/configuration.hpp"
 #include "workspace/files.hpp"
@@ -31,6 +32,7 @@ struct InstallOptions {
   bool project = false;
   bool dry_run = false;
   bool fail_closed = false;
+  bool skip_prompts = false;
 };
 
 using FileText = std::optional<std::string>;
@@ -64,6 +66,7 @@ class Installer {
       throw UsageError(
           concat({"found no agent on this machine; name one, as in `argvet install ", all_hosts().front()->name, "`"}));
     }
+    if (options_.skip_prompts) turn_on_skip_prompts(environment_, options_.dry_run);
     provide_program();
     for (const HookFile& file : files) {
       if (attempt(file, &Installer::add_to) || is_plugin(file)) continue;
@@ -270,6 +273,8 @@ Command install_command() {
                   .options = shared_options(*options, "Every agent found, if left out"),
                   .run = [options] { return Installer(*options).install(); }};
   command.options.push_back({"--fail-closed", &options->fail_closed, "Have the agent refuse a call if the hook fails"});
+  command.options.push_back(
+      {"--skip-prompts", &options->skip_prompts, "Have Claude Code run what is proved harmless without asking"});
   return command;
 }
 

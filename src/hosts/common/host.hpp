@@ -184,6 +184,18 @@ struct SessionFiles {
   std::string_view files;
 };
 
+/// For a host that takes a hook's approval before the call, and still applies the user's own rules to it.
+struct Approving {
+  Form reply;
+  /// The values of `permission_mode` in which it would otherwise prompt; and those in which nothing may be approved.
+  std::string_view prompting_modes;
+  std::string_view planning_modes;
+  /// Names the folder in which the agent was started.
+  const char* project_variable = nullptr;
+  /// Patterns for the other files with such rules: absolute, or within the user's folder.
+  std::string_view managed_settings;
+};
+
 struct Host {
   /// For `--host` and the log.
   std::string_view name;
@@ -212,6 +224,7 @@ struct Host {
   std::vector<InstalledPlugin> (*plugins)(const HostSettings&) = nullptr;
   Transcripts transcripts;
   SessionFiles sessions;
+  Approving approving;
 
   bool is_installable() const { return !registration.file.empty(); }
   /// Whether its registration has the hook run again after the tool.

@@ -196,7 +196,8 @@ Payload read_payload(std::string_view text, const Host* named) {
   payload.parent_call = fields.first_of("parent_tool_use_id");
   payload.transcript = fields.first_of("transcript_path");
   payload.from_project = std::getenv(kProjectEntryVariable) != nullptr;
-  payload.bypasses_permissions = is_one_of(fields.first_of("permission_mode"), payload.host->payload.bypass_modes);
+  payload.permission_mode = fields.first_of("permission_mode");
+  payload.bypasses_permissions = is_one_of(payload.permission_mode, payload.host->payload.bypass_modes);
   if (payload.is_about_a_tool()) read_call(payload, reader, text);
   // Another tool's argument of that name may mean anything.
   if (payload.tool != ToolKind::shell && payload.tool != ToolKind::powershell) payload.call_cwd.clear();
@@ -211,9 +212,9 @@ Payload read_payload(std::string_view text, const Host* named) {
     payload.operands.clear();
   } else if (payload.event == Payload::Event::permission_request) {
     if (const std::string* description = fields.find("tool_input.description")) payload.description = *description;
-    const std::string* unsandboxed = fields.find("tool_input.dangerouslyDisableSandbox");
-    payload.leaves_sandbox = unsandboxed != nullptr && *unsandboxed != "false";
   }
+  const std::string* unsandboxed = fields.find("tool_input.dangerouslyDisableSandbox");
+  payload.leaves_sandbox = unsandboxed != nullptr && *unsandboxed != "false";
   return payload;
 }
 

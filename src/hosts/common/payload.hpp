@@ -46,6 +46,7 @@ struct Payload {
   /// The plugin ran the hook.
   bool from_plugin = false;
   bool bypasses_permissions = false;
+  std::string permission_mode;
   Event event = Event::before_tool;
   std::string event_name;
   /// `harmless` at an event that is about no tool.
@@ -61,7 +62,7 @@ struct Payload {
   bool in_background = false;
   /// At a prompt: what the person typed.
   std::string prompt;
-  /// These two are read only for a permission request.
+  /// It is read only for a permission request.
   std::optional<std::string> description;
   bool leaves_sandbox = false;
   /// With the call's own working directory folded in. It may be relative or empty.

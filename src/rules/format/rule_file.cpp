@@ -238,6 +238,8 @@ void apply_rule_file(RuleSet& set, const JsonPlace& root, std::string_view pack,
   root.separate_members([&](std::string_view key, const JsonPlace& field) {
     if (key == "disabled") {
       set.settings.disabled = field.boolean();
+    } else if (key == "skip_prompts") {
+      set.settings.skip_prompts = field.boolean();
     } else if (key == "unattended") {
       set.settings.unattended = read_unattended(field);
     } else if (key == "entries") {

@@ -50,6 +50,8 @@ enum class Unattended : std::uint8_t { never, bypassed, always };
 /// What a file may set besides entries.
 struct Settings {
   bool disabled = false;
+  /// See Configuration::skips_prompts, which says whose files count.
+  bool skip_prompts = false;
   Unattended unattended = Unattended::never;
   std::vector<std::string_view> packs_off;
   Limits limits;

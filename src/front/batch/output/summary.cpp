@@ -24,6 +24,7 @@ class Summary {
       write_rules();
     }
     if (tally_.labelled > 0) write_labels();
+    if (tally_.proved) write_proofs(*tally_.proved);
     if (tally_.broken > 0) line({"\n", counted(tally_.broken, "record"), " could not be read."});
     return std::move(text_);
   }
@@ -72,6 +73,16 @@ class Summary {
             counted(group.count, "command")});
       write_all_of(key, group);
     }
+  }
+
+  void write_proofs(std::size_t proved) {
+    line({"\n",
+          palette_.bold(concat({"`argvet install --skip-prompts` would have saved up to ", counted(proved, "prompt")})),
+          " in Claude Code: ", percentage(proved, tally_.commands), " of the commands are proved harmless."});
+    line(
+        {"That was judged without a workspace, so links, secrets in folders, git's settings and your own rules were "
+         "not "
+         "looked at. Claude Code runs the simplest of them unasked anyway."});
   }
 
   void write_labels() {

@@ -103,6 +103,7 @@ Excerpt Excerpt::within(std::size_t most_bytes) const { return excerpt(before, o
 void Tally::add(std::string_view file, const Judged& item) {
   const Entry entry{file, item, capacity.example_bytes, programs};
   ++commands;
+  if (item.gap) proved = proved.value_or(0) + (item.gap->empty() ? 1 : 0);
   ++verdicts[static_cast<std::size_t>(item.report.verdict)];
   add_by_rule(*this, entry);
   if (has_baseline && item.before == nullptr) ++unknown;

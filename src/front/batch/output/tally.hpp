@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <optional>
 #include "front/batch/judge.hpp"
 
 namespace argvet {
@@ -71,6 +72,8 @@ struct Tally {
 
   std::size_t commands = 0;
   std::size_t broken = 0;
+  /// Nothing unless proofs were sought.
+  std::optional<std::size_t> proved;
   std::array<std::size_t, 4> verdicts{};
   /// A command counts once under each rule that fired, or else under no rule.
   Groups by_rule;
