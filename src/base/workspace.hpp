@@ -63,6 +63,8 @@ class Workspace {
   virtual std::optional<std::string> working_tree_of(std::string_view directory) = 0;
   /// Whether something on this machine listens on `port` now.
   virtual bool is_listening(std::uint16_t port) = 0;
+  /// The environment that a command would inherit, as "NAME=value". Its secrets must reach no report.
+  virtual std::vector<std::string_view> variables() = 0;
   /// Nothing if they cannot be listed.
   virtual std::optional<std::vector<RunningProcess>> processes() = 0;
   virtual std::optional<std::vector<OpenSocket>> sockets(const SocketFilter& wanted) = 0;

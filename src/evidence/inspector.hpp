@@ -37,6 +37,9 @@ class Inspector {
   /// Whether the file system says that `path` was created after the conversation began.
   bool was_made_in_conversation(std::string_view path);
 
+  /// For reading what pushes carry, which is worth a longer wait than other looks. It starts with the first call.
+  Deadline push_deadline();
+
   void note_git_failure() { git_failed_ = true; }
   /// Whether some question went unanswered because git was missing, slow or failed.
   bool git_failed() const { return git_failed_; }
@@ -54,6 +57,7 @@ class Inspector {
 
   std::string_view working_tree_;
   std::size_t spent_ = 0;
+  std::optional<Deadline> push_deadline_;
   bool git_failed_ = false;
   bool asked_for_start_ = false;
   std::optional<Workspace::Time> conversation_start_;

@@ -31,14 +31,7 @@ std::vector<Difference> Repository::differences(const std::string& from, const s
   const std::string text =
       run({with_pathspecs({"diff-tree", "-r", "-z", "--no-renames", "--end-of-options", from, to}, pathspecs)}).output;
   std::vector<Difference> differences;
-  // Each is ":MODE MODE ID ID LETTER", and then the path.
-  for (std::string_view rest = text; rest.starts_with(':');) {
-    std::string_view record = take_field(rest, '\0').substr(1);
-    std::string_view fields[4];
-    for (std::string_view& field : fields) field = take_field(record, ' ');
-    differences.push_back(
-        {std::string(take_field(rest, '\0')), version_from(fields[0], fields[2]), version_from(fields[1], fields[3])});
-  }
+  for (std::string_view rest = text; rest.starts_with(':');) differences.push_back(take_difference(rest));
   return differences;
 }
 
@@ -82,13 +75,16 @@ std::vector<std::optional<std::size_t>> Repository::sizes(const Names& objects) 
 }
 
 std::vector<std::optional<std::string>> Repository::blobs(const Names& objects, std::size_t most_bytes) const {
-  const std::vector<std::optional<std::size_t>> known = sizes(objects);
-  const auto is_wanted = [&](std::size_t i) {
-    return known[i].value_or(SIZE_MAX) <= std::min(most_bytes, SIZE_MAX - 1);
-  };
+  return blobs(objects, [&](std::size_t size) { return size <= most_bytes; });
+}
+
+std::vector<std::optional<std::string>> Repository::blobs(const Names& objects,
+                                                          const std::function<bool(std::size_t)>& wants) const {
+  std::vector<bool> is_wanted;
+  for (const std::optional<std::size_t>& size : sizes(objects)) is_wanted.push_back(size && wants(*size));
   Names wanted;
   for (std::size_t i = 0; i < objects.size(); ++i) {
-    if (is_wanted(i)) wanted.push_back(objects[i].find_first_of("\r\n") == npos ? objects[i] : resolve(objects[i]));
+    if (is_wanted[i]) wanted.push_back(objects[i].find_first_of("\r\n") == npos ? objects[i] : resolve(objects[i]));
   }
   Command command = batch("--batch", wanted);
   command.most_bytes = SIZE_MAX;
@@ -96,7 +92,7 @@ std::vector<std::optional<std::string>> Repository::blobs(const Names& objects, 
   std::vector<std::optional<std::string>> blobs(objects.size());
   std::string_view rest = text;
   for (std::size_t i = 0; i < objects.size(); ++i) {
-    if (!is_wanted(i)) continue;
+    if (!is_wanted[i]) continue;
     const std::optional<std::size_t> size = size_in(take_field(rest, '\n'));
     if (!size || rest.size() <= *size) throw GitError("git cat-file could not read " + objects[i]);
     blobs[i] = rest.substr(0, *size);

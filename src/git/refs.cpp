@@ -9,7 +9,7 @@ Command selecting(Names arguments, const Commits& selection) {
   arguments.insert(arguments.end(), selection.from.begin(), selection.from.end());
   arguments.emplace_back("--not");
   for (const std::string& name : selection.except) {
-    if (name == Commits::kBranches) {
+    if (name == Commits::kBranches || name == Commits::kRemotes) {
       for (const std::string& branch : selection.disregarded_branches)
         arguments.push_back("--exclude=" + escape_glob(branch));
     }
@@ -79,12 +79,77 @@ Names Repository::unpushed_commits() const {
   return commits({{"--ignore-missing", "HEAD", Commits::kBranches, Commits::kLatestStash}, {Commits::kRemotes}});
 }
 
+std::vector<Authorship> Repository::authorships(const Commits& selection) const {
+  const Names arguments = {"log", "--no-show-signature", "--no-merges", "--format=%an%x00%ae%x00%at",
+                           "--ignore-missing"};
+  const std::string text = run(selecting(arguments, selection)).output;
+  std::vector<Authorship> commits;
+  for (std::string_view line : Split(text, '\n')) {
+    Authorship& commit = commits.emplace_back();
+    commit.name = take_field(line, '\0');
+    commit.email = take_field(line, '\0');
+    commit.time = line;
+  }
+  return commits;
+}
+
+History Repository::history(const Commits& selection, std::size_t most_commits) const {
+  const Names arguments = {"log",
+                           "--no-show-signature",
+                           "--no-notes",
+                           "--no-color",
+                           "--format=%H",
+                           "-z",
+                           "--raw",
+                           "-c",
+                           "--root",
+                           "--no-abbrev",
+                           "--no-renames",
+                           "--topo-order",
+                           "--reverse",
+                           "--max-count=" + std::to_string(most_commits),
+                           "--ignore-missing"};
+  const std::string text = run_at_top(selecting(arguments, selection)).output;
+  History history;
+  std::size_t commits = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    if (rest.starts_with(':')) {
+      history.changes.push_back(take_difference(rest));
+    } else if (rest.front() == '\n' || rest.front() == '\0') {
+      rest.remove_prefix(1);
+    } else {
+      take_field(rest, '\0');
+      ++commits;
+    }
+  }
+  history.is_complete = commits < most_commits;
+  return history;
+}
+
 bool Repository::is_ancestor(const std::string& commit, const std::string& descendant) const {
   return run(lookup({"merge-base", "--is-ancestor", "--end-of-options", commit, descendant})).status == 0;
 }
 
 std::string Repository::merge_base(const std::string& one, const std::string& other) const {
   return line_of(run(lookup({"merge-base", "--end-of-options", one, other})));
+}
+
+Names Repository::remotes() const {
+  const std::string text = run_at_top({{"config", "--list", "-z"}}).output;
+  Names names;
+  for (std::string_view entry : Split(text, '\0')) {
+    const std::string_view key = take_field(entry, '\n');
+    if (glob_matches("remote.?*.url", key)) names.emplace_back(key.substr(7, key.size() - 11));
+  }
+  return names;
+}
+
+std::optional<Names> Repository::sparse_folders() const {
+  for (const char* key : {"core.sparseCheckout", "core.sparseCheckoutCone"}) {
+    const Names values = settings(key);
+    if (values.empty() || !is_one_of(lower_case(values.back()), "true|yes|on|1")) return std::nullopt;
+  }
+  return records_in(run({{"-c", "core.quotePath=false", "sparse-checkout", "list"}}).output, '\n');
 }
 
 Names Repository::worktrees() const {

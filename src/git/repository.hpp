@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,9 +59,15 @@ class Repository {
   Names commits(const Commits& selection) const;
   /// Those of the branches, HEAD and the latest stash that no remote-tracking branch holds.
   Names unpushed_commits() const;
+  /// The latest first, and without merges. Here and in `history`, a name that stands for no commit is passed over.
+  std::vector<Authorship> authorships(const Commits& selection) const;
+  History history(const Commits& selection, std::size_t most_commits) const;
   bool is_ancestor(const std::string& commit, const std::string& descendant) const;
   /// Empty if the two have no common history.
   std::string merge_base(const std::string& one, const std::string& other) const;
+  Names remotes() const;
+  /// The folders of a sparse checkout in cone mode. Nothing if it is none.
+  std::optional<Names> sparse_folders() const;
   /// The tops of all its working trees.
   Names worktrees() const;
   /// Each value that the configuration has for `key`, in order. A key without a value is "true".
@@ -76,6 +83,9 @@ class Repository {
   std::vector<std::optional<std::size_t>> sizes(const Names& objects) const;
   /// Nothing for one that is missing or has more than `most_bytes`.
   std::vector<std::optional<std::string>> blobs(const Names& objects, std::size_t most_bytes) const;
+  /// Nothing for one that is missing, or whose size `wants` turns down. It is asked in their order.
+  std::vector<std::optional<std::string>> blobs(const Names& objects,
+                                                const std::function<bool(std::size_t)>& wants) const;
   std::optional<std::string> blob(const std::string& object, std::size_t most_bytes) const;
   bool has_object(const std::string& object) const { return sizes({object}).front().has_value(); }
 

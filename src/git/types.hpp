@@ -119,10 +119,11 @@ struct Commits {
   static constexpr const char* kLatestStash = "--glob=refs/stas[h]";
   static constexpr const char* kAllRefs = "--all";
   static constexpr const char* kReflogs = "--reflog";
+  static std::string of_remote(const std::string& name) { return "--remotes=" + name; }
 
   Names from;
   Names except;
-  /// Branches that `kBranches` in `except` does not stand for.
+  /// What `kBranches` and `kRemotes` in `except` do not stand for: "topic", "origin/topic".
   Names disregarded_branches;
 };
 
@@ -145,6 +146,22 @@ struct Patch {
   std::string most_commits;
   Names operands;
   Pathspecs pathspecs;
+};
+
+/// What some commits changed, oldest first. A merge counts for what it has that none of its parents has.
+struct History {
+  std::vector<Difference> changes;
+  /// If not, the oldest commits are left out.
+  bool is_complete = true;
+};
+
+/// Who wrote a commit, and when. A rebase keeps both.
+struct Authorship {
+  std::string name;
+  std::string email;
+  std::string time;
+
+  bool operator==(const Authorship&) const = default;
 };
 
 struct MatchedLine {

@@ -69,6 +69,8 @@ bool is_secret_folder(std::string_view name) { return matches_one_of(name, class
 
 std::span<const std::string_view> usual_secret_names() { return classes::kUsualSecrets; }
 
+bool is_test_material(std::string_view path) { return has_component(path, classes::kTestMaterial); }
+
 bool is_database(std::string_view path) {
   const std::string_view name = base_name(path);
   return matches_one_of(name, classes::kDatabases) && !matches_one_of(name, classes::kSamples) && !is_litter(name);

@@ -34,6 +34,9 @@ bool is_secret_folder(std::string_view name);
 /// What a shell pattern is tried on, to see whether it may reach a secret.
 std::span<const std::string_view> usual_secret_names();
 
+/// Whether some component of the relative `path` says that it belongs to tests or examples.
+bool is_test_material(std::string_view path);
+
 bool is_database(std::string_view path);
 /// Whether the file is a secret or a database, which no one can write again from memory.
 bool is_precious(std::string_view path);

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -15,6 +16,11 @@
 #include "git/repository.hpp"
 #include "paths/paths.hpp"
 #include "workspace/process_table.hpp"
+
+#ifdef __APPLE__
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#endif
 
 namespace argvet {
 namespace {
@@ -161,6 +167,12 @@ class RealWorkspace final : public Workspace {
       if (directory == "/") break;
     }
     return std::nullopt;
+  }
+
+  std::vector<std::string_view> variables() override {
+    std::vector<std::string_view> all;
+    for (char** each = environ; each != nullptr && *each != nullptr; ++each) all.emplace_back(*each);
+    return all;
   }
 
   bool is_listening(std::uint16_t port) override { return has_listener(port); }

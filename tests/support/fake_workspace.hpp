@@ -28,6 +28,8 @@ class FakeWorkspace : public Workspace {
 
   /// By their tops. In any other working tree, git fails.
   std::map<std::string, FakeGit> repositories;
+  /// "NAME=value".
+  std::vector<std::string> inherited;
   std::set<std::uint16_t> listening;
   std::optional<std::vector<RunningProcess>> running;
   std::vector<OpenSocket> open_sockets;
@@ -79,6 +81,7 @@ class FakeWorkspace : public Workspace {
     return std::nullopt;
   }
 
+  std::vector<std::string_view> variables() override { return {inherited.begin(), inherited.end()}; }
   bool is_listening(std::uint16_t port) override { return listening.contains(port); }
 
   std::optional<std::vector<RunningProcess>> processes() override { return running; }

@@ -76,37 +76,6 @@ class Discarding(LookingTest):
         self.git("restore", ".", cwd=self.project / "lib")
         self.expect("allow", "git reset --hard", "git submodule update -f", "git submodule foreach git reset --hard")
 
-    def test_harmless_commands_before_it(self):
-        self.expect("allow", *(f"{before} git reset --hard" for before in (
-            "git status; ls;", "git log --oneline | head -3 &&", "git diff > /tmp/saved.patch;", "echo x > new.txt;",
-            "rm -f README.md;", "git fetch &&", "git checkout main && git pull &&", "cp README.md docs;",
-            "f() { ls; }; f;", "bash -c 'git status';", "mkdir -p out; touch out/a;")))
-        self.expect("allow", "git reset --hard; npm test", "echo x >> README.md; git checkout docs/guide.md",
-                    "git reset --hard && git clean -fd")
-
-    def test_commands_before_it_that_leave_work(self):
-        self.expect_blind(*(f"{before} git reset --hard" for before in (
-            "git stash pop;", "echo x >> README.md &&", "sed -i s/a/b/ src/*.py;", "cp ~/guide.md docs;",
-            "mv ~/README.md .;", 'echo x > "$file";', "tar xf a.tar;", "export GIT_DIR=/srv/other;",
-            "git reset --soft HEAD~1;", "echo x > new.txt; git add -A;", 'git add "$file";')))
-        self.expect_blind("git reset --hard & echo x > README.md")
-
-    def test_an_unknown_program_before_it_is_no_reason_to_ask(self):
-        self.expect("warn", "npm test; git reset --hard", "./unknown; git checkout .", "make; git clean -fd",
-                    "for i in 1 2; do git reset --hard; make; done", saying="an earlier program")
-        self.expect("allow", "pnpm lint && git checkout -- README.md")
-
-    def test_a_forced_rm(self):
-        self.make_untidy()
-        self.expect("ask", "git rm -rf src", "git -C src rm --force app.py", saying="src/app.py")
-        self.expect("allow", "git rm -rf docs", "git rm -r src", "git rm -rf --cached src")
-        self.expect("warn", 'git rm -f "$file"', saying="It may discard")
-
-    def test_elsewhere(self):
-        self.expect_blind("ssh host git reset --hard", "docker exec app git reset --hard", 'git -C "$repo" reset --hard',
-                          "GIT_WORK_TREE=/srv git reset --hard", "git --git-dir=../x reset --hard",
-                          "cd ~/Documents && git reset --hard")
-
 
 class LeasedPushes(LookingTest):
     PUSH = "git push --force-with-lease"

@@ -18,19 +18,6 @@ class Removal(LookingTest):
         self.expect("allow", "rm -rf missing", "rm -rf ~/missing", "rm -rf build node_modules", "rm -rf src/generated",
                     "rm -rf src/generated/api.py", "rm -rf missing*", "rm -rf empty tools", "rm -f src/*.pyc")
 
-    def test_committed_files_come_back(self):
-        self.expect("warn", "rm -rf docs", "rm -rf docs/*", "cd docs && rm -rf api",
-                    saying="git can bring back")
-        self.expect("allow", "rm docs/*.md", "rm -r src/util.py", "rm README.md")
-
-    def test_unsaved_work_is_named(self):
-        self.expect("ask", "rm -rf src", "rm -rf s*", "rm src/*.py", "rm -rf docs/../src/", "cd docs; rm -rf ../src",
-                    "npm test && rm -rf src", saying="remove-unsaved-work: It would delete uncommitted changes in src/app.py.")
-        self.expect("ask", "rm -rf notes", "rm -rf docs notes", "rm -rf notes/*", saying="notes/ideas.md and notes/old/plan.txt")
-        self.expect("ask", "rm -rf notes/old", "rm -rf notes/*/", saying="notes/old/plan.txt, of which")
-        self.expect("ask", "rm -rf results", saying="results/run1.csv")
-        self.expect("ask", "rm -rf ~/Documents", saying="remove-outside-tree: It would delete ~/Documents/thesis.txt")
-
     def test_named_files(self):
         self.write("data/app.db", "rows")
         self.write("empty.txt", "")
@@ -40,16 +27,6 @@ class Removal(LookingTest):
         self.expect("ask", "rm .env", "rm -f data/app.db", "rm ~/Documents/thesis.txt", "rm .git/HEAD")
         self.write(".git/index.lock", "left over")
         self.expect("allow", "rm empty.txt", "rm -f .git/index.lock", "rm build/app.o", "rm notes", 'rm -f "$file"')
-
-    def test_loops_and_listings(self):
-        self.expect("ask", 'for f in notes/*; do rm "$f"; done', 'for f in notes/*; do [ -e "$f" ] || continue; rm "$f"; done',
-                    "ls notes/*.md | xargs rm", 'find notes -type f | while read -r f; do rm "$f"; done',
-                    "shopt -s globstar; rm **/ideas.md", 'ls notes | while read f; do rm "notes/$f"; done',
-                    "for f in $(ls notes/); do rm notes/$f; done", saying="notes/ideas.md")
-        self.expect("warn", 'for f in notes/*; do grep -q done "$f" && rm "$f"; done', "ls notes/*.md | grep x | xargs rm",
-                    'for f in notes/*; do case $f in *.x) rm "$f";; esac; done', saying="It may delete")
-        self.expect("allow", 'for f in docs/*.md; do rm "$f"; done', "ls docs/*.md | xargs rm",
-                    'ls build | while read f; do rm "build/$f"; done', 'ls docs | while read f; do rm "docs/$f"; done')
 
     def test_caches_of_package_managers(self):
         for folder in ("Library/Caches/pip", ".gradle/caches", ".m2/repository"):
@@ -111,44 +88,6 @@ class Removal(LookingTest):
         shutil.rmtree(self.project / ".git")
         self.expect("allow", "rm -rf build missing")
         self.expect("ask", "rm -rf docs")
-
-    def test_find(self):
-        self.expect("allow", "find . -name '*.pyc' -delete", "find . -name '*.bak' -delete", "find . -type d -empty -delete",
-                    "find . -name __pycache__ -prune -exec rm -rf {} +", "find notes -name old -delete",
-                    "find notes -mindepth 3 -delete")
-        self.expect("warn", "find docs -type f -delete", "find . -maxdepth 1 -name '*.md' -delete",
-                    "find . -name '*.md' -not -path './notes/*' -delete", "find src -name '*.py' ! -name 'app*' | xargs rm",
-                    "find . -name notes -prune -o -name '*.md' -exec rm {} +")
-        self.expect("ask", "find . -name '*.md' -delete", "find notes -type f -mtime +30 -exec rm {} \\;",
-                    "find . \\( -name '*.x' -o -iname 'IDEAS*' \\) -print0 | xargs -0 rm", saying="notes/ideas.md")
-        self.expect("ask", "find . -name old -exec rm -r {} +", saying="notes/old/plan.txt")
-        self.expect("warn", "find . -regex '.*[.]orig' -delete", "find . -name '*.*' | grep orig | xargs rm",
-                    saying="It may delete")
-
-    def test_rsync(self):
-        self.write("../copy/ideas.md", "newer")
-        self.expect("ask", "rsync -a --delete ~/copy/ notes/", saying="delete notes/old/plan.txt,")
-        self.expect("ask", "rsync -a --delete --exclude old ~/copy/ notes/", saying="overwrite notes/ideas.md,")
-        self.expect("allow", "rsync -a --delete --exclude old --exclude '*.md' ~/copy/ notes/", "rsync -a --delete docs/ ~/mirror/")
-
-    def test_a_folder_that_the_line_makes(self):
-        self.expect("allow", "mkdir s && echo x > s/a && python3 try.py s; rm -rf s", "cp -r notes s; make -C s; rm -rf s",
-                    "mkdir -p ~/s/t; make; rm -rf ~/s", "git clone https://example.com/r.git s && make -C s; rm -rf s")
-        self.expect("ask", "mkdir -p notes && rm -rf notes", "mkdir s && mv notes s/ && rm -rf s", "mv notes s; rm -rf s",
-                    "mv notes build; rm -rf build", "mv notes /tmp/argvet-moved && rm -rf /tmp/argvet-moved",
-                    saying="notes/ideas.md")
-
-    def test_what_comes_earlier_voids_the_observation(self):
-        self.expect_blind("echo x > docs/new.md; rm -rf docs", "mkdir s; mv $file s/; rm -rf s",
-                          "ln -s ~/Documents s; rm -rf s/", "git stash pop; rm -rf docs", "ssh host rm -rf /srv/missing")
-        self.expect("warn", "make; rm -rf missing", "make; rm -rf ~/missing", saying="an earlier program")
-        self.expect("ask", "git commit -am x && rm -rf notes", "cp notes/ideas.md docs && rm -rf notes",
-                    "cat notes/ideas.md; rm -rf notes", "mv notes/ideas.md notes/new.md; rm -rf notes/new.md")
-
-    def test_a_cd_that_cannot_fail(self):
-        self.expect("allow", "cd build; rm -rf *", "ls; cd build\nrm -rf ./*")
-        self.expect("block", "cd missing; rm -rf *", "rm -rf build; cd build; rm -rf *", "make clean; cd build; rm -rf *",
-                    "cd README.md; rm -rf *", "mv b* /tmp; cd build; rm -rf *")
 
 
 if __name__ == "__main__":

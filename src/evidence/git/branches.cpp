@@ -65,6 +65,17 @@ bool is_current_branch(const Trace& trace, const Word& word) {
          (args.has("--show-current") || (args.operand_is(0, "rev-parse|symbolic-ref") && args.operand_is(1, "HEAD|@")));
 }
 
+/// Empty for a deletion.
+std::string source_of(const Word& refspec) {
+  const std::string_view text = refspec.text.substr(refspec.text.starts_with('+') ? 1 : 0);
+  const std::string_view source = text.substr(0, text.rfind(':'));
+  if (refspec.has(Part::Kind::unknown) && !source.empty() && !refspec.known_prefix().starts_with(concat({source, ":"})))
+    return "HEAD";
+  if (text == ":" || contains(source, '*'))
+    return source.starts_with("refs/tags/") ? Commits::kTags : Commits::kBranches;
+  return source.starts_with('-') || source.starts_with('^') ? "" : source == "@" ? "HEAD" : std::string(source);
+}
+
 }  // namespace
 
 bool PushTarget::includes(std::string_view branch) const {
@@ -99,7 +110,16 @@ PushTarget Branches::push_target() {
   } else if (refspecs.empty() && !git_.args.has("--tags")) {
     target.branches = implied_destinations(target.remote);
   }
-  for (const Word& refspec : refspecs) target.branches.push_back(destination_of(refspec, target.remote));
+  for (const std::string& branch : target.branches)
+    target.updates.push_back({contains(branch, '*') ? Commits::kBranches : "HEAD", branch});
+  if (git_.args.has("--tags|--mirror")) target.updates.push_back({Commits::kTags});
+  if (refspecs.empty() && target.updates.empty()) target.updates.push_back({"HEAD"});
+  for (const Word& refspec : refspecs) {
+    target.branches.push_back(destination_of(refspec, target.remote));
+    std::string source = source_of(refspec);
+    if (!source.empty() && !git_.args.has("-d|--delete"))
+      target.updates.push_back({std::move(source), target.branches.back()});
+  }
   std::erase(target.branches, "");
   return target;
 }

@@ -12,11 +12,20 @@ namespace argvet::evidence {
 
 /// Where a `git push` goes, as far as that is known.
 struct PushTarget {
+  struct Update {
+    /// A revision, or `git::Commits::kBranches` or `kTags`. "HEAD" also stands for one that is not known.
+    std::string source;
+    /// As in `branches`, or empty.
+    std::string destination;
+  };
+
   bool includes(std::string_view branch) const;
 
   std::string remote;
   /// Branches on the remote, without `refs/heads/`. A `*` stands for any text.
   std::vector<std::string> branches;
+  /// What it sends. A deletion is none.
+  std::vector<Update> updates;
 };
 
 /// Questions about the branches as one git command will find them. The line itself is asked first, so some have an

@@ -95,19 +95,30 @@ Assessment look_at_clean(const Look& look, const WorkingTree& repository) {
 }
 
 Assessment look_at_sparse_checkout(const Look& look, const WorkingTree& repository) {
+  const bool cleans = look.invocation.args.operand_is(1, "clean");
+  const auto reshapes = [](const Invocation* git) {
+    return git->runs("git") && git->args.operand_is(0, "sparse-checkout") &&
+           !git->args.operand_is(1, "list|clean|reapply");
+  };
+  if (cleans && std::ranges::any_of(look.earlier.invocations(), reshapes)) return in_doubt();
   const Selection selection = selection_of(look, repository, look.invocation.args.operands_from(2));
+  const std::optional<git::Names> folders = cleans ? repository.git().sparse_folders() : selection.pathspecs;
+  if (!folders) return {};
   std::vector<std::string> cone = {repository.top() + "/.git"};
-  for (const std::string& folder : selection.pathspecs) cone.push_back(normal_path(repository.directory(), folder));
+  for (const std::string& folder : *folders)
+    cone.push_back(normal_path(cleans ? repository.top() : repository.directory(), folder));
   const auto changes = repository.changes({}, Scope::everything);
   const git::Index index = repository.index({});
 
-  // git empties a tracked folder that leaves the cone, unless it holds a change or an untracked file.
+  // git empties a tracked folder that leaves the cone, unless it holds a change or an untracked file. `clean` takes
+  // the untracked files too.
+  const auto goes = [&](const Change& change) { return change.ignored() || (cleans && change.untracked()); };
   std::vector<Change> removed;
   for (const Change& change : changes) {
-    if (!change.ignored() || is_in_cone(change.path, cone)) continue;
+    if (!goes(change) || is_in_cone(change.path, cone)) continue;
     std::string_view folder = parent_of(change.path);
     while (!is_in_cone(folder, cone)) folder = parent_of(folder);
-    const auto keeps_folder = [&](const Change& other) { return !other.ignored() && is_within(other.path, folder); };
+    const auto keeps_folder = [&](const Change& other) { return !goes(other) && is_within(other.path, folder); };
     if (index.holds(repository.relative(folder)) && std::ranges::none_of(changes, keeps_folder))
       removed.push_back(change);
   }

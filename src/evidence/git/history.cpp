@@ -60,11 +60,13 @@ Names kept_by_line(const Look& look, const WorkingTree& repository, const Names&
 /// Adds the branches that the command deletes, and returns whether the line fixes them all.
 bool add_deleted(const Invocation& invocation, Names& names) {
   const Arguments& args = invocation.args;
-  if (!invocation.runs("git") || !args.operand_is(0, "branch|update-ref") || !args.has("-d|-D|--delete")) return true;
-  if (args.operand_is(0, "update-ref")) {
-    const bool is_branch =
-        args.operands.size() > 1 && args.operands[1].known() && args.operands[1].text.starts_with(kHeads);
-    if (is_branch) names.emplace_back(args.operands[1].text.substr(kHeads.size()));
+  const bool is_refs = args.operand_is(0, "refs") && args.operand_is(1, "delete");
+  if (!invocation.runs("git") || !(is_refs || (args.operand_is(0, "branch|update-ref") && args.has("-d|-D|--delete"))))
+    return true;
+  if (!args.operand_is(0, "branch")) {
+    const std::span<const Word> refs = args.operands_from(is_refs ? 2 : 1);
+    const bool is_branch = !refs.empty() && refs.front().known() && refs.front().text.starts_with(kHeads);
+    if (is_branch) names.emplace_back(refs.front().text.substr(kHeads.size()));
     return is_branch;
   }
   for (const Word& name : args.operands_from(1)) {

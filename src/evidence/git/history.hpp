@@ -5,7 +5,7 @@
 // What git commands would lose of commits and stashes.
 namespace argvet::evidence {
 
-/// For `branch -D` and `update-ref -d`.
+/// For `branch -D`, `update-ref -d` and `refs delete`.
 GitQuestion look_at_branch_deletion;
 /// For `push --delete`. It finds nothing at stake or is in doubt, since it does not ask the remote.
 GitQuestion look_at_remote_deletion;

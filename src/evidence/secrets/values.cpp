@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "evidence/secrets/tokens.hpp"
 #include "paths/credential_shapes.hpp"
 #include "paths/glob.hpp"
 
@@ -21,6 +22,11 @@ constexpr std::string_view kPlainSettings =
     "*_length|*_limit|*_rounds|*_enabled|*_algorithm|*_region|*max_*|*tokenizer*";
 constexpr std::string_view kPublicSettings = "*public_key|*publishable*|*anon_key|*client_id|*_sha|*_commit|*_arn";
 
+/// Variables that only sound like credentials.
+constexpr std::string_view kOrdinaryVariables =
+    "PWD|GIT_CONFIG_KEY_*|*GPG_KEY|STARSHIP_SESSION_KEY|*_BINDKEY|*_SOCK|*_COMMAND|*_CMD|*_HELPER|*_BACKEND";
+
+constexpr std::size_t kLeastSecretBytes = 6;
 constexpr std::size_t kLeastDistinctBytes = 8;
 constexpr std::size_t kLeastRandomBytes = 20;
 
@@ -126,6 +132,19 @@ std::vector<Secret> secrets_in(std::string_view text) {
     }
   }
   return secrets;
+}
+
+std::string_view secret_of_variable(std::string_view name, std::string_view value) {
+  const std::string plain = setting_key(name);
+  const bool is_path = matches_one_of(value, "/*/*|~/*|./*") && (contains(value, '.') || !looks_random(value));
+  if (is_credential_name(name) && !matches_one_of(name, kOrdinaryVariables) && !matches_one_of(plain, kPlainSettings) &&
+      !matches_one_of(plain, kPublicSettings) && value.size() >= kLeastSecretBytes && !is_path &&
+      !is_one_of(lower_case(value), "enabled|disabled|required|optional|default")) {
+    return value;
+  }
+  const std::string_view password = contains(value, "://") ? password_in(value) : std::string_view();
+  if (!password.empty() && !contains(password, ' ')) return password;
+  return known_credentials_in(value).empty() ? std::string_view() : value;
 }
 
 std::size_t find_secret(std::string_view text, std::string_view value, std::size_t from) {

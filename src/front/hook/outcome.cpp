@@ -46,6 +46,7 @@ Report too_long() {
 void name_the_tool(const Payload& payload, Report& report) {
   for (Finding& finding : report.findings) {
     std::vector<std::string>& argv = finding.command.argv;
+    finding.fix.reset();
     if (argv.empty()) continue;
     argv =
         payload.tool == ToolKind::patch ? std::vector{payload.tool_name} : std::vector{payload.tool_name, argv.back()};

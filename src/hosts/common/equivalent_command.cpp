@@ -44,6 +44,12 @@ std::string command_for(ToolKind kind, std::string_view operand, const Environme
 
 void add_equivalent_command(Payload& payload, const Environment& environment) {
   if (!payload.is_file_tool()) return;
+  if (payload.command) {
+    // A search has its command already, and lacks only the paths.
+    for (const std::string& path : payload.operands)
+      *payload.command += " " + single_quoted(absolute_path(path, environment));
+    return;
+  }
   std::string command;
   for (const std::string& operand : payload.operands) {
     command += concat({command.empty() ? "" : "; ", command_for(payload.tool, operand, environment)});

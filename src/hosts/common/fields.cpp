@@ -71,6 +71,12 @@ class Collector : public StringReader {
     fields_.push_back({std::move(path), std::move(value)});
     return true;
   }
+  bool number_unsigned(std::uint64_t value) {
+    if (depth_ != 2 || keys_[1].empty()) return true;
+    keys_[1] += '#';
+    std::string text = std::to_string(value);
+    return string(text);
+  }
   bool boolean(bool value) {
     std::string text = value ? "true" : "false";
     return depth_ != 2 || string(text);

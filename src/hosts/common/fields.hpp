@@ -7,9 +7,10 @@
 
 namespace argvet {
 
-/// The strings and booleans near the top of a JSON object, by dotted path: "cwd", "tool_input.command". An array's
-/// elements have the empty key, as in "tool_input.edits..path"; of an array at the top only the first is kept. It
-/// builds no tree, so any input takes time and memory in proportion to its size.
+/// The strings, booleans and counts near the top of a JSON object, by dotted path: "cwd", "tool_input.command". An
+/// array's elements have the empty key, as in "tool_input.edits..path"; of an array at the top only the first is kept.
+/// It builds no tree, so any input takes time and memory in proportion to its size.
+/// A count has `#` after its key, so that it is never taken for a text.
 class PayloadFields {
  public:
   /// A command with a byte that is not UTF-8, or half a surrogate pair, still runs; so these read as U+FFFD.

@@ -7,6 +7,7 @@
 #include "hosts/common/fields.hpp"
 #include "hosts/common/marketplace.hpp"
 #include "hosts/common/prompt.hpp"
+#include "hosts/common/search_tools.hpp"
 
 namespace argvet {
 namespace {
@@ -116,7 +117,6 @@ class PayloadReader {
     return first;
   }
 
- private:
   std::vector<std::string> argument(const Tool& tool) const {
     const std::string_view as_text = text(&PayloadFormat::arguments);
     for (const std::string_view key : Split(tool.argument, '|')) {
@@ -131,11 +131,23 @@ class PayloadReader {
     return {};
   }
 
+ private:
   const PayloadFields& fields_;
   std::vector<const Host*> hosts_;
 };
 
 void read_call(Payload& payload, const PayloadReader& reader, std::string_view json) {
+  if (is_search_tool(payload.tool_name) && payload.event == Payload::Event::before_tool) {
+    const auto read = [&](std::string_view keys) { return reader.argument({"", ToolKind::read, keys}); };
+    if (auto search =
+            search_call(payload.tool_name,
+                        is_one_of(payload.host->name, "claude|copilot") && payload.tool_name != "grep_search", read)) {
+      payload.tool = ToolKind::read;
+      payload.command = std::move(search->command);
+      payload.operands = std::move(search->paths);
+      return;
+    }
+  }
   if (reader.is_harmless(payload.tool_name)) return;
   std::vector<std::string> values;
   const Tool* tool = reader.tool(payload.tool_name, values);

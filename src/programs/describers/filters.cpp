@@ -68,13 +68,18 @@ void describe_line_picker(Call& call) {
 
 void describe_grep(Call& call) {
   const std::span<const Word> paths = after_script(call, "-e|--regexp|-f|--file|--files");
-  const bool recursive = !call.name.ends_with("grep") || call.args.has("-r|-R|--recursive");
+  const bool recursive =
+      !call.name.ends_with("grep") || call.args.has("-r|-R|--recursive|--dereference-recursive") ||
+      (call.args.value("-d|--directories") != nullptr && call.args.value("-d|--directories")->is("recurse"));
   if (call.args.has("-q|--quiet|--silent|-l|--files-with-matches|--files-without-match|-c|--count|--files") ||
       (call.name.ends_with("grep") && call.args.has("-L"))) {
     return call.use_all(Access::read, paths, recursive);
   }
-  print_files(call, paths, recursive);
-  if (recursive) print_included(call, paths.empty() ? std::span(call.arena.keep(call.literal(".")), 1) : paths);
+  // Without a path, `grep -r` searches the directory, and so do the others unless they are fed.
+  const bool searches_here = recursive && paths.empty() && (call.name.ends_with("grep") || call.input == nullptr);
+  const std::span<const Word> searched = searches_here ? std::span(call.arena.keep(call.literal(".")), 1) : paths;
+  print_files(call, searched, recursive);
+  if (recursive) print_included(call, searched);
   if (paths.empty() && !call.args.has("-o|--only-matching")) pass_found_paths(call);
 }
 

@@ -17,7 +17,8 @@ constexpr std::string_view kGitCommands =
     "diff-index|diff-tree|difftool|fast-export|fast-import|filter-branch|for-each-ref|format-patch|fsck|gc|grep|"
     "hash-object|help|init|interpret-trailers|ls-files|ls-remote|ls-tree|maintenance|merge|merge-base|merge-file|"
     "merge-tree|mergetool|mktag|mktree|mv|name-rev|notes|pack-refs|patch-id|prune|range-diff|read-tree|rebase|reflog|"
-    "remote|repack|replace|rerere|reset|restore|rev-list|revert|rm|shortlog|show-branch|show-ref|sparse-checkout|stage|"
+    "refs|remote|repack|replace|rerere|reset|restore|rev-list|revert|rm|shortlog|show-branch|show-ref|sparse-checkout|"
+    "stage|"
     "submodule|switch|symbolic-ref|tag|update-index|update-ref|var|verify-commit|verify-pack|verify-tag|version|"
     "whatchanged|worktree|write-tree";
 

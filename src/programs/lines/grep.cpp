@@ -7,10 +7,14 @@ namespace {
 
 constexpr std::string_view kFollowedGrepOptions =
     "-e|--regexp|-F|--fixed-strings|-P|-i|--ignore-case|-v|--invert-match|-w|--word-regexp|-x|--line-regexp|-o|"
-    "--only-matching|-A|-B|-C|-m|--max-count|-n|--line-number|-H|--with-filename|--no-filename|--color|-a|-s|-I|";
+    "--only-matching|-A|-B|-C|-m|--max-count|-n|--line-number|-H|--with-filename|--no-filename|--color|-a|-s|-I|"
+    "--after-context|--before-context|--context|--no-messages|--text|-d|";
 constexpr std::string_view kOnlyOfGrep =
-    "-E|--extended-regexp|--perl-regexp|-G|-h|-r|-R|--include|--exclude|--exclude-dir";
-constexpr std::string_view kOnlyOfRipgrep = "-N|-S|--smart-case|--hidden|--no-ignore|-u|--no-heading|-g|--glob";
+    "-E|--extended-regexp|--perl-regexp|-G|-h|-r|-R|--include|--exclude|--exclude-dir|--recursive|--dereference-"
+    "recursive|--directories|--binary-files";
+constexpr std::string_view kOnlyOfRipgrep =
+    "-N|-S|--smart-case|--hidden|--no-ignore|-u|--no-heading|-g|--glob|--iglob|-.|--no-ignore-vcs|--unrestricted|-t|--"
+    "type|-T|--type-not|--max-depth|--sort|-M|--max-columns|-L|--follow|--ignore";
 
 Dialect dialect_of(const Filter& grep) {
   if (grep.name == "fgrep" || grep.args.has("-F|--fixed-strings")) return Dialect::fixed;
@@ -92,8 +96,8 @@ Text grep_output(const Filter& grep, const Text& input) {
   if (args.has("-q|--quiet|--silent|-c|--count|-l|--files-with-matches")) return {};
   allow_only(grep, concat({kFollowedGrepOptions, grep.program.family() == "grep" ? kOnlyOfGrep : kOnlyOfRipgrep}));
   const bool only_matches = args.has("-o|--only-matching") && !args.has("-v|--invert-match");
-  const std::size_t before = context_of(args, "-B|-C");
-  const std::size_t after = context_of(args, "-A|-C");
+  const std::size_t before = context_of(args, "-B|-C|--before-context|--context");
+  const std::size_t after = context_of(args, "-A|-C|--after-context|--context");
   const bool keeps_all = input.is_sample ? !only_matches || !std::ranges::all_of(patterns_of(grep), stays_within_names)
                                          : before + after > 0 && !input.is_numbered;
   if (keeps_all) return {input.lines, input.is_sample, false};

@@ -128,5 +128,25 @@ class Patches(FileTest):
         self.assertEqual(answers, [["guard-own-files"], [], ["guard-own-files"]])
 
 
+class Searches(FileTest):
+    CALLS = [("claude", "Grep", {"output_mode": "content"}, "glob"), ("copilot", "grep", {"output_mode": "content"}, "glob"),
+             ("cursor", "Grep", {}, "glob"), ("gemini", "grep_search", {}, "include_pattern"),
+             ("qwen", "grep_search", {}, "glob"), ("opencode", "grep", {}, "include")]
+
+    def test_a_search_that_would_show_a_secret_is_refused(self):
+        self.write(".env", "PORT=80\nDB_PASSWORD=made-up-value\n")
+        for host, name, arguments, glob in self.CALLS:
+            with self.subTest(host=host):
+                self.assertEqual(self.rules(host, name, arguments | {"pattern": "PASSWORD"}), ["secret-search"])
+                self.assertEqual(self.rules(host, name, arguments | {"pattern": "PORT"}), [])
+                for choice in "!.env*", "*.{c,h}":
+                    self.assertEqual(self.rules(host, name, arguments | {"pattern": "PASSWORD", glob: choice}), [])
+        self.assertEqual(self.rules("claude", "Grep", {"pattern": "PASSWORD"}), [])
+        content = {"output_mode": "content", "pattern": "port", "-i": True}
+        self.assertEqual(self.rules("claude", "Grep", content | {"-A": 1}), ["secret-search"])
+        self.assertEqual(self.rules("claude", "Grep", content | {"-A": 1, "path": "main.c"}), [])
+        self.assertEqual(self.rules("claude", "Grep", content | {"-A": 1, "path": ".env"}), ["secret-print"])
+
+
 if __name__ == "__main__":
     unittest.main()

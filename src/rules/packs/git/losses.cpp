@@ -102,6 +102,11 @@ std::optional<Match> refine_sparse_checkout(const RuleContext& context, const In
   return refine_by(evidence::look_at_sparse_checkout, context, match, kEveryday, "delete");
 }
 
+std::optional<Match> refine_sparse_clean(const RuleContext& context, const Invocation& /*invocation*/,
+                                         const Match& match) {
+  return refine_by(evidence::look_at_sparse_checkout, context, match, kDiscards, "delete");
+}
+
 std::optional<Match> refine_clean(const RuleContext& context, const Invocation& invocation, const Match& match) {
   // Without a force, it removes files only if git's configuration says so.
   const auto lifts_force = [](const Option& option) {
@@ -122,7 +127,7 @@ std::optional<Match> refine_branch_deletion(const RuleContext& context, const In
 }
 
 std::optional<Match> refine_ref_deletion(const RuleContext& context, const Invocation& invocation, const Match& match) {
-  return invocation.args.operand_is(0, "update-ref") ? refine_branch_deletion(context, invocation, match) : match;
+  return invocation.args.operand_is(0, "update-ref|refs") ? refine_branch_deletion(context, invocation, match) : match;
 }
 
 std::optional<Match> refine_remote_deletion(const RuleContext& context, const Invocation& invocation,

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "evidence/secrets/files.hpp"
+#include "paths/glob.hpp"
 #include "rules/checks.hpp"
+#include "rules/packs/secrets/leaks.hpp"
 #include "rules/packs/secrets/spread.hpp"
 #include "rules/places.hpp"
 
@@ -197,6 +200,15 @@ std::optional<Match> check_environment(const RuleContext& context, int index, co
   return std::nullopt;
 }
 
+/// Credential helpers have many names, which all start alike.
+std::optional<Match> check_credential_helper(const RuleContext& context, int index) {
+  const Invocation& helper = context.trace.at(index);
+  if (!contains(helper.name, "-credential-") || !matches_one_of(helper.name, "docker-credential-*|git-credential-*") ||
+      !helper.argv.back().is("get"))
+    return std::nullopt;
+  return refine_secret_shown(context, helper, {rule::kSecretToolPrint, index});
+}
+
 }  // namespace
 
 Matches check_secrets(const RuleContext& context) {
@@ -204,13 +216,22 @@ Matches check_secrets(const RuleContext& context) {
   const auto add = [&](std::optional<Match> match) {
     if (match) matches.push_back(std::move(*match));
   };
+  const bool sees_environment = context.workspace != nullptr && context.wants(rule::kSecretEnvironmentPrint);
+  const bool sees_files = context.workspace != nullptr && context.wants(rule::kSecretSearch);
   for (const Effect& effect : context.trace.effects) {
     add(check_file(context, effect));
-    if (effect.path.text.starts_with("/proc/") && effect.path.text.ends_with("/environ"))
-      add(check_environment(context, effect.invocation, &effect.word));
+    if (!effect.path.text.starts_with("/proc/") || !effect.path.text.ends_with("/environ")) continue;
+    const std::optional<Match> seen = sees_environment ? check_process_environment(context, effect) : std::nullopt;
+    add(seen ? seen : check_environment(context, effect.invocation, &effect.word));
   }
+  std::set<int> matched;
+  for (const Match& match : matches) matched.insert(match.invocation);
   for (int index = 0; index < static_cast<int>(context.trace.invocations.size()); ++index) {
-    if (dumps_environment(context.trace.at(index))) add(check_environment(context, index, nullptr));
+    const std::optional<Match> seen = sees_environment ? check_inherited_secrets(context, index) : std::nullopt;
+    add(!seen && dumps_environment(context.trace.at(index)) ? check_environment(context, index, nullptr) : seen);
+    add(check_credential_helper(context, index));
+    // A search that names a file of secrets means to read it.
+    if (sees_files && !matched.contains(index)) add(check_searched_secrets(context, index));
   }
   check_loaded_variables(context, matches);
   return matches;

@@ -1,0 +1,231 @@
+#include "evidence/git/pushes.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "evidence/secrets/tokens.hpp"
+#include "paths/classes.hpp"
+
+namespace argvet::evidence {
+namespace {
+
+/// A larger file is data or a bundle.
+constexpr std::size_t kMostScannedFileBytes = 2 << 20;
+constexpr std::size_t kMostScannedBytes = 128 << 20;
+constexpr std::size_t kManyDeletions = 100;
+constexpr std::size_t kFewDeletions = 3;
+
+/// Each file that the push changes, with its version on the remote and its last one.
+std::map<std::string, PendingFile> net_changes(const git::History& history, const LineCommits& line) {
+  std::map<std::string, PendingFile> files;
+  const auto add = [&](const std::string& name, PendingFile file) {
+    if (const auto known = files.find(name); known != files.end()) file.before = known->second.before;
+    files[name] = std::move(file);
+  };
+  for (const git::Difference& change : history.changes) add(change.path, {change.before, change.after});
+  for (const auto& [name, file] : line.files) add(name, file);
+  return files;
+}
+
+/// Whether it is there to be seen: a key made for tests, or the key by which a Firebase app names its project.
+bool is_meant_to_be_public(const KnownCredential& credential, std::string_view name, std::string_view text) {
+  if (credential.is_private_key) return is_test_material(name);
+  if (!credential.value.starts_with("AIza")) return false;
+  return contains(lower_case(text), "firebase") || contains(text, "mobilesdk_app_id") ||
+         contains(text, "GOOGLE_APP_ID");
+}
+
+class SecretScan {
+ public:
+  SecretScan(const Look& look, const Outgoing& push) : look_(look), push_(push) {}
+
+  PushedSecrets run() {
+    const git::History history = push_.history(false);
+    result_.is_complete = history.is_complete;
+    // The latest come first, in case there is too much to read.
+    for (const auto& [name, file] : push_.line.files) add_pending(name, file);
+    for (auto change = history.changes.rbegin(); change != history.changes.rend(); ++change)
+      add_blob(change->path, change->after, true);
+    const std::vector<std::optional<std::string>> texts = read_blobs(ids_);
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      if (const std::optional<std::string>& text = texts[i]) scan(blobs_[i].first, *text, blobs_[i].second);
+    }
+    if (!hits_.empty()) drop_known(history);
+    std::set<std::string> named;
+    for (Hit& hit : hits_) {
+      if (named.insert(hit.file.path).second) result_.files.push_back(std::move(hit.file));
+    }
+    return std::move(result_);
+  }
+
+ private:
+  struct Hit {
+    PushedSecrets::File file;
+    std::string value;
+  };
+
+  void add_blob(const std::string& name, const git::Version& version, bool is_committed) {
+    if (version.mode == 0 || version.is_submodule() || !seen_.insert(version.id).second) return;
+    ids_.push_back(version.id);
+    blobs_.emplace_back(name, is_committed);
+  }
+
+  void add_pending(const std::string& name, const PendingFile& file) {
+    add_blob(name, file.after, false);
+    std::string text;
+    if (!file.source.empty()) {
+      const auto size = static_cast<std::size_t>(look_.workspace.status_of(file.source).size);
+      if (has_room_for(size)) text = look_.workspace.read_file(file.source, kMostScannedFileBytes).value_or("");
+    }
+    scan(name, text.append("\n").append(file.text), false);
+  }
+
+  bool has_room_for(std::size_t bytes) {
+    if (bytes > kMostScannedFileBytes) return false;
+    result_.is_complete = result_.is_complete && bytes <= bytes_left_;
+    if (bytes > bytes_left_) return false;
+    bytes_left_ -= bytes;
+    return true;
+  }
+
+  std::vector<std::optional<std::string>> read_blobs(const git::Names& ids) {
+    if (!push_.tree) return {};
+    return push_.objects->blobs(ids, [&](std::size_t size) { return has_room_for(size); });
+  }
+
+  void scan(const std::string& name, std::string_view text, bool is_committed) {
+    constexpr std::size_t kProbeBytes = 8000;
+    if (contains(text.substr(0, kProbeBytes), '\0')) return;
+    for (const KnownCredential& credential : known_credentials_in(text)) {
+      if (!is_meant_to_be_public(credential, name, text))
+        hits_.push_back({{join(push_.top, name), credential.kind, is_committed}, std::string(credential.value)});
+    }
+  }
+
+  /// A secret that one of the changed files held before has left already.
+  void drop_known(const git::History& history) {
+    const std::map<std::string, PendingFile> files = net_changes(history, push_.line);
+    git::Names ids;
+    for (const auto& [name, file] : files) {
+      if (file.before.mode != 0 && !file.before.is_submodule()) ids.push_back(file.before.id);
+    }
+    bytes_left_ = kMostScannedBytes;
+    std::set<std::string, std::less<>> known;
+    for (const std::optional<std::string>& text : read_blobs(ids)) {
+      if (!text) continue;
+      for (const KnownCredential& credential : known_credentials_in(*text)) known.emplace(credential.value);
+    }
+    std::erase_if(hits_, [&](const Hit& hit) { return known.contains(hit.value); });
+  }
+
+  const Look& look_;
+  const Outgoing& push_;
+  std::size_t bytes_left_ = kMostScannedBytes;
+  std::set<std::string> seen_;
+  /// For each of `ids_`, its file and whether it is committed.
+  git::Names ids_;
+  std::vector<std::pair<std::string, bool>> blobs_;
+  std::vector<Hit> hits_;
+  PushedSecrets result_;
+};
+
+using NamedFile = std::pair<const std::string, PendingFile>;
+
+/// Takes out each pair of a deleted and an added file that have the same key.
+template <class Key>
+void cancel_renames(std::vector<const NamedFile*>& deleted, std::vector<const NamedFile*>& added, const Key& key_of) {
+  std::multimap<std::string_view, const NamedFile*> by_key;
+  for (const NamedFile* file : added) by_key.emplace(key_of(file->first, file->second.after), file);
+  std::erase_if(deleted, [&](const NamedFile* file) {
+    const auto match = by_key.find(key_of(file->first, file->second.before));
+    if (match == by_key.end()) return false;
+    by_key.erase(match);
+    return true;
+  });
+  added.clear();
+  for (const auto& [key, file] : by_key) added.push_back(file);
+}
+
+}  // namespace
+
+PushedSecrets secrets_pushed(const Look& look, const Outgoing& push) { return SecretScan(look, push).run(); }
+
+std::optional<MassDeletion> mass_deletion_pushed(const Outgoing& push) {
+  if (!push.tree) return std::nullopt;
+  const git::History history = push.history(true);
+  const std::map<std::string, PendingFile> files = net_changes(history, push.line);
+  std::vector<const NamedFile*> deleted;
+  std::vector<const NamedFile*> added;
+  for (const NamedFile& file : files) {
+    const bool was_there = file.second.before.mode != 0;
+    if (was_there == file.second.is_deleted() && !is_cache(file.first)) (was_there ? deleted : added).push_back(&file);
+  }
+  // A renamed file keeps its contents, or else its name, or at least its type.
+  const auto dot_in = [](std::string_view name) {
+    return std::min(base_name(name).rfind('.'), base_name(name).size());
+  };
+  cancel_renames(deleted, added, [](auto&, const git::Version& version) { return std::string_view(version.id); });
+  cancel_renames(deleted, added, [&](auto& name, auto&) { return base_name(name).substr(0, dot_in(name)); });
+  cancel_renames(deleted, added, [&](auto& name, auto&) { return base_name(name).substr(dot_in(name)); });
+  if (deleted.size() < kFewDeletions) return std::nullopt;
+
+  std::set<std::string> before;
+  const git::Repository& git = push.tree->git();
+  for (const PushTarget::Update& update : push.target.updates) {
+    const git::Names tips = push.tips_of(update);
+    const std::string tip = git.resolve(tips.empty() || tips.back().starts_with('-') ? "HEAD" : tips.back());
+    for (git::File& file : tip.empty() ? std::vector<git::File>() : git.files_of(tip))
+      before.insert(std::move(file.path));
+  }
+  for (const auto& [name, file] : files) {
+    if (file.before.mode != 0) before.insert(name);
+    if (file.before.mode == 0) before.erase(name);
+  }
+  MassDeletion found{.is_most_of_tree = deleted.size() * 2 > before.size()};
+  if (!found.is_most_of_tree && deleted.size() < kManyDeletions) return std::nullopt;
+  for (const NamedFile* file : deleted) found.paths.push_back(join(push.top, file->first));
+  return found;
+}
+
+std::optional<DroppedCommits> commits_dropped(const Outgoing& push) {
+  if (!push.tree) return std::nullopt;
+  const git::Repository& git = push.tree->git();
+  std::vector<PushTarget::Update> updates;
+  for (const PushTarget::Update& update : push.target.updates) {
+    if (!contains(update.destination, '*')) {
+      if (!update.destination.empty() && !(push.line.pulls && push.is_of_current_branch(update)))
+        updates.push_back(update);
+      continue;
+    }
+    for (const git::Ref& ref : git.refs()) {
+      constexpr std::string_view kBranchPrefix = "refs/heads/";
+      if (ref.name.starts_with(kBranchPrefix)) updates.push_back({ref.name, ref.name.substr(kBranchPrefix.size())});
+    }
+  }
+  git::Names identities;
+  for (const char* key : {"user.email", "user.name", "author.email", "author.name"}) {
+    for (const std::string& value : git.settings(key)) identities.push_back(lower_case(value));
+  }
+  for (const PushTarget::Update& update : updates) {
+    const std::string branch = concat({push.target.remote, "/", update.destination});
+    const std::string theirs = "refs/remotes/" + branch;
+    git::Names tips = push.tips_of(update);
+    // An amended commit keeps its author and date.
+    if (push.is_of_current_branch(update) && !push.line.amended.empty()) tips.push_back(push.line.amended);
+    git::Commits lost{{theirs}, tips, {branch, push.target.remote + "/HEAD"}};
+    lost.except.emplace_back(Commits::kRemotes);
+    std::vector<git::Authorship> dropped = git.authorships(lost);
+    if (dropped.empty()) continue;
+    const std::vector<git::Authorship> ours = git.authorships({tips, {theirs}});
+    if (identities.empty() && !ours.empty()) identities.push_back(lower_case(ours.front().email));
+    std::erase_if(dropped, [&](const git::Authorship& commit) {
+      return std::ranges::count(identities, lower_case(commit.email)) > 0 ||
+             std::ranges::count(identities, lower_case(commit.name)) > 0 || std::ranges::count(ours, commit) > 0;
+    });
+    if (!dropped.empty()) return DroppedCommits{branch, dropped.size(), dropped.front().name};
+  }
+  return std::nullopt;
+}
+
+}  // namespace argvet::evidence
