@@ -1,4 +1,4 @@
-"""Compares argvet's reading with real bash's. docs/testing.md describes the method.
+"""Compares argvet's reading with real bash's. docs/contributing/testing.md describes the method.
 
     compare.py programs|braces|mutations|stateful COUNT [--first SEED]
     compare.py corpus FILE.jsonl

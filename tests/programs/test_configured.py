@@ -6,7 +6,7 @@ import unittest
 from harness import ROOT
 from looking import LookingTest
 
-MANUAL = (ROOT / "docs/programs.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/reference/programs.md").read_text(encoding="utf-8")
 EXAMPLE = json.loads(re.search(r"```json\n(.*?)```", MANUAL, re.S)[1])
 
 

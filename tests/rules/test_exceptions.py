@@ -67,7 +67,7 @@ class Exceptions(ConfiguredTest):
         self.expect("block", "make deploy")
 
     def test_the_manuals_examples(self):
-        page = (ROOT / "docs/configuration.md").read_text()
+        page = (ROOT / "docs/reference/configuration.md").read_text()
         self.as_user(**json.loads(re.search(r"(?s)```json(.*?)```", page)[1]))
         self.expect("ask", "make deploy")
         self.expect("allow", "make deploy TO=staging")

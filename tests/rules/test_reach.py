@@ -43,7 +43,7 @@ class Production(LookingTest):
 
 class Manual(LookingTest):
     def test_the_make_deploy_example(self):
-        manual = (ROOT / "docs/configuration.md").read_text(encoding="utf-8")
+        manual = (ROOT / "docs/reference/configuration.md").read_text(encoding="utf-8")
         example = json.loads(re.search(r"```json\n(.*?)```", manual, re.S)[1])
         for pattern in (example["entries"]["make-deploy"]["pattern"], {"command": "make", "subcommand": "deploy"}):
             example["entries"]["make-deploy"]["pattern"] = pattern

@@ -92,8 +92,8 @@ class Rules(ProgramTest):
         self.assertEqual(self.argvet("rules", "show", "no-such-rule").returncode, 2)
 
     def test_the_reference_is_current(self):
-        self.assertTrue(self.argvet("rules", "list", "--markdown").stdout == (ROOT / "docs/rules.md").read_text("utf-8"),
-                        "Run: build/argvet rules list --markdown > docs/rules.md")
+        self.assertTrue(self.argvet("rules", "list", "--markdown").stdout == (ROOT / "docs/reference/rules.md").read_text("utf-8"),
+                        "Run: build/argvet rules list --markdown > docs/reference/rules.md")
 
 
 if __name__ == "__main__":

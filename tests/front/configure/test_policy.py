@@ -290,7 +290,7 @@ class Starting(PolicyTest):
         self.assert_denied("make deploy")
 
     def test_the_steps_for_a_team_work(self):
-        page = (ROOT / "docs/teams.md").read_text()
+        page = (ROOT / "docs/reference/configuration.md").read_text().partition("# One policy for a team")[2]
         policy, machine_file = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
         self.argvet("install", "claude")
         for line in re.findall(r"^argvet (.*)", "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)), re.MULTILINE):

@@ -1,4 +1,4 @@
-"""The hook speaks each host's protocol, and fails the way that docs/hosts.md says."""
+"""The hook speaks each host's protocol, and fails the way that docs/reference/hosts.md says."""
 import json
 import os
 import subprocess

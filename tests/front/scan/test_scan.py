@@ -60,7 +60,7 @@ class ScanTest(ProgramTest):
             self.assertIn(cause, failed.stderr)
 
     def test_the_documented_problem_matcher_reads_the_output(self):
-        tasks = json.loads((ROOT / "docs/editors.md").read_text(encoding="utf-8").split("```json")[1].split("```")[0])
+        tasks = json.loads((ROOT / "docs/reference/scan.md").read_text(encoding="utf-8").split("```json")[1].split("```")[0])
         pattern = tasks["tasks"][0]["problemMatcher"]["pattern"]
         self.write("my dir/a.sh", f"ls\n  {PUSH}\n")
         match = re.match(pattern["regexp"], self.argvet("scan", ".").stdout)
