@@ -38,7 +38,8 @@ TEST_CASE("a reference may stand for all elements of an array") {
   CHECK(runs_of_aa(R"(l=(x y); r='l[@]'; all=(k "${!r}"); aa ${#all[@]})") == "<3>");
   CHECK(runs_of_aa(R"(r=v; all=(k "${!r}"); aa ${#all[@]})") == "<2>");
   for (const char* word : {"${!unset}", "${!r:-d}", "${!r#x}", "${!p}", "${!l@}"}) {
-    CHECK(runs_of_aa(concat({"l=(x y); r='l[@]'; p=@; all=(k \"", word, "\"); aa ${#all[@]}"})).starts_with("<${#all[@]}>"));
+    CHECK(runs_of_aa(concat({"l=(x y); r='l[@]'; p=@; all=(k \"", word, "\"); aa ${#all[@]}"}))
+              .starts_with("<${#all[@]}>"));
   }
 }
 

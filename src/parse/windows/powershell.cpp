@@ -118,7 +118,9 @@ std::string_view first_command(std::string_view text) {
   std::size_t end = end_of_quoting(text, 0);
   for (int depth = 0; end < text.size(); end = end_of_quoting(text, end)) {
     const char c = text[end];
-    if (depth == 0 && contains(";|&)}\n", c) && !contains(">,`", text[end - (text[end - 1] == '\r' && end > 1 ? 2 : 1)])) break;
+    if (depth == 0 && contains(";|&)}\n", c) &&
+        !contains(">,`", text[end - (text[end - 1] == '\r' && end > 1 ? 2 : 1)]))
+      break;
     depth += static_cast<int>(contains("({", c)) - static_cast<int>(depth > 0 && contains(")}", c));
   }
   return text.substr(0, end);
