@@ -29,7 +29,8 @@ struct Claim {
   Workspace* workspace = nullptr;
 };
 
-/// Nothing if the command is proved harmless, as docs/prompts.md defines that. Else what is missing from the proof.
+/// Nothing if the command is proved harmless, as docs/reference/approvals.md defines that. Else what is missing from
+/// the proof.
 std::optional<std::string> find_gap(const Claim& claim);
 
 }  // namespace argvet::proof

@@ -7,7 +7,7 @@
 #include "evidence/assessment.hpp"
 #include "rules/context.hpp"
 
-// The one scale on which every rule weighs what a look has found. docs/workspace.md has it as a table.
+// The one scale on which every rule weighs what a look has found. docs/reference/checks.md has it as a table.
 namespace argvet {
 
 /// What a rule says where the scale leaves it open.

@@ -56,7 +56,7 @@ struct ArgPath {
 /// Among a pattern's branches, it stands for the default branch. No branch can have this name.
 inline constexpr std::string_view kDefaultBranch = ":default";
 
-/// Conditions on one invocation, which all hold together. docs/configuration.md describes the fields.
+/// Conditions on one invocation, which all hold together. docs/reference/configuration.md describes the fields.
 struct Pattern {
   /// Base names, "a|b".
   std::string_view command;

@@ -35,7 +35,7 @@ bool is_call(const Node& node, std::initializer_list<std::string_view> fixed, st
 }  // namespace
 
 std::string hand_back(std::string_view directory, std::string_view command) {
-  // docs/approver.md gives the reason for each word.
+  // docs/reference/approvals.md gives the reason for each word.
   return concat(
       {"cd -- ", single_quoted(directory), " && /bin/bash --noprofile --norc -p -c ", single_quoted(command)});
 }

@@ -11,7 +11,7 @@
 #include "engine/report.hpp"
 #include "programs/format/spec.hpp"
 
-// The record of every warning, question, refusal and failed check. docs/log.md describes the file.
+// The record of every warning, question, refusal and failed check. docs/reference/cli.md describes the file.
 namespace argvet {
 
 /// A check that could not be made.

@@ -56,7 +56,7 @@ struct PayloadFormat {
   void (*locate)(Payload&, Workspace&) = nullptr;
 };
 
-/// docs/hosts.md gives the reasons for each form.
+/// docs/reference/hosts.md gives the reasons for each form.
 struct Replies {
   /// No opinion, which must leave the host's own permission rules in force. Silence, unless it is given.
   Form pass;

@@ -35,7 +35,7 @@ struct HookEntry {
 
 /// Why a registered hook might not stop a command.
 struct Problem {
-  /// One of the words that docs/hosts.md lists.
+  /// One of the words that docs/reference/hosts.md lists.
   std::string kind;
   /// Whole sentences, with what to do.
   std::string detail;

@@ -25,8 +25,8 @@ struct Repaired {
 };
 
 /// Copies the reader's text from `start` to its position. A token that the grammar would misread is masked with one of
-/// the same length and role, or hidden; comments and the bodies of here-documents are blank. docs/reading.md has the
-/// list.
+/// the same length and role, or hidden; comments and the bodies of here-documents are blank.
+/// docs/contributing/reading.md has the list.
 Repaired repair(const Reader& reader, std::size_t start, std::span<Token> tokens);
 
 /// The loop that starts at `tokens`, without its body. `words` are its variable and its list.

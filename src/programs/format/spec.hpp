@@ -8,7 +8,7 @@
 
 #include "base/text.hpp"
 
-// A program's spec, as docs/programs.md gives it in JSON. Lists of names are written "-m|--message|-F".
+// A program's spec, as docs/reference/programs.md gives it in JSON. Lists of names are written "-m|--message|-F".
 namespace argvet {
 
 struct Call;
@@ -92,7 +92,7 @@ enum class SideEffects : std::uint8_t {
   any,
 };
 
-/// What rules ask about a program in place of its name. docs/programs.md says what each means.
+/// What rules ask about a program in place of its name. docs/reference/programs.md says what each means.
 enum class Trait : std::uint8_t {
   relays_input,
   prints_arguments,
