@@ -31,7 +31,7 @@ class Readme(LookingTest):
 
 class Links(unittest.TestCase):
     def test_each_link_leads_to_a_file_and_a_heading(self):
-        for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+        for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")]:
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
             for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
                 with self.subTest(page=page.name, link=f"{path}#{anchor}"):

@@ -290,8 +290,9 @@ class Starting(PolicyTest):
         self.assert_denied("make deploy")
 
     def test_the_steps_for_a_team_work(self):
-        page = (ROOT / "docs/reference/configuration.md").read_text().partition("# One policy for a team")[2]
-        policy, machine_file = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
+        manual = (ROOT / "docs/reference/configuration.md").read_text()
+        page = manual.partition("## A policy for a team")[2].partition("\n## ")[0]
+        policy, machine_file = re.findall(r"```json\n(.*?)```", manual, re.DOTALL)
         self.argvet("install", "claude")
         for line in re.findall(r"^argvet (.*)", "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)), re.MULTILINE):
             self.env["PATH"] = f"{ARGVET.rpartition('/')[0]}:{self.env['PATH']}"
