@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(argvet VERSION 0.2.0 DESCRIPTION "Reads a coding agent's shell command before it runs" LANGUAGES C CXX)
+project(argvet VERSION 0.3.0 DESCRIPTION "Reads a coding agent's shell command before it runs" LANGUAGES C CXX)
 
 include(cmake/options.cmake)
 include(cmake/layer.cmake)

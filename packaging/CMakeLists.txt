@@ -21,7 +21,7 @@ argvet_generated(argvet.zsh zsh "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" RE
 argvet_generated(argvet.fish fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
 
 install(TARGETS argvet COMPONENT program)
-install(FILES ../LICENSE ../NOTICES.md ../README.md TYPE DOC COMPONENT program)
+install(FILES ../LICENSE ../NOTICES.md ../README.md ../CHANGELOG.md TYPE DOC COMPONENT program)
 install(DIRECTORY ../docs ../schemas TYPE DOC COMPONENT program)
 
 # The component "library": the engine as one archive with one header, which needs no other package.
@@ -62,9 +62,8 @@ if(CMAKE_CROSSCOMPILING)
   set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE "${processor}")
 endif()
 set(CPACK_PACKAGE_CONTACT "The argvet authors")
-set(CPACK_PACKAGE_DESCRIPTION "argvet works out every argv that bash would run, checks each against a registry
-of hazards, and tells the agent what to run instead. It is a mistake filter,
-not a sandbox.")
+set(CPACK_PACKAGE_DESCRIPTION "argvet stops a coding agent's destructive commands, tells the agent what to run
+instead, and brings back lost work. It catches mistakes, and is not a sandbox.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
