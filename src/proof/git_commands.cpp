@@ -100,9 +100,9 @@ class GitCall {
         require(std::ranges::all_of(word.parts, [&](const Part& part) { return is_revision(part); }) &&
                     !contains(word.text, "/..") && !word.text.starts_with("..") && !word.text.starts_with('/') &&
                     !is_one_of(command_, "blame|grep|config|remote"),
-                {"it uses a path that the line does not fix"});
+                {"it uses a path that is not known in advance"});
       } else if (!(has_pattern && &word == &args_.operands[1] && word.known())) {
-        require(word.known() || directory_ == git_.directory, {"it uses a path that the line does not fix"});
+        require(word.known() || directory_ == git_.directory, {"it uses a path that is not known in advance"});
         for (const std::string& path : paths_of(line_, git_, word, directory_))
           line_.files.check(path, command_ == "blame" ? Use::contents : Use::name);
       }
@@ -127,7 +127,7 @@ class GitCall {
               {"it may show a secret"});
       return false;
     }
-    require(command_ == "show" && colon == word.text.find(':'), {"it uses a path that the line does not fix"});
+    require(command_ == "show" && colon == word.text.find(':'), {"it uses a path that is not known in advance"});
     const std::string_view path = word.text.substr(colon + 1);
     const bool is_from_top = repository != nullptr && !matches_one_of(path, "./*|../*");
     line_.files.check_committed(normal_path(is_from_top ? repository->top() : real_directory_, path));
@@ -178,7 +178,7 @@ class GitCall {
       }
     }
     for (const Word& word : args_.operands_from(dashes())) {
-      require(!word.has(Part::Kind::unknown), {"it uses a path that the line does not fix"});
+      require(!word.has(Part::Kind::unknown), {"it uses a path that is not known in advance"});
       patch.pathspecs.emplace_back(word.text);
     }
     const bool only_versions = names_version && patch.operands.empty() && patch.kind != Kind::everything;

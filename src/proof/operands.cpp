@@ -27,7 +27,7 @@ bool keeps_lines_whole(const Invocation& filter) {
 }
 
 const Invocation& lister_of(const Line& line, const Invocation& user, const Unknown& list) {
-  require(list.producer >= 0 && !line.syntax.rewrites_values, {"it uses a path that the line does not fix"});
+  require(list.producer >= 0 && !line.syntax.rewrites_values, {"it uses a path that is not known in advance"});
   const Invocation& lister = line.trace.at(list.producer);
   require(lister.directory.text == user.directory.text, {"it uses a list of files from another folder"});
   return lister;
@@ -35,7 +35,7 @@ const Invocation& lister_of(const Line& line, const Invocation& user, const Unkn
 
 void check_found(Line& line, const Invocation& user, const Unknown& found, Use use, bool is_searched) {
   const Invocation& find = lister_of(line, user, found);
-  require(found.find != nullptr, {"it uses a path that the line does not fix"});
+  require(found.find != nullptr, {"it uses a path that is not known in advance"});
   for (const Invocation* other : line.trace.invocations) {
     const Unknown* input = other->input != nullptr ? other->input->leading_unknown() : nullptr;
     const bool filters = other->has(Trait::selects_lines) || other->has(Trait::reorders_lines);
@@ -62,7 +62,7 @@ void check_tracked(Line& line, const Invocation& user, const Unknown& output, Us
   const auto is_plain = [](const Option& option) { return is_one_of(option.name, "-z|-c|--cached|-m|--modified"); };
   require(git.runs("git") && git.args.operand_is(0, "ls-files") && git.args.globals.empty() &&
               std::ranges::all_of(git.args.options, is_plain) && std::ranges::all_of(git.argv, &Word::known),
-          {"it uses a path that the line does not fix"});
+          {"it uses a path that is not known in advance"});
   if (line.claim.workspace == nullptr) return;
   const std::string directory = line.files.real_path_inside(git.directory.text);
   const auto repository = repository_at(line, directory);
@@ -79,11 +79,11 @@ void check_tracked(Line& line, const Invocation& user, const Unknown& output, Us
 }  // namespace
 
 std::vector<std::string> paths_of(Line& line, const Invocation& invocation, const Word& word, const Path& directory) {
-  require(!word.has(Part::Kind::unknown), {"it uses a path that the line does not fix"});
+  require(!word.has(Part::Kind::unknown), {"it uses a path that is not known in advance"});
   const Path path = resolve(line.arena, word, directory, line.claim.environment);
   if (path.fixed()) return {std::string(path.spelled)};
   const bool is_direct = has_only_direct_words(line, invocation);
-  require(is_direct || !line.syntax.rewrites_values, {"it uses a path that the line does not fix"});
+  require(is_direct || !line.syntax.rewrites_values, {"it uses a path that is not known in advance"});
   const std::string folder = path.fixed_prefix();
   std::vector<std::string> matches = line.files.matches_of(path.spelled);
   for (const std::string& match : line.claim.workspace != nullptr ? matches : std::vector<std::string>()) {
@@ -103,7 +103,7 @@ bool check_operand(Line& line, const Invocation& invocation, const Word& word, U
     } else if (unknown->source == Unknown::Source::output) {
       check_tracked(line, invocation, *unknown, use);
     } else {
-      require(unknown->source == Unknown::Source::pipe, {"it uses a path that the line does not fix"});
+      require(unknown->source == Unknown::Source::pipe, {"it uses a path that is not known in advance"});
     }
     return unknown->source == Unknown::Source::pipe;
   }

@@ -43,7 +43,7 @@ void compares_trees(Line& line, const Invocation& invocation) {
 
 void makes_files(Line& line, const Invocation& invocation) {
   for (const Word& word : invocation.args.operands) {
-    require(word.known(), {"it uses a path that the line does not fix"});
+    require(word.known(), {"it uses a path that is not known in advance"});
     line.files.check_new(paths_of(line, invocation, word, invocation.directory).front(), invocation.runs("mkdir"));
   }
 }
@@ -67,7 +67,7 @@ void launches(Line& line, const Invocation& invocation) {
 void check_cd(Line& line, const Invocation& cd) {
   const std::span<const Word> operands = cd.args.operands;
   require(operands.size() == 1 && operands[0].known() && !matches_one_of(operands[0].text, "|-*|+*"),
-          {"it runs in a folder that the line does not fix"});
+          {"it runs in a folder that is not known in advance"});
   const std::string path = paths_of(line, cd, operands[0], cd.directory).front();
   // bash tries `..` on the text first, and then on the disk.
   const std::string real = line.files.real_path_inside(path);

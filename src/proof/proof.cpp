@@ -50,7 +50,7 @@ void check_line(const Claim& claim) {
   Line line{claim, syntax, trace, arena, files};
   std::set<std::string_view> directories{claim.environment.cwd};
   for (const Invocation* invocation : trace.invocations) {
-    require(invocation->directory.fixed(), {"it runs in a folder that the line does not fix"});
+    require(invocation->directory.fixed(), {"it runs in a folder that is not known in advance"});
     directories.insert(invocation->directory.text);
   }
   for (const std::string_view directory : directories) files.real_path_inside(directory);

@@ -55,7 +55,7 @@ Command approve_command() {
                        .help = "The directory in which approved commands run",
                        .value_name = "DIR",
                        .required = true},
-                      {"--rules", &options->rule_files, "A further configuration file", "FILE"}},
+                      {"--rules", &options->rule_files, "Also apply this configuration file", "FILE"}},
           .run = [options] { return serve(*options); }};
 }
 

@@ -198,7 +198,7 @@ Command batch_command() {
   const auto options = std::make_shared<BatchOptions>();
   return {
       .name = "batch",
-      .summary = "Judge a corpus of commands: files, folders, shell history or your agents' transcripts",
+      .summary = "Check many commands, from files, shell history or your agents' transcripts",
       .options =
           {
               {"FILE", &options->paths, "Files and folders to read; standard input if there is none", "FILE"},
@@ -210,7 +210,8 @@ Command batch_command() {
                "A summary, or one report for each command",
                "FORMAT",
                {"summary", "jsonl"}},
-              {"--explain", &options->explain, "With --format jsonl, also list every argv that was found"},
+              {"--explain", &options->explain,
+               "With --format jsonl, also list every program that each command may run"},
               {"--html", &options->html, "Also write the results as one page", "FILE"},
               {"--baseline", &options->baseline, "List the verdicts that differ from this result file", "FILE"},
               {"--fail-on",
@@ -219,11 +220,11 @@ Command batch_command() {
                "EVENT",
                {"change", "stricter", "looser", "miss", "false-alarm"}},
               {"--rules", &options->rule_files, "Also apply this configuration file", "FILE"},
-              {"--approver", &options->approver, "Judge as the approver would"},
+              {"--approver", &options->approver, "Check as `argvet approve` would"},
               {"--skip-prompts", &options->skip_prompts, "Also count what is proved harmless, as --history does"},
               options->shell.option(),
               {"--workspace", &options->workspace, "Look at this machine's files and git state"},
-              {"--cwd", &options->cwd, "The directory of the commands that name none", "DIR"},
+              {"--cwd", &options->cwd, "The directory for commands that have no recorded one", "DIR"},
               {"-j,--jobs", &options->jobs, "Threads to use; all cores by default", "N"},
           },
       .run =

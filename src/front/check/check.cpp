@@ -66,25 +66,26 @@ int run_check(const CheckOptions& options) {
 Command make_command(std::string name, std::string summary, bool explains) {
   const auto options = std::make_shared<CheckOptions>();
   options->explains = explains;
-  Command command{std::move(name),
-                  std::move(summary),
-                  {{"--json", &options->json, "Print the report as JSON"},
-                   {"--cwd", &options->cwd, "The directory that the command starts in", "DIR"},
-                   {"--no-workspace", &options->no_workspace, "Judge the text alone, without looking at files or git"},
-                   {"--rules", &options->rule_files, "A further configuration file", "FILE"},
-                   options->shell.option(),
-                   {"COMMAND", &options->command, "The command, as one argument; standard input if none is given"}},
-                  [options] { return run_check(*options); }};
+  Command command{
+      std::move(name),
+      std::move(summary),
+      {{"--json", &options->json, "Print the report as JSON"},
+       {"--cwd", &options->cwd, "The directory that the command starts in", "DIR"},
+       {"--no-workspace", &options->no_workspace, "Check only the command's text, without looking at files or git"},
+       {"--rules", &options->rule_files, "Also apply this configuration file", "FILE"},
+       options->shell.option(),
+       {"COMMAND", &options->command, "The command, as one argument; standard input if none is given"}},
+      [options] { return run_check(*options); }};
   if (explains) command.options.push_back({"--tree", &options->tree, "Print the concrete syntax tree too"});
   return command;
 }
 
 }  // namespace
 
-Command check_command() { return make_command("check", "Judge one command", false); }
+Command check_command() { return make_command("check", "Check one command, without running it", false); }
 
 Command explain_command() {
-  return make_command("explain", "Judge one command, and list every argv that it may run", true);
+  return make_command("explain", "Check one command, and list every program that it may run, with its arguments", true);
 }
 
 }  // namespace argvet

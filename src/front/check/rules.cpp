@@ -137,12 +137,12 @@ int test_rules(const RulesOptions& options) {
 Command rules_command() {
   const auto options = std::make_shared<RulesOptions>();
   const CommandOption json{"--json", &options->json, "Print JSON"};
-  const CommandOption files{"--rules", &options->rule_files, "A further configuration file", "FILE"};
+  const CommandOption files{"--rules", &options->rule_files, "Also apply this configuration file", "FILE"};
   return {.name = "rules",
           .summary = "List, show and test the rules in force",
           .subcommands = {
               {"list",
-               "List every rule with its pack and tier",
+               "List every rule with its pack and verdict",
                {json, files, {"--markdown", &options->markdown, "Print the reference of the built-in rules"}},
                [options] { return list_rules(*options); }},
               {"show",
@@ -150,8 +150,8 @@ Command rules_command() {
                {json, files, {.names = "ID", .target = &options->id, .help = "The rule's id", .required = true}},
                [options] { return show_rule(*options); }},
               {"test",
-               "Judge every rule's fixtures, without running them",
-               {{"FILE", &options->rule_files, "A further configuration file"}},
+               "Check every rule against its examples, without running them",
+               {{"FILE", &options->rule_files, "Also apply this configuration file"}},
                [options] { return test_rules(*options); }},
           }};
 }

@@ -37,7 +37,8 @@ void bind(CLI::App& parent, const Command& command, const Command*& chosen) {
 }  // namespace
 
 int run_cli(int argc, const char* const* argv) {
-  CLI::App app("Reads a coding agent's shell command before it runs. A mistake filter, not a sandbox.", "argvet");
+  CLI::App app("Stops a coding agent's destructive commands, and brings back lost work. It is not a sandbox.",
+               "argvet");
   app.set_version_flag("--version", "argvet " ARGVET_VERSION);
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = all_commands();

@@ -17,7 +17,7 @@ struct TrustOptions {
 };
 
 std::string trust_report(const Configuration& configuration) {
-  std::string text = printable(configuration.project_file) + " loosens more than the project's own affairs:\n\n";
+  std::string text = printable(configuration.project_file) + " has settings that need your trust:\n\n";
   for (const Loosening& loosening : configuration.loosenings) {
     text += concat({"  ", printable(loosening.setting), "\n      ", printable(loosening.reason), "\n"});
   }
@@ -35,7 +35,7 @@ int trust(const TrustOptions& options) {
   if (options.revoke) {
     print(printable(file) + (revoke_trust(environment, file) ? " is no longer trusted.\n" : " was not trusted.\n"));
   } else if (configuration.loosenings.empty()) {
-    print(printable(file) + " loosens nothing that needs your trust.\n");
+    print(printable(file) + " has no setting that needs your trust.\n");
   } else if (options.dry_run) {
     print(trust_report(configuration) +
           (configuration.trusted ? "You trust this.\n" : "This counts once you run `argvet trust`.\n"));
@@ -52,8 +52,8 @@ int trust(const TrustOptions& options) {
 Command trust_command() {
   const auto options = std::make_shared<TrustOptions>();
   return {.name = "trust",
-          .summary = "Let this project's .argvet.json loosen more than its own affairs",
-          .options = {{"--dry-run", &options->dry_run, "Only show what it would loosen"},
+          .summary = "Accept the settings in this project's .argvet.json that need your trust",
+          .options = {{"--dry-run", &options->dry_run, "Only list those settings"},
                       {"--revoke", &options->revoke, "Take the trust back"}},
           .run = [options] { return trust(*options); }};
 }

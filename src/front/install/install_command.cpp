@@ -281,7 +281,7 @@ Command install_command() {
 Command uninstall_command() {
   const auto options = std::make_shared<InstallOptions>();
   return {.name = "uninstall",
-          .summary = "Take out what install added",
+          .summary = "Remove what install added",
           .options = shared_options(*options, "Every agent, if left out"),
           .run = [options] { return Installer(*options).uninstall(); }};
 }

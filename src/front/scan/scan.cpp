@@ -145,7 +145,7 @@ Command scan_command() {
               {"--format", &options->format, "How to write the findings", "FORMAT", {"text", "json", "sarif"}},
               {"--fail-on",
                &options->fail_on,
-               "The least verdict that gives exit status 1; ask by default",
+               "The mildest verdict that gives exit status 1; ask by default",
                "VERDICT",
                {"warn", "ask", "block", "never"}},
               {"--exclude", &options->excluded, "Leave out what this pattern matches, as in .gitignore", "PATTERN"},

@@ -90,7 +90,7 @@ int allow(const AllowOptions& options) {
 Command allow_command() {
   const auto options = std::make_shared<AllowOptions>();
   return {.name = "allow",
-          .summary = "Turn a refusal into the narrowest exception that lets it through",
+          .summary = "Always let a refused command through, by adding an exception for it",
           .options = {{.names = "CODE",
                        .target = &options->code,
                        .help = "The code in the refusal or the log",

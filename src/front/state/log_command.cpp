@@ -87,7 +87,8 @@ Command log_command() {
   return {
       .name = "log",
       .summary = "Show the hook's warnings, questions, refusals and failed checks",
-      .options = {{"--stats", &options->stats, "Count them by verdict and rule, and show what is always approved"},
+      .options = {{"--stats", &options->stats,
+                   "Count them by verdict and rule, and show the rules that you always overrule"},
                   {"--json", &options->json, "Print JSON: a line for each record, or one object with --stats"},
                   {"--since", &options->filter.since, "Only from this age or UTC time on: 2h, 7d, 2026-12-25", "TIME"},
                   {"--until", &options->filter.until, "Only up to this age or time", "TIME"},

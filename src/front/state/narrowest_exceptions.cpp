@@ -44,14 +44,15 @@ class ExceptionSearch {
       if (exceptions.size() == kMostExceptions) give_up("it would take too many exceptions");
       exceptions.push_back(exception_for(*finding, exceptions));
     }
-    if (exceptions.empty()) give_up("those rules do not stop it as things stand");
+    if (exceptions.empty()) give_up("those rules no longer stop it");
     return exceptions;
   }
 
  private:
   /// A finding that is about no file cannot be tied to its directory if an argument leads out of that.
   Json exception_for(const Finding& finding, const Json& earlier) const {
-    if (finding.command.argv.empty()) give_up(concat({finding.rule, " is about no one command in it"}));
+    if (finding.command.argv.empty())
+      give_up(concat({finding.rule, " is about the whole text, not one of its commands"}));
     if (const Rule* rule = registry_.find(finding.rule); rule != nullptr && rule->locked)
       give_up(finding.rule + " is locked");
     Json exception = {{"rule", finding.rule}, {"argv", Json::array()}, {"exact", true}};
@@ -66,7 +67,7 @@ class ExceptionSearch {
       const std::optional<Finding> next = first_stop(trial);
       if (!next || !is_same_stop(*next, finding)) return trial.back();
     }
-    give_up(concat({"the line does not fix every word that ", finding.rule, " is about"}));
+    give_up(concat({finding.rule, " depends on a word that is not known before the command runs"}));
   }
 
   static bool is_same_stop(const Finding& one, const Finding& other) {

@@ -149,7 +149,7 @@ class TargetCheck {
     const Path& path = effect.path;
     if (effect.machine != Machine::local) {
       if (removes(effect)) return Objection{rule::kRemovalOutsideTree, "It removes files on another machine."};
-      if (!path.fixed()) return unfixed(effect, "is not a fixed path on the other machine");
+      if (!path.fixed()) return unfixed(effect, "is a path on another machine that is not known in advance");
       return protected_.covers(path.text) ? Judgement(reaches(path.text)) : std::nullopt;
     }
     if (!path.rooted || path.has_unknown) return judge_unknown(effect);
@@ -165,7 +165,7 @@ class TargetCheck {
       directory = resolve(context_.arena, *option.value, directory, context_.request.environment);
     }
     if (is_temporary(directory, context_.request.environment) && !directory.fixed()) return std::nullopt;
-    if (!directory.fixed()) return Objection{rule::kTargetUnfixed, "The line does not fix the repository."};
+    if (!directory.fixed()) return Objection{rule::kTargetUnfixed, "The repository is not known in advance."};
     const std::string place = real(directory.spelled);
     if (git.machine == Machine::local && (is_within(place, tree_) || is_scratch(place))) return std::nullopt;
     return Objection{rule::kRemovalOutsideTree, concat({"It removes files in ", place, "."})};
@@ -175,7 +175,8 @@ class TargetCheck {
     const Path& path = effect.path;
     const bool lost = context_.trace.at(effect.invocation).directory.has_unknown && !effect.word.text.starts_with('/');
     if (!path.rooted || lost || !has_only_tame_unknowns(effect.word) || effect.search != nullptr) {
-      return unfixed(effect, effect.word.known() ? "lies in a directory that the line does not fix" : "is not fixed");
+      return unfixed(
+          effect, effect.word.known() ? "lies in a directory that is not known in advance" : "is not known in advance");
     }
     const bool stays = !contains(effect.word.text, "..") && !protected_.covers(path.text);
     return stays && is_temporary(path, context_.request.environment) ? std::nullopt : judge_pattern(effect);
