@@ -105,7 +105,7 @@ class Trust(PolicyTest):
         self.assert_denied("git commit --no-verify", "argvet trust")
         self.assert_denied("rm -rf ~/Documents/thesis.txt ~/Documents/x")
         self.committed(**PUSH_OFF)
-        self.assertIn("nothing that needs your trust", self.argvet("trust").stdout)
+        self.assertIn("no setting that needs your trust", self.argvet("trust").stdout)
 
     def test_its_own_affairs_end_at_its_edge(self):
         self.make_repository("../other")
