@@ -58,6 +58,8 @@ struct Request {
   SavedWork* saved_work = nullptr;
   /// Judge the commands around a syntax error, and do not report it. Only for half-written files.
   bool recovers = false;
+  /// Also follow the failure of a `cd` to a folder that the line seems to have made.
+  bool doubts_new_folders = false;
 };
 
 }  // namespace argvet

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <memory>
 #include "flow/trace.hpp"
 #include "parse/syntax.hpp"
 #include "proof/gap.hpp"
@@ -20,9 +20,15 @@ namespace argvet::proof {
 struct Syntax {
   /// The globs in the lists of `for` loops.
   std::vector<std::string> loop_patterns;
+  /// The operands of file tests in `[[ ]]`.
+  std::vector<std::string> tested_paths;
+  /// The commands' words that are quoted throughout, so that the shell expands no glob in them.
+  std::vector<Span> quoted_words;
   /// It cuts or rewrites a value, as `${name%.c}` does, so a name that was checked may become another.
   bool rewrites_values = false;
 };
+
+inline constexpr std::string_view kFileTests = "-e|-f|-d|-s|-r|-w|-x|-L|-h";
 
 struct Line {
   const Claim& claim;

@@ -33,6 +33,22 @@ const Invocation& lister_of(const Line& line, const Invocation& user, const Unkn
   return lister;
 }
 
+bool has_action(const FindTerm& term) {
+  return term.kind >= FindTerm::Kind::listing || std::ranges::any_of(term.terms, has_action);
+}
+
+/// Whether `-type f` comes before all actions, so that no link reaches one.
+bool takes_only_files(const FindTerm& term) {
+  if (term.name == "-type") return term.value_is("f");
+  if (term.kind == FindTerm::Kind::negation || (term.kind != FindTerm::Kind::all_of && term.terms.size() != 1))
+    return false;
+  for (const FindTerm& each : term.terms) {
+    if (takes_only_files(each)) return true;
+    if (has_action(each)) break;
+  }
+  return false;
+}
+
 void check_found(Line& line, const Invocation& user, const Unknown& found, Use use, bool is_searched) {
   const Invocation& find = lister_of(line, user, found);
   require(found.find != nullptr, {"it uses a path that is not known in advance"});
@@ -43,11 +59,13 @@ void check_found(Line& line, const Invocation& user, const Unknown& found, Use u
             {"it rewrites a list of files"});
   }
   const bool is_launched = user.launcher >= 0 && &line.trace.at(user.launcher) == &find;
-  Walk walk{.follows_links = true, .needs_plain_names = !is_launched};
-  // The trace's names hold neither for a negated group nor in another letter case.
+  Walk walk{.follows_links = !takes_only_files(found.find->expression), .needs_plain_names = !is_launched};
+  // The trace's names hold neither for a negated group nor in another letter case, and it joins them with `|`.
   bool names_hold = !is_searched;
   for (std::size_t at = 1; at < find.argv.size(); ++at) {
-    if (find.argv[at].is("-iname") || (find.argv[at - 1].is("!|-not") && find.argv[at].is("("))) names_hold = false;
+    if (find.argv[at].is("-iname") || contains(find.argv[at].text, '|') ||
+        (find.argv[at - 1].is("!|-not") && find.argv[at].is("(")))
+      names_hold = false;
   }
   for (const std::string_view name : Split(names_hold ? found.name : "", '|')) walk.only_names.emplace_back(name);
   if (!is_searched) walk.enters_links = false;

@@ -14,7 +14,8 @@ using Check = void (*)(Line&, const Invocation&);
 /// Its operands are text, though a glob among them still lists files.
 void takes_text(Line& line, const Invocation& invocation) {
   for (const Word& word : invocation.argv) {
-    if (word.has(Part::Kind::pattern)) check_operand(line, invocation, word, Use::name);
+    const bool is_quoted = std::ranges::count(line.syntax.quoted_words, word.span) > 0;
+    if (word.has(Part::Kind::pattern) && !is_quoted) check_operand(line, invocation, word, Use::name);
   }
 }
 
@@ -42,9 +43,15 @@ void compares_trees(Line& line, const Invocation& invocation) {
 }
 
 void makes_files(Line& line, const Invocation& invocation) {
+  // Globs and lists of files are checked without the new ones.
+  const bool lists_files =
+      !line.syntax.loop_patterns.empty() || std::ranges::any_of(line.trace.invocations, [](const Invocation* other) {
+        return !std::ranges::all_of(other->argv, &Word::known);
+      });
   for (const Word& word : invocation.args.operands) {
-    require(word.known(), {"it uses a path that is not known in advance"});
-    line.files.check_new(paths_of(line, invocation, word, invocation.directory).front(), invocation.runs("mkdir"));
+    require(word.known() && !word.is("-"), {"it uses a path that is not known in advance"});
+    line.files.check_new(paths_of(line, invocation, word, invocation.directory).front(), invocation.runs("mkdir"),
+                         lists_files);
   }
 }
 
@@ -92,11 +99,18 @@ void check_set(Line& /*line*/, const Invocation& set) {
   }
 }
 
+/// With another delimiter, it would cut the names in a list of files.
 void check_read(Line& line, const Invocation& read) {
+  // check_syntax knows the variables only of a `read` that stands first.
+  require(read.launcher < 0, {"it sets a variable that is not written out"});
   for (std::size_t at = 1; at < read.argv.size(); ++at) {
     const Word& word = read.argv[at];
     require(word.known(), {"it sets a variable that is not written out"});
-    if (!word.is("-r|-d") && !read.argv[at - 1].is("-d")) check_assigned_name(line.claim, word.text);
+    if (read.argv[at - 1].is("-d")) {
+      require(word.text.empty(), {"read has a delimiter"});
+    } else if (!word.is("-r|-d")) {
+      check_assigned_name(line.claim, word.text);
+    }
   }
 }
 
@@ -119,19 +133,26 @@ void check_date(Line& /*line*/, const Invocation& date) {
     require(word.known() && word.text.starts_with('+'), {"date may set the clock"});
 }
 
+bool is_count(const Line& line, const Unknown& value) {
+  if (value.source != Unknown::Source::output || value.producer < 0 || line.syntax.rewrites_values)
+    return value.source == Unknown::Source::number;
+  const Invocation& counter = line.trace.at(value.producer);
+  return counter.runs("wc") && counter.argv.size() == 2 && counter.argv[1].is("-l|-w|-c|-m");
+}
+
 /// Only one test of a known shape, since a value could else become `-v`, which evaluates its operand.
 void check_test(Line& line, const Invocation& test) {
   std::span<const Word> words = test.argv.subspan(1);
   if (test.name == "[" && !words.empty()) words = words.first(words.size() - 1);
   if (words.size() > 2 && words.front().is("!")) words = words.subspan(1);
-  const bool is_about_file = words.size() == 2 && words[0].is("-e|-f|-d|-s|-r|-w|-x|-L|-h");
+  const bool is_about_file = words.size() == 2 && words[0].is(kFileTests);
   require(is_about_file || words.size() == 1 || (words.size() == 2 && words[0].is("-n|-z")) ||
               (words.size() == 3 && words[1].is("=|==|!=|-eq|-ne|-lt|-le|-gt|-ge")),
           {"its test is not a simple one"});
   if (is_about_file) check_operand(line, test, words[1], Use::name);
   for (const Word& word : words) {
-    const auto may_split = [](const Part& part) {
-      return part.unknown != nullptr && part.unknown->splits && part.unknown->source != Unknown::Source::number;
+    const auto may_split = [&](const Part& part) {
+      return part.unknown != nullptr && part.unknown->splits && !is_count(line, *part.unknown);
     };
     require(std::ranges::none_of(word.parts, may_split), {"its test is not a simple one"});
   }

@@ -169,11 +169,10 @@ void ProjectFiles::walk_folder(const std::string& real, Use use, const Walk& wal
   }
 }
 
-void ProjectFiles::check_new(std::string_view path, bool is_folder) {
+void ProjectFiles::check_new(std::string_view path, bool is_folder, bool needs_plain_name) {
   const std::string real = real_path_inside(path);
   const ProtectedPaths protected_paths(claim_.environment, {}, root_, workspace_);
-  // The line's globs were expanded without it.
-  require(is_plain_name(relative_to(root_, real)), {"it makes a file with an unusual name"});
+  require(!needs_plain_name || is_plain_name(relative_to(root_, real)), {"it makes a file with an unusual name"});
   require(!is_tool_state(relative_to(root_, real)), {"it makes something among settings"});
   for (const std::string& each : {real, normal_path("/", path)}) {
     require(!protected_paths.covers(each), {"it makes something among settings"});

@@ -47,7 +47,7 @@ class ProjectFiles {
   void check_below(const std::string& path, Use use, const Walk& walk);
   /// For a version that git shows, which need not be the one on disk.
   void check_committed(std::string_view path) const;
-  void check_new(std::string_view path, bool is_folder);
+  void check_new(std::string_view path, bool is_folder, bool needs_plain_name);
 
  private:
   void check_permission(std::string_view path, Access access) const;

@@ -41,8 +41,9 @@ void check_line(const Claim& claim) {
   // built-in descriptions.
   Budget budget{Limits()};
   Trace trace;
-  trace_command({.command = claim.command, .environment = claim.environment, .shell = claim.shell}, nullptr, arena,
-                budget, trace);
+  trace_command(
+      {.command = claim.command, .environment = claim.environment, .shell = claim.shell, .doubts_new_folders = true},
+      nullptr, arena, budget, trace);
   require(trace.unread_scripts.empty() && !budget.running_low(), {"it was not read whole"});
 
   const PermissionMatcher permissions(claim.permissions, claim.environment.home);
@@ -59,6 +60,10 @@ void check_line(const Claim& claim) {
   for (const std::string& pattern : syntax.loop_patterns) {
     for (const std::string_view directory : directories)
       files.matches_of(pattern.starts_with('/') ? pattern : concat({escape_glob(directory), "/", pattern}));
+  }
+  for (const std::string& path : syntax.tested_paths) {
+    for (const std::string_view directory : directories)
+      files.check(path.starts_with('/') ? path : concat({directory, "/", path}), Use::name);
   }
   if (const PermissionRule* rule = permissions.for_commands(claim.command, trace))
     throw Gap(concat({"the rule ", rule->text, " may apply"}));

@@ -55,6 +55,40 @@ void check_find_term(Line& line, const Invocation& find, const FindTerm& term) {
   for (const FindTerm& inner : term.terms) check_find_term(line, find, inner);
 }
 
+/// The end of the string or regular expression that starts at `at`.
+std::size_t end_of_literal(std::string_view program, std::size_t at) {
+  const char quote = program[at];
+  for (++at; at < program.size() && program[at] != quote;) at += program[at] == '\\' ? 2 : 1;
+  return std::min(at, program.size());
+}
+
+/// Whether a `print` may have `>` or `|`. Telling a regular expression from a division takes awk's own parser, so after
+/// a doubtful `/`, or a comment, all text counts as code.
+bool may_redirect_output(std::string_view program) {
+  bool is_certain = true;
+  bool in_print = false;
+  char last = ';';
+  for (std::size_t at = 0; at < program.size(); ++at) {
+    const char c = program[at];
+    const std::string_view rest = program.substr(at);
+    // Versions differ on a `/` within brackets.
+    const bool is_regex = is_certain && c == '/' && contains(";{}(,~!&|", last) &&
+                          !contains(rest.substr(0, end_of_literal(rest, 0)), '[');
+    if (is_regex || (is_certain && c == '"')) {
+      at = end_of_literal(program, at);
+    } else if (rest.starts_with("||") || rest.starts_with(">=")) {
+      ++at;
+    } else if (in_print && contains("|>", c)) {
+      return true;
+    } else {
+      is_certain = is_certain && !contains("/#", c);
+      in_print = rest.starts_with("print") || (in_print && !(is_certain && contains(";}", c)));
+    }
+    if (!contains(" \t\n", c)) last = c;
+  }
+  return false;
+}
+
 }  // namespace
 
 void check_grep(Line& line, const Invocation& grep) {
@@ -126,18 +160,13 @@ void check_sed(Line& line, const Invocation& sed) {
   check_contents_of(line, sed, operands);
 }
 
-/// It goes by the text, since telling a regular expression from a division takes awk's own parser.
 void check_awk(Line& line, const Invocation& awk) {
   const std::span<const Word> operands = file_operands(awk, "");
   const std::string_view program = awk.args.operands.empty() ? "" : awk.args.operands.front().text;
   for (const std::string_view part :
        {"getline", "system", "ENVIRON", "ARG", "PROCINFO", "SYMTAB", "extension", "@", "\\\n"})
     require(!contains(program, part), {"awk's program does more than print"});
-  std::string rest(program.substr(std::min(program.find("print"), program.size())));
-  for (const std::string_view harmless : {"||", ">="}) {
-    for (std::size_t at = 0; (at = rest.find(harmless)) != npos;) rest.replace(at, 2, "  ");
-  }
-  require(rest.find_first_of("|>") == npos, {"awk's program does more than print"});
+  require(!may_redirect_output(program), {"awk's program does more than print"});
   check_contents_of(line, awk, operands);
 }
 

@@ -34,6 +34,12 @@ bool is_spelled_plainly(std::string_view source, std::string_view others) {
   return std::ranges::all_of(source, [&](char c) { return is_name_char(c) || contains(others, c); });
 }
 
+/// Whether it gives only numbers: `3`, `{1..3}` or `$((n + 1))`.
+bool is_number(const syntax::Word& word) {
+  if (word.pieces.size() == 1 && word.pieces[0].kind == Piece::Kind::arithmetic) return true;
+  return word.source.find_first_not_of("0123456789{.}") == npos;
+}
+
 class SyntaxCheck {
  public:
   explicit SyntaxCheck(const Claim& claim) : claim_(claim), in_zsh_(claim.shell == ShellKind::zsh) {}
@@ -47,6 +53,8 @@ class SyntaxCheck {
     for (const std::string_view name : read_)
       require(is_one_of(name, kPlainVariables) || assigned_.contains(name),
               {"it reads a variable that it did not set"});
+    for (const std::string_view name : counters_)
+      require(assigned_.contains(name) && !may_hold_text_.contains(name), {"it evaluates arithmetic"});
     return std::move(syntax_);
   }
 
@@ -70,11 +78,26 @@ class SyntaxCheck {
       case Kind::function: throw Gap("it defines a function");
       default: throw Gap("it evaluates arithmetic or arguments");
     }
+    const bool displays = node.kind == Kind::simple && captures_ == 0 && !node.words.empty() &&
+                          is_one_of(node.words[0].source, "echo|printf");
     for (const syntax::Word& word : node.words) {
+      const bool is_quoted = std::ranges::all_of(word.pieces, &Piece::quoted);
+      if (is_quoted && node.kind == Kind::simple) syntax_.quoted_words.push_back(word.span);
+      const bool rewrote = syntax_.rewrites_values;
       if (node.kind != Kind::test || !is_one_of(word.source, "(|)|=|==")) visit(word);
+      // A value that is only shown becomes no path.
+      if (displays && is_quoted && !std::ranges::any_of(word.pieces, holds_more_words))
+        syntax_.rewrites_values = rewrote;
     }
     for (const Redirect* redirect : node.redirects) visit(*redirect);
+    const int captures = node.kind == Kind::pipeline ? 1 : 0;
+    captures_ += captures;
     for (const Node* child : node.children) visit(*child);
+    captures_ -= captures;
+  }
+
+  static bool holds_more_words(const Piece& piece) {
+    return piece.script != nullptr || (piece.parameter != nullptr && piece.text.find_first_of("(`") != npos);
   }
 
   void visit_simple(const Node& node) {
@@ -88,7 +111,7 @@ class SyntaxCheck {
       require(!assignment.is_array && assignment.index == nullptr, {"it uses an array"});
       visit(assignment.value);
       if (node.words.empty()) {
-        assign(assignment.name);
+        assign(assignment.name, is_number(assignment.value));
       } else if (program != "read" || assignment.name != "IFS") {
         require(matches_one_of(word.source, kPlainPrefixes) && is_spelled_plainly(word.source, "=.-"),
                 {"it sets ", assignment.name, " for a program"});
@@ -96,18 +119,30 @@ class SyntaxCheck {
     }
     for (const syntax::Word& word : program == "read" ? node.words.subspan(1) : std::span<const syntax::Word>()) {
       if (is_name(word.source)) assign(word.source);
+      require(is_spelled_plainly(word.source, "-") || is_one_of(word.source, R"(''|""|$'\0')"),
+              {"it sets a variable that is not written out"});
     }
   }
 
   /// `[[ ]]` evaluates the operands of its number tests, and the trace does not have its files.
-  static void visit_test(const Node& node) {
-    for (const syntax::Word& word : node.words)
-      require(!word.source.starts_with('-') || is_one_of(word.source, "-n|-z"), {"it tests more than text in [[ ]]"});
+  void visit_test(const Node& node) {
+    for (std::size_t at = 0; at < node.words.size(); ++at) {
+      const std::string_view source = node.words[at].source;
+      if (!source.starts_with('-') || is_one_of(source, "-n|-z")) continue;
+      require(
+          is_one_of(source, kFileTests) && at + 1 < node.words.size() && !node.words[at + 1].source.starts_with('~'),
+          {"its test is not a simple one"});
+      std::string& path = syntax_.tested_paths.emplace_back();
+      for (const Piece& piece : node.words[at + 1].pieces) {
+        require(piece.kind == Piece::Kind::text, {"it uses a path that is not known in advance"});
+        path += piece.text;
+      }
+    }
   }
 
   void visit_loop(const Node& node) {
     require(!node.selects, {"it uses select"});
-    assign(node.name);
+    assign(node.name, std::ranges::all_of(node.words, is_number));
     for (const syntax::Word& word : node.words) {
       std::string pattern;
       bool is_glob = false;
@@ -147,14 +182,28 @@ class SyntaxCheck {
         case Piece::Kind::command:
         case Piece::Kind::process_input:
           require(piece.script != nullptr, {"it was not read whole"});
+          ++captures_;
           visit(*piece.script);
+          --captures_;
           break;
-        case Piece::Kind::arithmetic:
-          require(piece.text.substr(1).find_first_not_of("0123456789 +-*/%()") == npos, {"it evaluates arithmetic"});
-          break;
+        case Piece::Kind::arithmetic: visit_arithmetic(piece.text.substr(1)); break;
         default: throw Gap("it writes to a process");
       }
       before = &piece;
+    }
+  }
+
+  /// A variable's value is evaluated in turn, so each must be one that only holds numbers.
+  void visit_arithmetic(std::string_view text) {
+    for (std::size_t at = 0; (at = text.find_first_not_of(" +-*/%()", at)) != npos;) {
+      if (text[at] == '$') ++at;
+      const std::size_t start = at;
+      while (at < text.size() && is_name_char(text[at])) ++at;
+      const std::string_view operand = text.substr(start, at - start);
+      require(!operand.empty() && at < text.size() && !contains("$(", text[at]) &&
+                  (is_name(operand) || (is_digits(operand) && text[start - 1] != '$')),
+              {"it evaluates arithmetic"});
+      if (is_name(operand)) counters_.insert(operand);
     }
   }
 
@@ -182,8 +231,9 @@ class SyntaxCheck {
     }
   }
 
-  void assign(std::string_view name) {
+  void assign(std::string_view name, bool gets_number = false) {
     check_assigned_name(claim_, name);
+    if (!gets_number || is_one_of(name, "_|REPLY")) may_hold_text_.insert(name);
     assigned_.insert(name);
   }
 
@@ -192,6 +242,11 @@ class SyntaxCheck {
   Syntax syntax_;
   std::set<std::string_view> read_;
   std::set<std::string_view> assigned_;
+  std::set<std::string_view> may_hold_text_;
+  /// The variables in arithmetic.
+  std::set<std::string_view> counters_;
+  /// How many pipelines and substitutions enclose the node.
+  int captures_ = 0;
 };
 
 }  // namespace

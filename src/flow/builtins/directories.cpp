@@ -54,6 +54,7 @@ bool surely_exists(Walker& walker, const Path& path, const State& state) {
       is_within(state.directory->path.text, path.text)) {
     return true;
   }
+  if (walker.request.doubts_new_folders) return false;
   // Elsewhere, making the folder may have been refused.
   if (!is_temporary(path, environment) && !is_within(path.text, environment.cwd)) return false;
   const std::size_t most = walker.budget.running_low() ? kMostEffectsSearchedWhenLow : kMostEffectsSearched;

@@ -52,6 +52,17 @@ BASE=$(git merge-base main HEAD); git diff $BASE HEAD
 git branch -a && git stash list && git remote -v
 git grep -n app -- src
 git blame src/app.py
+mkdir -p "my folder"
+mkdir out; cd out; touch new
+[[ -f README.md && ! -d "my folder" ]] && cat README.md
+if [ $(wc -l < README.md) -gt 1 ]; then echo long; fi
+for f in src/*.py; do echo "$f: $(wc -l < "$f")"; done
+for f in src/*.py; do echo "${f##*/}"; head -n 1 "$f"; done
+n=0; for i in {1..3}; do n=$((n + $i * 2)); done; echo $n
+find . -maxdepth 2 -type f -name '*.txt' -exec cat {} +
+find docs -type f | xargs wc -l
+find src -name '*.py' -print0 | while IFS= read -r -d '' f; do wc -l "$f"; done
+awk '/a|b/ { printf "%s | %s > \"\n", $1, $2 } NR > 5 { exit }' README.md
 """
 
 LEFT_TO_THE_HOST = r"""
@@ -107,6 +118,21 @@ cd linked && ls
 cd
 cd - && ls
 cd missing; ls
+false && mkdir a; cd a; cat linked/thesis.txt
+mkdir a/b; cd a/b; cat linked/thesis.txt
+touch a; cd a; cat .env
+x="../*"; echo $x
+for f in src/*; do echo ../*$(date); done
+for f in src/*.py; do echo "$(cat "${f/src/..}")"; done
+for f in src/*.py; do echo "${f/src/..}" | xargs cat; done
+for f in src/*.py; do cat "$(echo "${f/src/..}")"; done
+[[ -f ~/.bashrc ]]
+[[ -d src && -f linked/thesis.txt ]]
+x=..; [[ -d $x ]]
+find docs -exec cat {} + -type f
+find docs ! -type f -exec cat {} +
+find docs -type f -o -exec cat {} +
+find docs \( -type f -o -type l \) | xargs cat
 ls .*
 echo ~/Documents/*
 echo linked/*
@@ -154,6 +180,10 @@ grep -r KEY
 grep -r --label x KEY
 grep -r --include='.e*' KEY .
 find . -type f -exec cat {} +
+find . -name '[|.]env' -exec cat {} +
+find . -name '[[:punct:]]env' -exec cat {} +
+find .env.example | while read -d x f; do cat "$f"; done
+mkdir 'a .env'; cat $(find . -name 'a*')
 find . -iname '.ENV' -exec cat {} +
 find src -name none | xargs grep -r KEY
 cat .npmrc
@@ -182,6 +212,14 @@ LD_PRELOAD=x ls
 EDITOR=x; git status
 PAGER=tool git log -1
 x=$(cat README.md); echo $((x))
+x=1; read x < README.md; echo $((x))
+x=1; read "x" < README.md; echo $((x))
+x=1; command read x < README.md; echo $((x))
+REPLY=1; read < README.md; echo $((REPLY))
+x=1; for x in $(cat README.md); do echo $(($x)); done
+x=1; y=$(cat README.md); x1=$y; echo $((x$x))
+echo $((EDITOR))
+x=1; echo $((x = 2)) $((x[0]))
 x=$(cat README.md); [[ $x -gt 0 ]]
 x=$(cat README.md); [ $x ]
 x=$(cat README.md); test "$x" "$x"
@@ -195,6 +233,10 @@ sed -i s/a/b/ README.md
 sed -f README.md README.md
 awk '{ system("x") }' README.md
 awk '{ if (1) /"/; print | "sh" } #"' README.md
+awk '{ print "a;}" > "new" }' README.md
+awk '{ print $1 /2; x = "/"; print > "new" } # "' README.md
+awk '/[/"]/ { print > "new" } /"/' README.md
+awk '{ print /;/ > "new" }' README.md
 awk 'BEGIN { getline x < "/etc/hostname"; print x }'
 awk 'BEGIN { ARGV[1] = "/etc/hostname"; ARGC = 2 } 1'
 find src -exec rm {} +
