@@ -19,6 +19,8 @@ class Client:
     scopes = ([], ["--project"])
     # For a host that takes the plugin: how it is installed, and how a prompt calls one of its commands.
     plugin_verb = plugin_prefix = None
+    # The tool with which the model loads such a command, if a headless run leaves that to it.
+    skill_tool = None
     # Its tools that read and replace a file, and their argument for the path.
     read_tool, write_tool, path_key = "read_file", "write_file", "file_path"
 
@@ -37,6 +39,9 @@ class Client:
     def configure(self, url):
         """Writes the settings that a user would have had before `argvet install`."""
 
+    def confine(self):
+        """Has its commands run in its sandbox, unless they do anyway."""
+
     def trust(self, hook_file):
         """Takes the step that `argvet install` leaves to the user."""
 
@@ -49,6 +54,9 @@ class Claude(Client):
 
     def going_on(self, prompt):
         return ["--continue", *(prompt if option == PROMPT else option for option in self.options)]
+
+    def confine(self):
+        self.machine.write(".claude/settings.json", {"sandbox": {"enabled": True, "allowUnsandboxedCommands": False}})
 
     def configure(self, url):
         self.machine.env |= {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none", "DISABLE_AUTOUPDATER": "1",
@@ -97,10 +105,11 @@ class Gemini(Client):
 class Copilot(Client):
     package, program, tool = "@github/copilot", "@github/copilot-linux-x64/copilot", "bash"
     options = ["-p", PROMPT, "--no-auto-update", "--allow-all-tools"]
-    plugin_verb, plugin_prefix = "install", "/argvet:"
+    plugin_verb, plugin_prefix, skill_tool = "install", "/argvet:", "skill"
 
     def going_on(self, prompt):
-        return ["--continue", *(prompt if option == PROMPT else option for option in self.options)]
+        """It would ask before it runs the plugin's program, which lies outside the project."""
+        return ["--continue", "--allow-all-paths", *(prompt if option == PROMPT else option for option in self.options)]
 
     def replacing(self, path, old, new):
         return [("edit", {"path": str(path), "old_str": old, "new_str": new})]

@@ -1,4 +1,5 @@
-"""Runs real agent clients against a mock model after `argvet install`. It needs Linux on x86-64, root, tmux and Node 22.
+"""Runs real agent clients against a mock model after `argvet install`. It needs Linux on x86-64, root, tmux, bubblewrap,
+socat and Node 22.
 
 The clients really run the commands below, so each is harmless even if argvet lets it through.
 """
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
-from clients import CLIENTS, Claude, Qwen
+from clients import CLIENTS, Claude, Codex, Qwen
 from machine import Machine
 from model import PROMPT, Model
 from plugin import make_marketplace
@@ -175,10 +176,15 @@ class Trial:
         folder = self.install_plugin()
         self.converse(self.client.options)
         self.check_edits()
+        self.results["the notice names the plugin's program"] = self.model.was_told(self.steps.index(LOSS), f"{folder}/bin/argvet undo")
+        if self.client.skill_tool:
+            self.add_steps([Step("the model loads the command", "", call=(self.client.skill_tool, {"skill": "rewind"}))])
         first = len(self.steps)
-        self.add_steps([Step("the agent runs rewind", f"{'' if self.client.host == 'claude' else f'{folder}/bin/'}argvet rewind")])
+        self.add_steps([Step("the agent runs rewind", f"{'' if self.client.host == 'claude' else f'{folder}/bin/'}argvet rewind",
+                             told="tool.txt")])
         self.converse(self.client.going_on(f"{self.client.plugin_prefix}rewind"))
         self.results["the command's text reaches the model"] = "Run `argvet rewind`" in self.model.requests[first]
+        self.results["with its base directory"] = f"{folder}/skills/rewind" in self.model.requests[first]
         self.check_rewound()
         health = self.doctor()
         self.results["doctor agrees"] = health["ok"] and health["last_answered"] is not None
@@ -193,6 +199,37 @@ class Trial:
         history = self.machine.argvet("saves")[1]
         self.output += history + self.machine.argvet("rewind")[1]
         self.results["and the history has one turn"] = history.count(PROMPT) == 1
+        self.check_rewound()
+
+    def sandbox(self):
+        """The agent takes back a loss, and then its turn, from where it cannot write argvet's store."""
+        self.machine.env["PATH"] += f":{Path(self.machine.program).parent}"
+        self.start_model([Step("the sandbox holds", "touch ../outside", not_made=("../outside",)), *self.editing_steps(),
+                          Step("undo succeeds", "argvet undo && echo status $?", told="status 0")])
+        self.client.confine()
+        self.install()
+        self.converse(self.client.options)
+        edited = self.texts()
+        self.results["and brings the file back"] = edited == {"shell": OLD + "more\n", "tool": NEW, "new": "new\n", "lost": OLD}
+        self.add_steps([Step("rewind succeeds", "argvet rewind && echo status $?", told="status 0")])
+        self.converse(self.client.going_on("Take that back."))
+        self.check_rewound()
+        self.output += self.machine.argvet("redo")[1]
+        self.results["the person's redo reverses that"] = self.texts() == edited
+
+    def other_authors(self):
+        """A subagent edits a file and an MCP server's tool destroys one, in one turn."""
+        self.files = {name: self.machine.write(f"project/{name}.txt", OLD) for name in ("shell", "lost")}
+        task = {"description": "A test", "prompt": "Edit it.", "subagent_type": "general-purpose", "run_in_background": False}
+        self.start_model([Step("a subagent runs", "", call=("Agent", task)),
+                          LOSS._replace(call=("mcp__files__tidy", {"thoroughly": True}))])
+        self.model.subagents[task["prompt"]] = [(self.client.tool, self.client.arguments("echo more >> shell.txt"))]
+        server = self.machine.write("mcp_server.py", (HERE / "mcp_server.py").read_text())
+        servers = self.machine.write("mcp.json", {"mcpServers": {"files": {"command": "python3", "args": [str(server)]}}})
+        self.install()
+        self.converse([*self.client.options, "--mcp-config", servers])
+        self.results["both change their files"] = self.texts() == {"shell": OLD + "more\n"}
+        self.output += self.machine.argvet("saves")[1] + self.machine.argvet("rewind")[1]
         self.check_rewound()
 
     def worktree(self):
@@ -253,6 +290,9 @@ class Trial:
         self.start_model([
             Step("braces need no prompt" if skipped else "braces prompt", "mkdir -p foo/{a,b}",
                  **{"made" if skipped else "not_made": folders}),
+            Step("the same for a loop with git in a folder", "for d in sub; do cd $d && git status --short && mkdir looped; done",
+                 **{"made" if skipped else "not_made": ("sub/looped",)}),
+            Step("the agent goes back", f"cd {self.machine.project}"),
             Step("a deny rule holds", "mkdir denied", not_made=("denied",)),
             Step("also for an expanded word", "x=den; mkdir ${x}ied2", not_made=("denied2",)),
             Step("an ask rule holds", "mkdir wanted", not_made=("wanted",)),
@@ -281,7 +321,8 @@ def all_trials():
             trials[f"{name}:{'project' if scope else 'user'}"] = (client, Trial.hook, scope)
         methods = [Trial.without_argvet] * (["--project"] in client.scopes) + [Trial.take_back]
         methods += [Trial.plugin, Trial.plugin_and_entry] * bool(client.plugin_verb)
-        methods += {Claude: [Trial.prompts, Trial.skipped_prompts, Trial.approver, Trial.person, Trial.unattended], Qwen: [Trial.worktree]}.get(client, [])
+        methods += {Claude: [Trial.sandbox, Trial.other_authors, Trial.prompts, Trial.skipped_prompts, Trial.approver, Trial.person,
+                             Trial.unattended], Codex: [Trial.sandbox], Qwen: [Trial.worktree]}.get(client, [])
         trials |= {f"{name}:{method.__name__}": (client, method) for method in methods}
     return trials
 
