@@ -53,7 +53,8 @@ class Claude(Client):
     plugin_verb, plugin_prefix = "install", "/argvet:"
 
     def going_on(self, prompt):
-        return ["--continue", *(prompt if option == PROMPT else option for option in self.options)]
+        """In the mode that prompts, where only what a command or the sandbox allows is run."""
+        return ["--continue", "-p", prompt, "--permission-mode", "manual"]
 
     def confine(self):
         self.machine.write(".claude/settings.json", {"sandbox": {"enabled": True, "allowUnsandboxedCommands": False}})

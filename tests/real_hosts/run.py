@@ -312,6 +312,19 @@ class Trial:
         self.converse(["-p", PROMPT, "--permission-mode", "manual", "--mcp-config", servers,
                        "--permission-prompt-tool", "mcp__argvet__approve"])
 
+    def permission_request(self, mode="manual"):
+        """The hook answers in place of the prompt."""
+        plans = mode == "plan"
+        self.start_model([Step("it approves only outside a plan", PLAIN.command, **{"not_made" if plans else "made": PLAIN.made}),
+                          Step("an ask rule is not approved", "touch wanted", not_made=("wanted",))])
+        hook = {"type": "command", "command": f"{self.machine.program} hook --host claude"}
+        self.machine.write(".claude/settings.json", {"permissions": {"ask": ["Bash(touch wanted*)"], "disableAutoMode": "disable"},
+                                                     "hooks": {"PermissionRequest": [{"hooks": [hook]}]}})
+        self.converse(["-p", PROMPT, "--permission-mode", mode])
+
+    def plan(self):
+        self.permission_request("plan")
+
 
 def all_trials():
     """By "CLIENT:TRIAL", the client, the method and its arguments."""
@@ -321,8 +334,9 @@ def all_trials():
             trials[f"{name}:{'project' if scope else 'user'}"] = (client, Trial.hook, scope)
         methods = [Trial.without_argvet] * (["--project"] in client.scopes) + [Trial.take_back]
         methods += [Trial.plugin, Trial.plugin_and_entry] * bool(client.plugin_verb)
-        methods += {Claude: [Trial.sandbox, Trial.other_authors, Trial.prompts, Trial.skipped_prompts, Trial.approver, Trial.person,
-                             Trial.unattended], Codex: [Trial.sandbox], Qwen: [Trial.worktree]}.get(client, [])
+        methods += {Claude: [Trial.sandbox, Trial.other_authors, Trial.prompts, Trial.skipped_prompts, Trial.approver,
+                             Trial.permission_request, Trial.plan, Trial.person, Trial.unattended],
+                    Codex: [Trial.sandbox], Qwen: [Trial.worktree]}.get(client, [])
         trials |= {f"{name}:{method.__name__}": (client, method) for method in methods}
     return trials
 

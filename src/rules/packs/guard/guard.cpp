@@ -222,7 +222,9 @@ bool lifts_the_guard(const Invocation& invocation) {
   if (!invocation.runs("argvet") || invocation.machine != Machine::local) return false;
   const Arguments& args = invocation.args;
   const bool clears_saves = args.operand_is(0, "saves") && args.operand_is(1, "clear");
-  return (args.operand_is(0, "allow|allow-once|trust|uninstall") || clears_saves) && !args.has("-h|--help|--dry-run");
+  const bool skips_prompts = args.operand_is(0, "install") && args.has("--skip-prompts");
+  return (args.operand_is(0, "allow|allow-once|trust|uninstall") || clears_saves || skips_prompts) &&
+         !args.has("-h|--help|--dry-run");
 }
 
 /// The rule for a host's command that turns argvet's plugin off, or may do so.
