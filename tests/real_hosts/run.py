@@ -15,13 +15,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
-from clients import CLIENTS, Claude, Codex, Qwen
+from clients import CLIENTS, Claude, Codex, Copilot, OpenCode, OpenCode2, Qwen
 from machine import Machine
 from model import PROMPT, Model
 from plugin import make_marketplace
 from screen import Screen
 
 HERE = Path(__file__).resolve().parent
+EARLIER_ENTRIES = HERE.parent / "front/install/release-0.2.0"
 
 
 class Step(NamedTuple):
@@ -129,6 +130,23 @@ class Trial:
         self.install(["--project"])
         Path(self.machine.program).unlink()
         self.converse(self.client.options)
+
+    def upgrade(self):
+        """The entry that release 0.2.0 wrote goes on working, or `doctor` says that this client cannot load it."""
+        loads = not isinstance(self.client, OpenCode2)
+        self.start_model([PLAIN] + [BLOCKED] * loads)
+        self.machine.argvet("install", self.client.host)
+        (self.machine.home / "bin").mkdir()
+        (self.machine.home / "bin" / self.client.host).symlink_to(self.modules / self.client.program)
+        self.machine.env["PATH"] += f":{self.machine.home / 'bin'}"
+        hook_file = Path(self.doctor()["hooks"][0]["file"])
+        earlier = (EARLIER_ENTRIES / f"{self.client.host}.txt").read_text()
+        hook_file.write_text(earlier.replace("/usr/local/bin/argvet", str(self.machine.program)))
+        self.client.trust(hook_file)
+        self.converse(self.client.options)
+        health = self.doctor()
+        kinds = [problem["kind"] for problem in health["problems"] + health["warnings"]]
+        self.results["doctor says so"] = kinds == ["cannot-load"] * (not loads) + ["outdated"]
 
     def editing_steps(self):
         """A turn that edits with the shell and with a file tool, makes a file, and destroys one."""
@@ -333,6 +351,7 @@ def all_trials():
         for scope in client.scopes:
             trials[f"{name}:{'project' if scope else 'user'}"] = (client, Trial.hook, scope)
         methods = [Trial.without_argvet] * (["--project"] in client.scopes) + [Trial.take_back]
+        methods += [Trial.upgrade] * (client in (Claude, Codex, Copilot, OpenCode, OpenCode2))
         methods += [Trial.plugin, Trial.plugin_and_entry] * bool(client.plugin_verb)
         methods += {Claude: [Trial.sandbox, Trial.other_authors, Trial.prompts, Trial.skipped_prompts, Trial.approver,
                              Trial.permission_request, Trial.plan, Trial.person, Trial.unattended],

@@ -94,10 +94,10 @@ void check_coverage(HostHealth& health, const HookFile& file, std::string_view t
         {"outdated", concat({file.path, " names a path that other machines may lack.", install_advice(file)}), true});
   }
   if (plugin ? age_of_plugin(host, text) != PluginAge::earlier_release : covers_all_tools(host, entries)) return;
-  health.add({"outdated",
-              concat({"The registration in ", file.path,
-                      " is outdated: it guards shell commands, but lacks a tool or an event.", install_advice(file)}),
-              true});
+  health.add(
+      {"outdated",
+       concat({"The registration in ", file.path, " is outdated: it lacks a tool or an event.", install_advice(file)}),
+       true});
 }
 
 void examine(HostHealth& health, const HookFile& file, const Environment& environment) {
@@ -244,8 +244,10 @@ std::string describe(const Health& health, const Palette& palette) {
                                                     : palette.verdict(Verdict::block, "needs attention");
     text += concat({palette.bold(host.host->title), ": ", state, "\n", describe(host.problems, "  ", palette),
                     describe(host.warnings, "  ", palette)});
-    for (const auto& [file, command] : host.hooks)
-      text += concat({"  ", printable(file.path), ": ", printable(command), "\n"});
+    for (const auto& [file, command] : host.hooks) {
+      const std::string line = concat({"  ", printable(file.path), ": ", printable(command), "\n"});
+      if (!text.ends_with(line)) text += line;
+    }
     if (host.hooks.empty()) continue;
     text += concat({"  last answered: ", host.last_answer ? utc_text(*host.last_answer) : "never", "\n"});
   }

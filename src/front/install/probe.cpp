@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/budget.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
@@ -37,25 +39,29 @@ bool may_run(const HookFile& file, const HookEntry& entry, const std::string& pa
   return workspace->real_path(path) == workspace->real_path(own_path()) && entry.command == hook_line(*file.host, path);
 }
 
-std::optional<ProcessResult> run_briefly(std::vector<std::string> argv, std::string_view plugin_folder = {}) {
+/// `variables` are "NAME=value", and take the place of this process's own.
+std::optional<ProcessResult> run_briefly(std::vector<std::string> argv,
+                                         const std::vector<std::string>& variables = {}) {
   ProcessSpec spec{.argv = std::move(argv),
+                   .environment = variables,
                    .deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10),
                    .most_bytes = 1 << 20};
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view name = *Split(*variable, '=');
-    if (!is_one_of(name, "XDG_STATE_HOME|CLAUDE_PLUGIN_ROOT") && name != kPluginVariable)
+    const auto replaces_it = [&](const std::string& other) { return *Split(other, '=') == name; };
+    if (name != kPluginVariable && std::ranges::none_of(variables, replaces_it))
       spec.environment.emplace_back(*variable);
   }
-  if (!plugin_folder.empty()) spec.environment.push_back(concat({"CLAUDE_PLUGIN_ROOT=", plugin_folder}));
-  // With nowhere to keep state, a sample counts neither in the log nor as the hook's last answer.
-  spec.environment.emplace_back("XDG_STATE_HOME=/dev/null");
   return run_process(spec);
 }
 
 std::optional<ProcessResult> ask(const HookFile& file, const HookEntry& entry, std::string_view sample) {
+  // With nowhere to keep state, a sample counts neither in the log nor as the hook's last answer.
+  std::vector<std::string> variables{"XDG_STATE_HOME=/dev/null"};
+  if (!file.plugin.empty()) variables.push_back(concat({"CLAUDE_PLUGIN_ROOT=", parent_of(parent_of(file.path))}));
   return run_briefly({"/bin/sh", "-c", R"(printf %s "$1" | /bin/sh -c "$2")", "sh",
                       Form{file.host->registration.sample}.with(sample).out, entry.command},
-                     file.plugin.empty() ? "" : parent_of(parent_of(file.path)));
+                     variables);
 }
 
 std::string version_text_of(const Host& host) {

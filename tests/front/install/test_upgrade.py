@@ -84,7 +84,8 @@ class Upgrade(InstallTest):
     def test_opencode_2_cannot_load_an_earlier_plugin(self):
         self.install_earlier("opencode")
         for name, version, problems in [("opencode", "1.19.5", []), ("opencode2", "opencode v2.2.5", ["cannot-load"])]:
-            self.write(f"../bin/{name}", f"#!/bin/sh\necho {version}\n").chmod(0o755)
+            # Version 2 fails unless it can make its folders.
+            self.write(f"../bin/{name}", f'#!/bin/sh\n/bin/mkdir -p "${{XDG_STATE_HOME:-$HOME}}/opencode" && echo {version}\n').chmod(0o755)
             self.assertEqual(self.problems(), problems)
         self.succeed("install")
         self.assertEqual(self.problems(), [])
