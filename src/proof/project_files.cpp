@@ -16,6 +16,8 @@ using Entry = Workspace::Entry;
 
 /// A larger tree takes longer to walk than a person takes to answer.
 constexpr std::size_t kMostEntries = 100'000;
+/// On a slow disk the hook would else run out of time, and then refuse the call.
+constexpr std::chrono::seconds kWalkPatience{2};
 constexpr std::size_t kMostSettingsBytes = 256 << 10;
 
 bool matches_any(std::string_view name, const std::vector<std::string>& patterns) {
@@ -36,7 +38,11 @@ bool is_plain_name(std::string_view path) {
 }
 
 ProjectFiles::ProjectFiles(const Claim& claim, const PermissionMatcher& permissions)
-    : claim_(claim), permissions_(permissions), workspace_(claim.workspace), root_(claim.project) {
+    : claim_(claim),
+      permissions_(permissions),
+      workspace_(claim.workspace),
+      root_(claim.project),
+      deadline_(std::chrono::steady_clock::now() + kWalkPatience) {
   if (workspace_ == nullptr) return;
   root_ = workspace_->real_path(root_);
   ignores_.emplace(*workspace_);
@@ -61,7 +67,7 @@ bool ProjectFiles::exists(std::string_view path) const {
 std::vector<Workspace::Child> ProjectFiles::children_of(const std::string& folder) {
   std::optional<std::vector<Workspace::Child>> children = workspace_->children_of(folder);
   if (!children) throw Gap("a folder cannot be listed");
-  require((entries_seen_ += children->size()) <= kMostEntries, {"it reaches too many files"});
+  require((entries_seen_ += children->size()) <= kMostEntries && !has_passed(deadline_), {"it reaches too many files"});
   return *std::move(children);
 }
 

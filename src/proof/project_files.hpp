@@ -60,6 +60,7 @@ class ProjectFiles {
   const PermissionMatcher& permissions_;
   Workspace* workspace_;
   std::string root_;
+  Deadline deadline_;
   std::optional<IgnoreFiles> ignores_;
   std::size_t entries_seen_ = 0;
 };
