@@ -23,6 +23,18 @@ struct RunningProcess {
   std::string directory;
 };
 
+/// A file that a process has open for writing, or its working directory.
+struct OpenFile {
+  int process = 0;
+  std::string program;
+  /// Paths differ from one container to another, and these do not. For a file that has been removed, they are those of
+  /// its folder.
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+  /// Empty unless it has been removed.
+  std::string former_name;
+};
+
 /// A TCP or UDP socket.
 struct OpenSocket {
   std::uint16_t local_port = 0;

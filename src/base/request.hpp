@@ -1,8 +1,5 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,8 +47,6 @@ struct Request {
   Mode mode = Mode::live;
   /// Fill in `Report::commands`.
   bool list_commands = false;
-  /// Finds out when the agent's conversation began. May be empty, and is called only once a rule is about to fire.
-  std::function<std::optional<std::chrono::system_clock::time_point>()> conversation_start;
   /// The shell that runs `command`.
   ShellKind shell = ShellKind::bash;
   /// Null where nothing is saved: in `check` and `batch`, and with saving turned off.

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "evidence/services/containers.hpp"
 #include "paths/paths.hpp"
 
 namespace argvet {
@@ -13,11 +14,25 @@ namespace {
 constexpr std::size_t kMostPlaces = 1000;
 constexpr std::size_t kMostTargets = 20'000;
 
-bool names_its_file(const Effect& effect) {
-  if (!effect.path.rooted || effect.path.has_unknown) return false;
-  // A copy or a move may land within the folder that it names.
-  return effect.access == Access::remove ||
-         (!effect.path.has_pattern && !effect.recursive && effect.search == nullptr && effect.other == nullptr);
+using Action = Footprint::Action;
+
+Action action_of(Access access) {
+  switch (access) {
+    case Access::create: return Action::create;
+    case Access::change: return Action::change;
+    case Access::write: return Action::replace;
+    case Access::move: return Action::move;
+    case Access::remove: return Action::remove;
+    default: return Action::edit;
+  }
+}
+
+bool is_known(const Path& path) { return path.rooted && !path.has_unknown; }
+
+/// Whether all that it changes can be listed beforehand.
+bool names_its_files(const Effect& effect) {
+  if (!is_known(effect.path) || (effect.other != nullptr && !is_known(*effect.other))) return false;
+  return effect.access != Access::write || (!effect.path.has_pattern && effect.search == nullptr);
 }
 
 class FootprintBuilder {
@@ -32,30 +47,42 @@ class FootprintBuilder {
     }
     // It may be anywhere, or reach the project through a link.
     add_place(environment_.cwd);
-    is_exact_ = is_exact_ && names_its_file(effect);
+    is_exact_ = is_exact_ && names_its_files(effect);
     if (!effect.path.rooted) return;
     add_place(effect.path.fixed_prefix());
-    if (effect.access == Access::create || effect.path.has_unknown || footprint_.targets.size() >= kMostTargets) return;
+    if (effect.path.has_unknown) return;
+    const Path* source =
+        effect.access == Access::write && effect.other != nullptr && is_known(*effect.other) ? effect.other : nullptr;
+    add_target({concat({effect.path.spelled, effect.path.trailing_slash ? "/" : ""}), action_of(effect.access),
+                effect.path.has_pattern, effect.recursive || effect.search != nullptr, effect.path.globbing,
+                source == nullptr     ? ""
+                : source->has_pattern ? std::string(source->spelled)
+                                      : escape_glob(source->spelled)});
+  }
 
-    using Harm = Footprint::Target::Harm;
-    const bool removes = effect.access == Access::remove;
-    const Harm harm = removes ? Harm::remove : effect.access == Access::write ? Harm::replace : Harm::edit;
-    // What is moved or given another mode still has its contents.
-    if (effect.access == Access::move || effect.access == Access::change) return;
-    footprint_.targets.push_back({concat({effect.path.spelled, effect.path.trailing_slash ? "/" : ""}), harm,
-                                  effect.path.has_pattern, effect.recursive || effect.search != nullptr,
-                                  effect.path.globbing});
+  void add_containers(const Trace& trace, const Invocation& invocation) {
+    if (!invocation.runs("docker|docker-compose") || invocation.dormant) return;
+    const Word* name = evidence::container_made_by(invocation);
+    if (name != nullptr && name->known())
+      footprint_.creations.push_back(evidence::container_tag(trace, invocation, *name));
+    if (name == nullptr && !invocation.args.operand_is(invocation.args.operand_is(0, "container") ? 1 : 0, "rm|remove"))
+      return;
+    footprint_.uses_containers = true;
+    add_place(environment_.cwd);
   }
 
   /// A program that may change anything works where it runs, and on what its arguments name.
   void add(const Invocation& invocation, int index) {
     if (footprint_.writer.empty()) footprint_.writer = invocation.name.empty() ? "?" : invocation.name;
+    runs_others_ = runs_others_ || !invocation.runs("git");
     add_place(environment_.cwd);
     const std::string directory = invocation.directory.fixed_prefix();
     if (directory.empty()) return;
     add_place(directory);
     for (const Word& word : invocation.argv.subspan(invocation.argv.empty() ? 0 : 1)) {
-      if (!only_read_.contains({index, word.text})) add_named_place(word.known_prefix(), directory);
+      if (only_read_.contains({index, word.text})) continue;
+      add_named_place(word.known_prefix(), directory);
+      if (invocation.directory.fixed() && !word.has(Part::Kind::unknown)) add_mention(word, directory);
     }
     for (const Assignment& assignment : invocation.environment)
       add_named_place(assignment.value.known_prefix(), directory);
@@ -63,10 +90,24 @@ class FootprintBuilder {
 
   Footprint finish() {
     footprint_.is_exact = is_exact_ && footprint_.writer.empty();
+    footprint_.runs_only_git = !footprint_.writer.empty() && !runs_others_;
     return std::move(footprint_);
   }
 
  private:
+  void add_target(Footprint::Target target) {
+    is_exact_ = is_exact_ && footprint_.targets.size() < kMostTargets;
+    if (footprint_.targets.size() < kMostTargets) footprint_.targets.push_back(std::move(target));
+  }
+
+  /// Targets are stored, so a word that may be a credential or a sentence is left out.
+  void add_mention(const Word& word, const std::string& directory) {
+    std::string text = word.known() ? std::string(word.text) : word.as_glob();
+    if (text.starts_with('-')) text.erase(0, contains(text, '=') ? text.find('=') + 1 : npos);
+    if (text.empty() || text.size() > 255 || text.find_first_of("\n:=;") != npos) return;
+    add_target({normal_path(word.known() ? directory : escape_glob(directory), text), Action::mention, !word.known()});
+  }
+
   /// Other words stay below the directory, which is a place already.
   void add_named_place(std::string_view text, std::string_view directory) {
     if (text.starts_with('-'))
@@ -84,6 +125,7 @@ class FootprintBuilder {
   const Environment& environment_;
   Footprint footprint_;
   bool is_exact_ = true;
+  bool runs_others_ = false;
   std::set<std::string> places_;
   /// The words that an invocation is known to read, by its index.
   std::set<std::pair<int, std::string_view>> only_read_;
@@ -95,6 +137,7 @@ Footprint footprint_of(const Trace& trace, const Environment& environment) {
   FootprintBuilder builder(environment);
   for (const Effect& effect : trace.effects) builder.add(effect);
   for (int index = 0; index < static_cast<int>(trace.invocations.size()); ++index) {
+    builder.add_containers(trace, trace.at(index));
     // A container or another host may have this tree mounted, so the machine does not matter.
     if (trace.at(index).side_effects > SideEffects::no_files) builder.add(trace.at(index), index);
   }

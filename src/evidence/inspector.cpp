@@ -1,7 +1,6 @@
 #include "evidence/inspector.hpp"
 
 #include <string>
-#include <utility>
 
 namespace argvet::evidence {
 
@@ -16,12 +15,6 @@ std::string_view Inspector::working_tree() {
 Deadline Inspector::push_deadline() {
   if (!push_deadline_) push_deadline_ = std::chrono::steady_clock::now() + std::chrono::seconds(4);
   return *push_deadline_;
-}
-
-bool Inspector::was_made_in_conversation(std::string_view path) {
-  if (!std::exchange(asked_for_start_, true) && request.conversation_start)
-    conversation_start_ = request.conversation_start();
-  return conversation_start_ && workspace->birth_of(path) > conversation_start_;
 }
 
 }  // namespace argvet::evidence

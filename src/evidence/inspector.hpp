@@ -34,9 +34,6 @@ class Inspector {
 
   bool is_exhausted() const { return spent_ > kMostUnits; }
 
-  /// Whether the file system says that `path` was created after the conversation began.
-  bool was_made_in_conversation(std::string_view path);
-
   /// For reading what pushes carry, which is worth a longer wait than other looks. It starts with the first call.
   Deadline push_deadline();
 
@@ -59,8 +56,6 @@ class Inspector {
   std::size_t spent_ = 0;
   std::optional<Deadline> push_deadline_;
   bool git_failed_ = false;
-  bool asked_for_start_ = false;
-  std::optional<Workspace::Time> conversation_start_;
 };
 
 }  // namespace argvet::evidence

@@ -33,11 +33,7 @@ std::set<std::string_view> gathered(std::set<std::string_view> paths) {
 
 Loss Look::loss_of(Loss::Kind kind, const std::string& path, bool named, bool outside_project) const {
   Loss found{kind, path, named, outside_project};
-  if (inspector.request.saved_work == nullptr) return found;
-  found.status = inspector.request.saved_work->of_path(path);
-  // An editor that replaces a tracked file gives it a new creation time.
-  if (outside_project && kind != Loss::Kind::changes && inspector.was_made_in_conversation(path))
-    found.status.own = true;
+  if (SavedWork* saved = inspector.request.saved_work) found.status = saved->of_path(path);
   return found;
 }
 

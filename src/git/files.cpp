@@ -207,6 +207,12 @@ std::string main_tree_of(Workspace& workspace, const std::string& top) {
   return folders.size() == 2 && base_name(folders.back()) == ".git" ? std::string(parent_of(folders.back())) : "";
 }
 
+std::optional<std::string> merged_files(const std::string& folder, const std::string& ours, const std::string& base,
+                                        const std::string& theirs, Deadline deadline) {
+  const Command command{.arguments = {"merge-file", "--stdout", "--quiet", ours, base, theirs}, .is_bulky = true};
+  return attempt([&] { return Runner().run(folder, folder, command, deadline).output; });
+}
+
 std::string hunks_between(const std::string& folder, const std::string& before, const std::string& after,
                           Deadline deadline) {
   const Command command{

@@ -105,6 +105,18 @@ std::optional<std::string> Repository::blob(const std::string& object, std::size
   return std::move(blobs({object}, most_bytes).front());
 }
 
+std::string Repository::pack_of_unpushed(std::size_t most_bytes) const {
+  Names arguments = {"rev-list", "--objects", "--all", "--indexed-objects"};
+  for (const Stash& stash : stashes()) arguments.push_back(stash.commit);
+  arguments.insert(arguments.end(), {"--not", "--remotes", "--"});
+  const std::string objects = run({.arguments = std::move(arguments), .is_bulky = true}).output;
+  return run({.arguments = {"pack-objects", "--quiet", "--stdout"},
+              .input = objects,
+              .most_bytes = most_bytes,
+              .is_bulky = true})
+      .output;
+}
+
 std::optional<std::string> committed_file(Workspace& workspace, const std::string& path) {
   const std::shared_ptr<Repository> repository = workspace.repository(parent_of(path));
   if (!repository) return std::nullopt;

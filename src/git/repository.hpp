@@ -87,18 +87,23 @@ class Repository {
   std::vector<std::optional<std::string>> blobs(const Names& objects,
                                                 const std::function<bool(std::size_t)>& wants) const;
   std::optional<std::string> blob(const std::string& object, std::size_t most_bytes) const;
+  /// A pack of the commits that no remote holds, with the stashes and what is staged.
+  std::string pack_of_unpushed(std::size_t most_bytes) const;
   bool has_object(const std::string& object) const { return sizes({object}).front().has_value(); }
 
   // Changes: writing.cpp.
-  /// Stores the bytes of `file` as they are, and returns their id.
-  std::string write_blob(const std::string& file) const;
   /// A file without a version leaves the index. `index_file` takes the place of the repository's own.
   void stage(const std::vector<File>& files, const std::string& index_file = "") const;
   /// Writes `files` below `folder`, with their line endings and modes. `scratch_index` is a free path.
   void check_out(const std::vector<File>& files, const std::string& folder, const std::string& scratch_index) const;
   /// Fails if the ref is there already.
   void create_ref(const std::string& name, const std::string& id, const std::string& message) const;
+  /// Fails unless the ref leads to `id`.
+  void delete_ref(const std::string& name, const std::string& id) const;
   void store_stash(const Stash& stash) const;
+  void drop_stash(std::size_t position) const;
+  /// Writes the index of the pack file at `path` beside it, and returns the pack's id.
+  std::string index_pack(const std::string& path) const;
 
  protected:
   /// Text from a judged command belongs after `--` or `--end-of-options`, or in the value of an option.
@@ -141,6 +146,10 @@ bool is_surely_as_committed(Workspace& workspace, const std::string& top, std::s
 
 /// The file as HEAD holds it. Nothing if it is not committed, or git cannot tell. `path` has its links resolved.
 std::optional<std::string> committed_file(Workspace& workspace, const std::string& path);
+
+/// The three files in `folder` merged, where `ours` and `theirs` both come from `base`. Nothing if they clash.
+std::optional<std::string> merged_files(const std::string& folder, const std::string& ours, const std::string& base,
+                                        const std::string& theirs, Deadline deadline);
 
 /// The hunks of a unified diff between two files in `folder`, which need be no working tree.
 std::string hunks_between(const std::string& folder, const std::string& before, const std::string& after,

@@ -5,12 +5,6 @@
 
 namespace argvet::git {
 
-std::string Repository::write_blob(const std::string& file) const {
-  const Command command{
-      .arguments = {"hash-object", "-w", "--no-filters", "--stdin"}, .input_file = file, .writes = true};
-  return std::string(trim(run(command).output));
-}
-
 void Repository::stage(const std::vector<File>& files, const std::string& index_file) const {
   Command command{.arguments = {"update-index", "-z", "--index-info"}, .index_file = index_file, .writes = true};
   // A removal takes an id too, of the length that this repository uses.
@@ -33,6 +27,18 @@ void Repository::check_out(const std::vector<File>& files, const std::string& fo
 
 void Repository::create_ref(const std::string& name, const std::string& id, const std::string& message) const {
   run({.arguments = {"update-ref", "-m", message, name, id, ""}, .writes = true});
+}
+
+void Repository::delete_ref(const std::string& name, const std::string& id) const {
+  run({.arguments = {"update-ref", "-d", name, id}, .writes = true});
+}
+
+void Repository::drop_stash(std::size_t position) const {
+  run({.arguments = {"stash", "drop", "--quiet", concat({"stash@{", std::to_string(position), "}"})}, .writes = true});
+}
+
+std::string Repository::index_pack(const std::string& path) const {
+  return std::string(trim(run({.arguments = {"index-pack", path}, .writes = true}).output));
 }
 
 void Repository::store_stash(const Stash& stash) const {

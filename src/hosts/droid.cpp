@@ -57,7 +57,7 @@ constinit const Host kDroid{
                 .names_only_parent = true,
                 .locate = droid::locate},
     // With its permissions bypassed, it runs a call that a hook asks about.
-    .replies = {.deny = kPreToolUseDeny, .warn = kSystemMessage, .warn_after = kAdditionalContext},
+    .replies = {.deny = kPreToolUseDeny, .warn = kSystemMessage, .warns_after = true},
     .notices = {.agent_events = "PostToolUse|UserPromptSubmit", .person_events = "PreToolUse|PostToolUse|Stop"},
     .tools = droid::kTools,
     .harmless_tools = droid::kHarmlessTools,

@@ -107,7 +107,7 @@ constinit const Host kGemini{
                 .end_events = "AfterAgent",
                 .call_directory = "tool_input.dir_path",
                 .background = "tool_input.is_background"},
-    .replies = {.deny = kDecisionDeny, .warn = kSystemMessage, .warn_after = kAdditionalContext},
+    .replies = {.deny = kDecisionDeny, .warn = kSystemMessage, .warns_after = true},
     .notices = {.agent_events = "AfterTool|BeforeAgent",
                 .person_events = "BeforeTool|AfterTool|BeforeAgent|AfterAgent"},
     .tools = gemini::kTools,

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "git/repository.hpp"
+#include "paths/classes.hpp"
 #include "paths/paths.hpp"
 
 namespace argvet::inventory {
@@ -59,7 +60,9 @@ class Inventory::Lister {
     pass_over_ignored(listing_.status);
     for (const git::Change& change : listing_.status.changes) {
       const std::string path = join(top_, change.path);
-      if (!change.tracked()) {
+      if (const std::string folder = change.ignored() ? tools_folder_above(path) : ""; !folder.empty()) {
+        add_untracked(folder, Ground::ignored);
+      } else if (!change.tracked()) {
         add_untracked(path, change.ignored() ? Ground::ignored : Ground::untracked);
       } else if (!change.index.is_submodule() && !change.head.is_submodule() && lies_in(path, wanted_)) {
         using enum Item::State;
@@ -114,6 +117,13 @@ class Inventory::Lister {
     for (const git::Change& change : status.changes) {
       if (change.ignored()) walk_.pass_over(join(top_, change.path));
     }
+  }
+
+  /// A tool may have git ignore what its folder holds, and then git names each of those and not the folder.
+  std::string tools_folder_above(std::string_view path) {
+    std::string folder(parent_of(path));
+    if (folder == top_ || workspace_.own_entry_at(join(folder, ".gitignore")) == Workspace::Entry::missing) return {};
+    return walk_.is_tools_folder(folder) ? folder : "";
   }
 
   void add_untracked(const std::string& root, Ground ground) {

@@ -25,11 +25,12 @@ struct Item {
     untracked,
     ignored,
   };
-  /// Why a folder was not entered.
+  /// Why a folder was not entered. Of a large one, the secrets and databases are still listed.
   enum class Skip : std::uint8_t {
     none,
     /// Also for a single file.
     cache,
+    /// It looks generated, and is large.
     build_output,
     too_large,
     out_of_time,
@@ -37,6 +38,10 @@ struct Item {
     nested_repository,
     /// It is argvet's own.
     own_state,
+    /// It is another version control tool's.
+    tool_state,
+    /// It is a database server's, and one thing.
+    data_folder,
   };
 
   /// Absolute.

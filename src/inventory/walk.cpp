@@ -1,6 +1,7 @@
 #include "inventory/walk.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "paths/classes.hpp"
 #include "paths/paths.hpp"
@@ -10,8 +11,6 @@ namespace {
 
 using Entry = Workspace::Entry;
 using Skip = Item::Skip;
-
-constexpr std::int64_t kBlockBytes = 4096;
 
 }  // namespace
 
@@ -28,19 +27,19 @@ bool Walk::is_marked_as_cache(const std::string& folder) {
   return children && std::ranges::all_of(*children, belongs_in_marked_folder, &Workspace::Child::name);
 }
 
-Skip Walk::skip_of(const Item& item, bool is_root) {
+bool Walk::is_tools_folder(const std::string& folder) {
+  ground_ = Ground::untracked;
+  return is_tool_state(base_name(folder)) || is_cache(base_name(folder)) || is_marked_as_cache(folder);
+}
+
+Skip Walk::skip_of(const Item& item) {
   const std::string_view name = base_name(item.path);
   if (item.status.entry == Entry::other && item.status.mode == 0) return Skip::unreadable;
   if (is_within(item.path, own_state_)) return Skip::own_state;
-  if (ground_ == Ground::git_folder) return Skip::none;
+  if (is_tool_state(name)) return Skip::tool_state;
   if (item.status.entry != Entry::directory) return is_cache(name) && !is_precious(name) ? Skip::cache : Skip::none;
-  if (ground_ != Ground::outside_any_tree && workspace_.own_entry_at(item.path + "/.git") != Entry::missing)
-    return Skip::nested_repository;
-  if (is_cache(name) || is_marked_as_cache(item.path)) return Skip::cache;
-  const bool is_ignored = ground_ == Ground::ignored;
-  if (is_ignored && is_root) return is_output_name(name) ? Skip::build_output : Skip::none;
-  return (is_ignored || ground_ == Ground::project_without_git) && is_build_output(name) ? Skip::build_output
-                                                                                         : Skip::none;
+  if (workspace_.own_entry_at(item.path + "/.git") != Entry::missing) return Skip::nested_repository;
+  return is_cache(name) || is_marked_as_cache(item.path) ? Skip::cache : Skip::none;
 }
 
 /// `folder` is the item around it, or null at a root.
@@ -51,22 +50,22 @@ Item Walk::item_at(const std::string& path, const Item* folder) {
             .state = is_ignored ? Item::State::ignored : Item::State::untracked,
             .status = workspace_.status_of(path)};
   const bool is_folder = item.status.entry == Entry::directory;
-  item.skip = skip_of(item, folder == nullptr);
-  // A single file that is asked for is listed even within build output.
-  if (folder != nullptr && (folder->skip == Skip::cache || (folder->skip == Skip::build_output && is_folder)))
-    item.skip = folder->skip;
+  const bool is_in_closed = folder != nullptr && (folder->skip == Skip::cache || folder->skip == Skip::tool_state);
+  item.skip = is_in_closed ? folder->skip : skip_of(item);
   // An ignore rule such as `build/*` leaves the telling name to the folder above.
   const bool inherits =
       folder != nullptr ? folder->looks_generated : is_ignored && is_kept_output_folder(base_name(parent_of(path)));
-  item.looks_generated = inherits || item.skip == Skip::cache ||
-                         (is_ignored ? is_output_name(name) : is_litter(name)) ||
+  const bool has_output_name = is_ignored                               ? is_output_name(name)
+                               : ground_ == Ground::project_without_git ? is_build_output(name)
+                                                                        : is_litter(name);
+  item.looks_generated = inherits || item.skip == Skip::cache || has_output_name ||
                          (is_folder && (is_ignored || is_output_name(name)) && holds_one_of(path, build_markers()));
   return item;
 }
 
-void Walk::add(const std::string& path, Ground ground, std::int64_t most_bytes) {
+void Walk::add(const std::string& path, Ground ground) {
   ground_ = ground;
-  add_whole(item_at(path, nullptr), most_bytes);
+  add_whole(item_at(path, nullptr));
 }
 
 void Walk::add_part(const std::string& root, Ground ground, const std::string& path) {
@@ -77,37 +76,68 @@ void Walk::add_part(const std::string& root, Ground ground, const std::string& p
     if (passed_over_.contains(next)) return;
     item = item_at(next, &item);
   }
-  add_whole(std::move(item), INT64_MAX);
+  add_whole(std::move(item));
 }
 
-void Walk::add_whole(Item item, std::int64_t most_bytes) {
+void Walk::add_whole(Item item) {
   const std::size_t before = items_.size();
-  most_items_ = std::min(before + kMostInFolder, std::max(kMostInAll, before + 1));
-  bytes_left_ = most_bytes;
-  if (visit(item)) return;
+  const std::int64_t bytes_before = bytes_;
+  const std::size_t most_items =
+      std::min(before + (item.looks_generated ? kMostGenerated : kMostInFolder), std::max(kMostInAll, before + 1));
+  if (visit(item, {most_items, item.looks_generated && item.is_folder() ? bytes_ + kMostGeneratedBytes : INT64_MAX}))
+    return;
   items_.resize(before);
-  item.skip = deadline_ && has_passed(*deadline_) ? Skip::out_of_time : Skip::too_large;
-  items_.push_back(std::move(item));
+  bytes_ = bytes_before;
+  item.skip = deadline_ && has_passed(*deadline_) ? Skip::out_of_time
+              : item.looks_generated              ? Skip::build_output
+                                                  : Skip::too_large;
+  items_.push_back(item);
+  add_precious_files(item);
 }
 
 /// Returns whether it stayed within the limits.
-bool Walk::visit(const Item& item) {
+bool Walk::visit(const Item& item, Room room) {
   if (item.status.entry == Entry::missing || (item.status.entry == Entry::other && item.skip == Skip::none))
     return true;
   items_.push_back(item);
-  if (item.is_file()) bytes_left_ -= (item.status.size / kBlockBytes + 1) * kBlockBytes;
-  if (!item.is_folder()) return items_.size() <= most_items_ && bytes_left_ >= 0;
+  if (item.is_file()) bytes_ += item.status.size;
+  if (!item.is_folder()) return items_.size() <= room.items && bytes_ <= room.bytes;
   if (deadline_ && has_passed(*deadline_)) return false;
   const auto children = workspace_.children_of(item.path);
-  if (!children) {
-    items_.back().skip = Skip::unreadable;
+  if (!children || std::ranges::any_of(*children, is_data_folder_marker, &Workspace::Child::name)) {
+    items_.back().skip = children ? Skip::data_folder : Skip::unreadable;
     return true;
   }
-  return items_.size() + children->size() <= most_items_ &&
+  return items_.size() + children->size() <= room.items &&
          std::ranges::all_of(*children, [&](const Workspace::Child& child) {
            const std::string path = join(item.path, child.name);
-           return passed_over_.contains(path) || visit(item_at(path, &item));
+           if (passed_over_.contains(path)) return true;
+           Item inner = item_at(path, &item);
+           if (item.looks_generated || !inner.looks_generated || !inner.is_folder()) return visit(inner, room);
+           // Build output has limits of its own, so that it does not crowd out the work around it.
+           add_whole(std::move(inner));
+           return items_.size() <= room.items;
          });
+}
+
+/// The search goes by names alone, from the top down, and ends after `kMostInFolder` of them.
+void Walk::add_precious_files(const Item& folder) {
+  std::size_t seen = 0;
+  for (std::deque<std::string> waiting{folder.path}; !waiting.empty(); waiting.pop_front()) {
+    if (seen > kMostInFolder || (deadline_ && has_passed(*deadline_))) return;
+    const auto children = workspace_.children_of(waiting.front()).value_or(std::vector<Workspace::Child>());
+    if (std::ranges::any_of(children, is_data_folder_marker, &Workspace::Child::name)) {
+      if (waiting.front() != folder.path) items_.push_back(item_at(waiting.front(), &folder));
+      items_.back().skip = Skip::data_folder;
+      continue;
+    }
+    seen += children.size();
+    for (const auto& [name, entry] : children) {
+      if (entry == Entry::directory && name != ".git" && !is_cache(name))
+        waiting.push_back(join(waiting.front(), name));
+      if (entry == Entry::file && is_precious(name)) items_.push_back(item_at(join(waiting.front(), name), &folder));
+    }
+  }
 }
 
 }  // namespace argvet::inventory

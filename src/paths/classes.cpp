@@ -49,6 +49,9 @@ Secrecy secrecy_as_spelled(std::string_view path, const Environment* environment
 }  // namespace
 
 Secrecy secrecy_of(std::string_view path, const Environment* environment) {
+  // `undo` may put an old version beside a file, under its name and this mark.
+  if (const std::size_t mark = path.rfind(".argvet-"); mark != npos && is_digits(path.substr(mark + 8)))
+    path = path.substr(0, mark);
   const Secrecy secrecy = secrecy_as_spelled(path, environment);
   // A Mac's disk takes `.ENV` for `.env`.
   const std::size_t hidden = path.rfind("/.");
@@ -113,6 +116,16 @@ std::span<const std::string_view> build_markers() { return classes::kBuildMarker
 bool belongs_in_marked_folder(std::string_view name) {
   return matches_one_of(name, classes::kCacheMarkers) || matches_one_of(name, classes::kEnvironmentEntries) ||
          is_litter(name);
+}
+
+bool is_data_folder_marker(std::string_view name) { return matches_one_of(name, classes::kDataFolderMarkers); }
+
+bool looks_handwritten(std::string_view name) { return matches_one_of(name, classes::kHandwritten); }
+
+bool is_upload(std::string_view path) { return has_component(path, classes::kUploads); }
+
+bool is_git_setting(std::string_view path) {
+  return matches_one_of(path, classes::kGitSettings) && !path.ends_with(".sample");
 }
 
 bool is_tool_state(std::string_view path) { return has_component(path, classes::kToolState); }

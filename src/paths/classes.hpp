@@ -38,6 +38,8 @@ std::span<const std::string_view> usual_secret_names();
 bool is_test_material(std::string_view path);
 
 bool is_database(std::string_view path);
+/// Whether a file of this name marks its folder as a database server's.
+bool is_data_folder_marker(std::string_view name);
 /// Whether the file is a secret or a database, which no one can write again from memory.
 bool is_precious(std::string_view path);
 
@@ -58,6 +60,13 @@ std::span<const std::string_view> cache_markers();
 std::span<const std::string_view> build_markers();
 /// Whether a folder with a cache's marker would hold this name, if nobody had put work there too.
 bool belongs_in_marked_folder(std::string_view name);
+
+/// Whether a file of this name is a person's work, though it lies where a tool's output may.
+bool looks_handwritten(std::string_view name);
+/// Whether some component of the relative `path` is a folder for an application's uploads.
+bool is_upload(std::string_view path);
+/// Whether people keep something at this path within git's own folder.
+bool is_git_setting(std::string_view path);
 
 /// Whether some component of `path` is the state of a version control tool other than git, such as `.jj` or `.hg`.
 bool is_tool_state(std::string_view path);

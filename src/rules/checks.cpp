@@ -14,6 +14,7 @@ constexpr Check kChecks[] = {
     match_patterns,
     check_removals,
     check_overwrites,
+    check_unsaved_targets,
     check_self_filters,
     check_protected_paths,
     check_execution,

@@ -12,6 +12,7 @@ void find_matches(const RuleContext& context, Matches& matches);
 
 Matches check_removals(const RuleContext& context);
 Matches check_overwrites(const RuleContext& context);
+Matches check_unsaved_targets(const RuleContext& context);
 Matches check_self_filters(const RuleContext& context);
 Matches check_protected_paths(const RuleContext& context);
 Matches check_execution(const RuleContext& context);

@@ -11,6 +11,9 @@ namespace argvet {
 /// With `kin` not yet filled in. Nothing if the table cannot be read.
 std::optional<std::vector<RunningProcess>> list_processes();
 
+/// Only of the processes that this user may look into.
+std::vector<OpenFile> list_written_files();
+
 /// A socket is listed once for each process that holds it.
 std::optional<std::vector<OpenSocket>> list_sockets(const SocketFilter& wanted);
 

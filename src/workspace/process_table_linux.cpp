@@ -1,6 +1,7 @@
 #ifdef __linux__
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "workspace/process_table.hpp"
 
 namespace argvet {
@@ -96,6 +98,31 @@ std::optional<std::vector<RunningProcess>> list_processes() {
                          .directory = link_target(folder + "/cwd")});
   }
   return processes;
+}
+
+std::vector<OpenFile> list_written_files() {
+  constexpr std::string_view kRemoved = " (deleted)";
+  std::vector<OpenFile> files;
+  for (const std::string& id : numbered_entries("/proc")) {
+    const std::string folder = "/proc/" + id;
+    const std::string program(trim(read_proc_file(folder + "/comm")));
+    const auto add = [&](const std::string& link) {
+      struct stat status {};
+      if (stat(link.c_str(), &status) != 0 || (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))) return;
+      std::string path = status.st_nlink == 0 ? link_target(link) : "";
+      if (path.ends_with(kRemoved)) path.resize(path.size() - kRemoved.size());
+      if (!path.empty() && stat(concat({folder, "/root", parent_of(path)}).c_str(), &status) != 0) return;
+      files.push_back({id_from(id), program, status.st_dev, status.st_ino, std::string(base_name(path))});
+    };
+    add(folder + "/cwd");
+    for (const std::string& descriptor : numbered_entries(folder + "/fd")) {
+      // The link's own mode says how the file was opened.
+      const std::string link = concat({folder, "/fd/", descriptor});
+      struct stat status {};
+      if (lstat(link.c_str(), &status) == 0 && (status.st_mode & S_IWUSR) != 0) add(link);
+    }
+  }
+  return files;
 }
 
 std::optional<std::vector<OpenSocket>> list_sockets(const SocketFilter& wanted) {

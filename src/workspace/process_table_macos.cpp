@@ -1,7 +1,9 @@
 #ifdef __APPLE__
+#include <fcntl.h>
 #include <libproc.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/sysctl.h>
 #include <unistd.h>
 
@@ -12,6 +14,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/text.hpp"
+#include "paths/paths.hpp"
 #include "workspace/process_table.hpp"
 
 namespace argvet {
@@ -115,6 +118,28 @@ std::optional<std::vector<RunningProcess>> list_processes() {
                          .directory = ask_about(id, PROC_PIDVNODEPATHINFO, places) ? places.pvi_cdir.vip_path : ""});
   }
   return processes;
+}
+
+std::vector<OpenFile> list_written_files() {
+  std::vector<OpenFile> files;
+  for (const RunningProcess& process : list_processes().value_or(std::vector<RunningProcess>())) {
+    const auto add = [&](const std::string& path, bool is_removed) {
+      struct stat status {};
+      if (stat(std::string(is_removed ? parent_of(path) : path).c_str(), &status) != 0) return;
+      files.push_back({process.id, process.name, static_cast<std::uint64_t>(status.st_dev), status.st_ino,
+                       std::string(is_removed ? base_name(path) : "")});
+    };
+    add(process.directory, false);
+    for (const proc_fdinfo& descriptor : descriptors_of(process.id)) {
+      vnode_fdinfowithpath facts{};
+      if (descriptor.proc_fdtype == PROX_FDTYPE_VNODE &&
+          proc_pidfdinfo(process.id, descriptor.proc_fd, PROC_PIDFDVNODEPATHINFO, &facts, sizeof facts) > 0 &&
+          (facts.pfi.fi_openflags & FWRITE) != 0) {
+        add(facts.pvip.vip_path, facts.pvip.vip_vi.vi_stat.vst_nlink == 0);
+      }
+    }
+  }
+  return files;
 }
 
 /// Other users' sockets cannot be seen.

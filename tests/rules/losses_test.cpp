@@ -38,7 +38,6 @@ struct UntidyProject {
     FakeSaves saves(status.value_or(kOwn));
     Request request{.command = command, .environment = environment, .mode = mode};
     request.saved_work = status ? &saves : nullptr;
-    request.conversation_start = [] { return Workspace::Time(std::chrono::seconds(1)); };
     return analyze(request, Registry(), &workspace);
   }
 

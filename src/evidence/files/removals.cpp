@@ -163,6 +163,11 @@ Assessment assessment_of(const Look& look, Project& project, const Removal& remo
   if (removal.listing) keep_listed(assessment, *removal.listing);
   if (!removal.listing) assessment.overstated = overstates_targets(look, *removal.effect);
   assessment.sweeps = removal.sweeps;
+  // To name a folder that is all one's own is to name what it holds.
+  if (removal.effect->path.fixed() && removal.effect->search == nullptr && !removal.listing &&
+      std::ranges::all_of(assessment.losses, [](const Loss& loss) { return loss.status.own; })) {
+    for (Loss& loss : assessment.losses) loss.named = true;
+  }
   // Another repository is not this command's to thin out.
   const auto is_foreign = [&](const std::string& path) { return !project.holds(path) && survey.has_committed(path); };
   const bool takes_foreign = removal.effect->recursive && std::ranges::any_of(*removal.targets, is_foreign);

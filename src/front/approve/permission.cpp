@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "front/common/host_permissions.hpp"
 #include "front/common/reason.hpp"
-#include "front/saves/saver_for.hpp"
+#include "front/saves/recording.hpp"
 #include "policy/configuration.hpp"
 #include "proof/permission_matcher.hpp"
 #include "workspace/real_workspace.hpp"
@@ -46,9 +46,15 @@ Approval decide_call(const ToolCall& call, const Environment& environment, std::
   if (call.leaves_sandbox) return refusal("sandbox-exit-requested");
   const Configuration configuration = load_configuration(environment, rule_files);
   if (!configuration.errors.empty()) return refusal("configuration-unloadable", configuration.errors.front() + ".");
-  const auto saver = saver_for(environment, configuration.registry, call.conversation, [&] { return *call.command; });
+  const auto recorder = recorder_for(environment, configuration.registry,
+                                     {.author = {call.conversation, call.subagent},
+                                      .call = concat({saves::kNoCallId, saves::digest_of_bytes(*call.command)}),
+                                      .may_repeat = true,
+                                      .command = [&] { return *call.command; }});
   Approval approval =
-      decide_approval(*call.command, environment, configuration.registry, real_workspace().get(), saver.get());
+      decide_approval(*call.command, environment, configuration.registry, real_workspace().get(), recorder.get());
+  if (recorder)
+    recorder->conclude(approval.approved() ? saves::Recorder::Answer::silent : saves::Recorder::Answer::refused);
   if (approval.approved() && Json::parse(dump(approval.handed_back)) != approval.handed_back) {
     return refusal("tree-group-broken", "The directory's name is not UTF-8, so JSON would change it.");
   }

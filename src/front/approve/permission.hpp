@@ -17,6 +17,7 @@ struct ToolCall {
   std::optional<std::string> description;
   bool leaves_sandbox = false;
   std::string conversation;
+  std::string subagent;
 };
 
 /// Decides on a call, under the configuration as it is now.

@@ -43,7 +43,7 @@ void judge_one(const Judge& judge, Environment& scratch, Judged& item) {
   if (!record.cwd.empty()) scratch.cwd = normal_path(scratch.cwd, record.cwd);
   const bool as_approver = judge.as_approver || (label != nullptr && label->for_approver);
   const auto workspace = judge.use_workspace ? real_workspace() : nullptr;
-  const Request request{record.command, scratch, Mode::live, judge.list_commands, {}, judge.shell};
+  const Request request{record.command, scratch, Mode::live, judge.list_commands, judge.shell};
   item.report = as_approver ? decide_approval(record.command, scratch, judge.registry, workspace.get()).report
                             : analyze(request, judge.registry, workspace.get());
   if (judge.seeks_proofs) item.gap = gap_in_proof(judge, scratch, item);

@@ -29,6 +29,8 @@ std::vector<Command> all_commands() {
   commands.push_back(doctor_command());
   commands.push_back(saves_command());
   commands.push_back(undo_command());
+  commands.push_back(rewind_command());
+  commands.push_back(redo_command());
   commands.push_back(log_command());
   commands.push_back(allow_once_command());
   commands.push_back(allow_command());

@@ -55,8 +55,7 @@ int run_hook(const Host* named, std::optional<ShellKind> shell = std::nullopt) {
     case Payload::Event::permission_request: return answer(payload, kPermissionRequestDeny, permission_request);
     case Payload::Event::prompt:
     case Payload::Event::turn_end:
-    case Payload::Event::subagent_end:
-      return answer(payload, {}, [](const Payload&, const Environment&) { return HookOutcome{}; });
+    case Payload::Event::subagent_end: return answer(payload, {}, between_calls);
     case Payload::Event::other: break;
   }
   write_all(STDOUT_FILENO, payload.host->replies.pass.with("").out);
@@ -67,11 +66,12 @@ int run_hook(const Host* named, std::optional<ShellKind> shell = std::nullopt) {
 
 Command hook_command() {
   const auto host = std::make_shared<std::string>();
-  CommandOption option{"--host", host.get(), "Whose protocol to speak; told from the payload if left out", "NAME"};
+  CommandOption option{"--host", host.get(), "The agent that calls the hook; if left out, it is told from the input",
+                       "NAME"};
   for (const Host* known : all_hosts()) option.choices.emplace_back(known->name);
   const auto shell = std::make_shared<ShellFlag>();
   return {.name = "hook",
-          .summary = "Answer an agent's hook payload from standard input",
+          .summary = "Answer an agent's hook event, which comes on standard input",
           .options = {option, shell->option()},
           .run = [host, shell] { return run_hook(find_host(*host), shell->if_given()); }};
 }

@@ -12,12 +12,14 @@
 #include "front/common/reason.hpp"
 #include "front/common/redact.hpp"
 #include "front/common/terminal.hpp"
+#include "front/hook/news.hpp"
 #include "front/hook/refusal.hpp"
 #include "front/hook/skip_prompts.hpp"
 #include "front/hook/subagents.hpp"
-#include "front/saves/saver_for.hpp"
+#include "front/saves/recording.hpp"
 #include "front/state/folder.hpp"
 #include "front/state/mailbox.hpp"
+#include "hosts/common/notice.hpp"
 #include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 
@@ -53,14 +55,31 @@ void name_the_tool(const Payload& payload, Report& report) {
   }
 }
 
-std::unique_ptr<saves::Saver> saver_of(const Payload& payload, const Environment& environment,
-                                       const Registry& registry) {
+std::unique_ptr<saves::Recorder> recorder_of(const Payload& payload, const Environment& environment,
+                                             const Registry& registry) {
   if (payload.cwd_is_wrong) return nullptr;
-  return saver_for(environment, registry, payload.conversation, [&payload] {
+  const auto command = [&payload] {
     if (payload.tool == ToolKind::unknown) return payload.tool_name;
     if (!payload.is_file_tool() || payload.tool == ToolKind::patch) return payload.command.value_or(payload.tool_name);
     return concat({payload.tool_name, " ", payload.operands.front()});
-  });
+  };
+  const std::string call = payload.call.empty()
+                               ? concat({saves::kNoCallId, saves::digest_of_bytes(payload.command.value_or(""))})
+                               : payload.call;
+  return recorder_for(environment, registry,
+                      {{payload.conversation, payload.subagent},
+                       std::string(payload.sender->name),
+                       payload.turn,
+                       call,
+                       false,
+                       command});
+}
+
+HookOutcome with_news(const saves::Recorder* recorder, const Payload& payload, const Environment& environment,
+                      const std::string& for_agent = {}) {
+  const Tidings tidings = recorder != nullptr ? tidings_of(recorder->news(), payload, environment) : Tidings();
+  if (tidings.empty() && for_agent.empty()) return {};
+  return {notice(payload, trim(concat({for_agent, "\n", tidings.for_agent})), tidings.for_person)};
 }
 
 Report judge(const Payload& payload, const Environment& environment, const Configuration& configuration,
@@ -69,9 +88,6 @@ Report judge(const Payload& payload, const Environment& environment, const Confi
   const std::unique_ptr<Workspace> workspace = real_workspace();
   Request request{
       .command = *payload.command, .environment = environment, .shell = payload.shell(), .saved_work = saved_work};
-  if (payload.transcript.starts_with('/')) {
-    request.conversation_start = [&] { return workspace->birth_of(payload.transcript); };
-  }
   Report report = analyze(request, configuration.registry, payload.cwd_is_wrong ? nullptr : workspace.get());
   if (payload.cwd_is_wrong && (report.verdict != Verdict::allow || is_news_of_worktree(payload, environment))) {
     report.verdict = std::max(report.verdict, Verdict::warn);
@@ -107,7 +123,7 @@ std::string call_key(const Payload& payload) {
 
 Reply warning(const Payload& payload, const Environment& environment, const std::string& text,
               const Registry& registry) {
-  if (payload.host->replies.warn_after.exists() && payload.command) {
+  if (payload.host->replies.warns_after && payload.command) {
     try {
       Mailbox::warnings(environment)
           .leave(call_key(payload),
@@ -142,38 +158,12 @@ void warn_of_recoverable(Report& report) {
   }
 }
 
-}  // namespace
-
-LogRecord record_of(const Payload& payload, const Environment& environment) {
-  return {.host = std::string(payload.host->name),
-          .lender = std::string(payload.lender),
-          .from_project = payload.from_project,
-          .conversation = payload.conversation,
-          .tool = payload.is_file_tool() || payload.tool == ToolKind::unknown ? payload.tool_name : "",
-          .command = payload.command.value_or(""),
-          .cwd = environment.cwd,
-          .shell = payload.shell()};
-}
-
-HookOutcome before_tool(const Payload& payload, const Environment& environment) {
-  if (payload.tool == ToolKind::harmless) return {};
-  if (!payload.fault.empty()) {
-    return unchecked(payload, environment, {"payload", concat({"The hook's payload ", payload.fault, "."})});
-  }
-  const Configuration configuration = configuration_for(payload, environment);
-  const std::unique_ptr<saves::Saver> saver = saver_of(payload, environment, configuration.registry);
-  Report report = judge(payload, environment, configuration, saver.get());
-  const std::string unsaved = saver ? saver->problem() : "";
-  const bool is_silent = report.verdict == Verdict::allow && configuration.errors.empty();
-  if (is_silent && unsaved.empty()) return {approval_if_harmless(payload, environment, configuration)};
-
+/// The answer to a call that does not pass in silence.
+HookOutcome objection(const Payload& payload, const Environment& environment, const Configuration& configuration,
+                      Report report, const saves::Recorder* recorder) {
   LogRecord record = record_of(payload, environment);
-  if (!unsaved.empty()) {
-    record.failures.push_back({"saving", unsaved});
-    report.notes.push_back(concat({"Saving failed: ", unsaved, "."}));
-  }
-  // A store that stays broken must not add a warning to every call.
-  if (is_silent) return {{}, record, configuration.registry};
+  if (recorder != nullptr && !recorder->news().problem.empty())
+    report.notes.push_back(concat({"Saving failed: ", recorder->news().problem, "."}));
   record.unattended =
       report.verdict == Verdict::ask && is_unattended(payload, configuration.registry.settings().unattended);
   if (record.unattended) warn_of_recoverable(report);
@@ -197,14 +187,63 @@ HookOutcome before_tool(const Payload& payload, const Environment& environment) 
           configuration.registry};
 }
 
+}  // namespace
+
+LogRecord record_of(const Payload& payload, const Environment& environment) {
+  return {.host = std::string(payload.host->name),
+          .lender = std::string(payload.lender),
+          .from_project = payload.from_project,
+          .conversation = payload.conversation,
+          .tool = payload.is_file_tool() || payload.tool == ToolKind::unknown ? payload.tool_name : "",
+          .command = payload.command.value_or(""),
+          .cwd = environment.cwd,
+          .shell = payload.shell()};
+}
+
+HookOutcome before_tool(const Payload& payload, const Environment& environment) {
+  if (payload.tool == ToolKind::harmless) return {};
+  if (!payload.fault.empty()) {
+    return unchecked(payload, environment, {"payload", concat({"The hook's payload ", payload.fault, "."})});
+  }
+  const Configuration configuration = configuration_for(payload, environment);
+  const std::unique_ptr<saves::Recorder> recorder = recorder_of(payload, environment, configuration.registry);
+  Report report = judge(payload, environment, configuration, recorder.get());
+  const bool is_silent = report.verdict == Verdict::allow && configuration.errors.empty();
+  HookOutcome outcome = is_silent ? HookOutcome{approval_if_harmless(payload, environment, configuration)}
+                                  : objection(payload, environment, configuration, std::move(report), recorder.get());
+  if (!recorder) return outcome;
+  using enum saves::Recorder::Answer;
+  const bool is_refused = outcome.record && stops(outcome.record->verdict) && !outcome.record->allowed_once &&
+                          !is_question(*payload.host, *outcome.record);
+  recorder->conclude(is_silent ? silent : is_refused ? refused : spoken);
+  const saves::News& news = recorder->news();
+  const Tidings tidings = tidings_of(news, payload, environment, !is_silent || !outcome.reply.out.empty());
+  if (!tidings.empty()) outcome.reply = notice(payload, tidings.for_agent, tidings.for_person);
+  if (news.problem.empty()) return outcome;
+  if (!outcome.record) outcome.record = record_of(payload, environment);
+  outcome.record->failures.push_back({"saving", news.problem});
+  outcome.registry = configuration.registry;
+  return outcome;
+}
+
 HookOutcome after_tool(const Payload& payload, const Environment& environment) {
   if (!payload.command) return {};
   const std::string key = call_key(payload);
   if (const std::optional<std::string> line = Mailbox::questions(environment).take(key))
     note_that_it_ran(environment, *line);
-  if (!payload.host->replies.warn_after.exists()) return {};
-  const std::optional<std::string> text = Mailbox::warnings(environment).take(key);
-  return {text ? payload.host->replies.warn_after.with(*text, payload.event_name) : Reply{}};
+  const std::string warning =
+      payload.host->replies.warns_after ? Mailbox::warnings(environment).take(key).value_or("") : "";
+  const auto recorder = recorder_of(payload, environment, configuration_for(payload, environment).registry);
+  if (recorder) recorder->end_call(contains(payload.event_name, "Failure"));
+  return with_news(recorder.get(), payload, environment, warning);
+}
+
+HookOutcome between_calls(const Payload& payload, const Environment& environment) {
+  const auto recorder = recorder_of(payload, environment, configuration_for(payload, environment).registry);
+  if (recorder)
+    payload.event == Payload::Event::prompt ? recorder->begin_turn(headline_of_prompt(payload.prompt))
+                                            : recorder->end_turn();
+  return with_news(recorder.get(), payload, environment);
 }
 
 void keep_record(const Payload& payload, const Environment& environment, const HookOutcome& outcome) {

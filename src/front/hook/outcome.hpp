@@ -20,8 +20,12 @@ struct HookOutcome {
 /// Judges the call.
 HookOutcome before_tool(const Payload& payload, const Environment& environment);
 
-/// Notes that a questioned call ran, and passes on the warning that `before_tool` had no way to give the model.
+/// Saves, and tells of a loss. Notes that a questioned call ran, and passes on the warning that `before_tool` had no
+/// way to give the model.
 HookOutcome after_tool(const Payload& payload, const Environment& environment);
+
+/// For a prompt, and the end of a turn or of a subagent.
+HookOutcome between_calls(const Payload& payload, const Environment& environment);
 
 /// Answers in place of a person, as the approver.
 HookOutcome permission_request(const Payload& payload, const Environment& environment);

@@ -10,8 +10,8 @@ namespace argvet {
 HookOutcome permission_request(const Payload& payload, const Environment& environment) {
   // Saying nothing leaves the question with the person.
   if (is_one_of(payload.permission_mode, payload.host->approving.planning_modes)) return {};
-  const ToolCall call{payload.tool_name, payload.command, payload.description, payload.leaves_sandbox,
-                      payload.conversation};
+  const ToolCall call{payload.tool_name,      payload.command,      payload.description,
+                      payload.leaves_sandbox, payload.conversation, payload.subagent};
   Approval approval = payload.too_long ? refusal(Unreadable::kTooLong) : decide_call(call, environment);
   if (approval.is_for_person) return {};
   if (approval.approved() && (!payload.host->replies.takes_rewritten_command || !payload.lender.empty())) {

@@ -16,6 +16,7 @@
 #include "front/install/kept_program.hpp"
 #include "front/install/plugin.hpp"
 #include "front/install/registration.hpp"
+#include "front/saves/health.hpp"
 #include "front/state/folder.hpp"
 #include "hosts/common/marketplace.hpp"
 #include "hosts/known_hosts.hpp"
@@ -49,6 +50,7 @@ struct HostHealth {
 struct Health {
   std::vector<HostHealth> hosts;
   std::vector<std::string> configuration_files;
+  std::vector<std::string> unsaved;
   std::string saves_folder;
   std::size_t saves_bytes = 0;
   SaveLimits save_limits;
@@ -186,9 +188,9 @@ Health examine(const Environment& environment) {
   health.saves_folder = saves::store_folder(environment);
   health.saves_bytes = static_cast<std::size_t>(saves::Store::size(health.saves_folder));
   health.save_limits = configuration.registry.settings().saves;
-  if (const std::string fault = saves::Store::fault_of(health.saves_folder); !fault.empty()) {
-    health.problems.push_back({"saves", fault + ". `argvet saves clear` starts a new store."});
-  }
+  SavingHealth saving = health_of_saving(environment, health.save_limits);
+  if (!saving.fault.empty()) health.problems.push_back({"saves", saving.fault});
+  health.unsaved = std::move(saving.gaps);
   if (const std::string folder = state_folder(environment); !can_write_in(folder)) {
     health.problems.push_back({"state", folder + " cannot be written, so there is no log and no allow-once."});
   }
@@ -223,7 +225,10 @@ Json to_json(const Health& health) {
           {"ok", health.ok()},
           {"hosts", hosts},
           {"saves",
-           {{"enabled", health.save_limits.enabled}, {"folder", health.saves_folder}, {"bytes", health.saves_bytes}}},
+           {{"enabled", health.save_limits.enabled},
+            {"folder", health.saves_folder},
+            {"bytes", health.saves_bytes},
+            {"unsaved", health.unsaved}}},
           {"configuration_files", health.configuration_files},
           {"problems", to_json(health.problems)}};
 }
@@ -254,6 +259,7 @@ std::string describe(const Health& health, const Palette& palette) {
   for (const std::string& file : health.configuration_files) text += concat({"Configuration: ", printable(file), "\n"});
   text += concat({"Saves: ", health.save_limits.enabled ? "" : "turned off; ", byte_size(health.saves_bytes), " of ",
                   byte_size(health.save_limits.total_bytes), " in ", printable(health.saves_folder), "\n"});
+  for (const std::string& gap : health.unsaved) text += concat({"  ", gap, "\n"});
   return text + describe(health.problems, "", palette);
 }
 

@@ -6,5 +6,7 @@ namespace argvet {
 
 Command saves_command();
 Command undo_command();
+Command rewind_command();
+Command redo_command();
 
 }  // namespace argvet

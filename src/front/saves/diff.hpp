@@ -2,12 +2,13 @@
 
 #include <string>
 
-#include "front/saves/opened_history.hpp"
+#include "saves/restore/history.hpp"
 
 namespace argvet {
 
-/// A printable unified diff from the saved file to the one at present, or one line for a loss that is no file.
-/// With `hides_keys`, a key or a store of credentials gets one line too, since no name there marks what to redact.
-std::string diff_of(const saves::Loss& loss, OpenedHistory& opened, const Environment& environment, bool hides_keys);
+/// The selected changes as a unified diff: up to the present if the selection is forced, and else up to the last of
+/// them. If it `hides_secrets`, files of secrets are only named, and credentials in others are redacted.
+std::string diff_of(saves::History& history, const saves::Selection& selection, const Environment& environment,
+                    bool hides_secrets);
 
 }  // namespace argvet

@@ -1,104 +1,82 @@
 #include <unistd.h>
 
-#include <algorithm>
 #include <memory>
-#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
 #include "front/common/environment.hpp"
 #include "front/common/io.hpp"
-#include "front/common/json.hpp"
 #include "front/common/numbers.hpp"
-#include "front/common/redact.hpp"
-#include "front/common/terminal.hpp"
 #include "front/saves/commands.hpp"
 #include "front/saves/diff.hpp"
-#include "front/saves/opened_history.hpp"
-#include "front/state/folder.hpp"
-#include "policy/configuration.hpp"
+#include "front/saves/listing.hpp"
+#include "front/saves/session.hpp"
+#include "front/saves/words.hpp"
+#include "front/state/log_filter.hpp"
+#include "saves/restore/choosing.hpp"
 
 namespace argvet {
 namespace {
 
-constexpr std::size_t kMostListedLosses = 8;
+constexpr int kUsualTurns = 20;
 
-constexpr std::string_view kLossKinds[] = {"repository", "folder", "file",         "committed_file",
-                                           "staged",     "branch", "moved_branch", "stash"};
+struct SavesOptions {
+  bool as_json = false;
+  std::string since;
+  std::string conversation;
+  std::optional<std::string> most;
+  std::vector<std::string> paths;
+};
 
-Json save_as_json(const saves::Save& save, const std::vector<saves::Loss>& losses) {
-  Json lost = Json::array();
-  Json changed = Json::array();
-  for (const saves::Loss& loss : losses) {
-    (loss.weight == saves::Loss::Weight::lost ? lost : changed)
-        .push_back(
-            {{"kind", kLossKinds[static_cast<std::size_t>(loss.kind)]}, {"tree", loss.top}, {"name", loss.entry.name}});
-  }
-  return {{"id", save.id},
-          {"time", utc_text(save.time / saves::kSecond)},
-          {"command", save.command},
-          {"undone", save.undone},
-          {"lost", lost},
-          {"changed", changed}};
+int list_saves(const SavesOptions& options) {
+  if (options.most && !is_digits(*options.most)) throw UsageError("-n takes a number of turns, or 0 for all");
+  const std::int64_t most = options.most ? parse_integer(*options.most).value_or(0) : options.as_json ? 0 : kUsualTurns;
+  const SavesFilter filter{paths_named(options.paths), time_prefix("--since", options.since), options.conversation,
+                           static_cast<std::size_t>(most)};
+  const Printout if_empty{options.as_json ? "{\"schema\":1,\"saves\":[]}\n" : "Nothing has been saved here.\n"};
+  return with_history(filter.paths, if_empty, [&](saves::History& history) -> Printout {
+    SavesListing listing = list_history(history, filter, options.as_json || options.most);
+    if (options.as_json) return {listing_as_json(listing, history)};
+    return {listing_as_text(listing, history, !filter.paths.empty())};
+  });
 }
 
-std::string line_of_losses(std::string_view label, saves::Loss::Weight weight, const std::vector<saves::Loss>& losses,
-                           const Environment& environment) {
-  std::string names;
-  std::size_t count = 0;
-  for (const saves::Loss& loss : losses) {
-    if (loss.weight != weight || ++count > kMostListedLosses) continue;
-    names += concat({count == 1 ? "" : ", ", printable(name_of(loss, environment))});
-  }
-  if (count > kMostListedLosses) names += concat({" and ", with_commas(count - kMostListedLosses), " more"});
-  return count == 0 ? "" : concat({"  ", label, ": ", names, "\n"});
-}
-
-int list_saves(bool as_json) {
-  const Environment environment = process_environment();
-  std::optional<OpenedHistory> opened;
-  if (saves::Store::exists(saves::store_folder(environment))) opened.emplace(environment);
-  Json list = Json::array();
-  for (const saves::Save& save : opened ? opened->history.saves() : std::vector<saves::Save>()) {
-    const std::vector<saves::Loss> losses = opened->history.losses_after(save);
-    if (as_json) {
-      list.push_back(save_as_json(save, losses));
-      continue;
+/// A turn's own changes; or all since a save, or since the version of some paths that `undo` would bring back.
+Printout show(saves::History& history, const std::string& first, const saves::PathSet& paths) {
+  saves::Selection selection;
+  std::string heading;
+  if (is_turn_id(first)) {
+    ListedGroup group{turn_named(history, first)};
+    for (const saves::Step& step : history.index().steps_of(*group.turn)) {
+      std::vector<saves::Change> changes = history.index().changes_of(step.id);
+      std::erase_if(changes, [&](const saves::Change& change) { return !history.is_within(change, paths); });
+      selection.changes.insert(selection.changes.end(), changes.begin(), changes.end());
+      if (!changes.empty()) group.saves.insert(group.saves.begin(), {step, std::move(changes)});
     }
-    print(concat({heading_of(save), save.undone ? "  (undone)\n" : "\n",
-                  line_of_losses("lost", saves::Loss::Weight::lost, losses, environment),
-                  line_of_losses("changed", saves::Loss::Weight::changed, losses, environment)}));
+    if (!group.saves.empty()) heading = listing_as_text({{group}}, history, true);
+  } else {
+    std::vector<saves::Step> saves =
+        is_digits(first) ? std::vector{save_named(history, first)} : saves::select_paths(history, paths).steps;
+    if (saves.empty()) return {"No earlier version of those paths is known.\n", kExitStopped};
+    selection = saves::select_since(history, *std::ranges::min_element(saves, {}, &saves::Step::id), paths);
+    heading = concat({"From ", heading_of(selection.steps.front()), "\n"});
   }
-  if (as_json) {
-    print(dump({{"schema", 1}, {"saves", list}}) + '\n');
-  } else if (!opened || opened->history.saves().empty()) {
-    print("Nothing has been saved here.\n");
-  }
-  return kExitPassed;
+  // What goes to a pipe may go to a model, and so may what an agent's terminal shows.
+  const bool hides_secrets = isatty(STDOUT_FILENO) == 0 || history.running_call("show") != nullptr;
+  const std::string diff = diff_of(history, selection, process_environment(), hides_secrets);
+  return {heading + (diff.empty() ? "Nothing has changed.\n" : diff)};
 }
 
-int show_save(const std::string& id) {
-  const Environment environment = process_environment();
-  if (!saves::Store::exists(saves::store_folder(environment))) {
-    throw UsageError("there is no save " + id + ": nothing has been saved");
-  }
-  OpenedHistory opened(environment);
-  const saves::Save& save = opened.save(id);
-  const std::vector<saves::Loss> losses = opened.history.losses_in({save, false});
-  print(concat({"From ", heading_of(save), losses.empty() ? "\nNothing that it holds has changed.\n" : "\n"}));
-  // What goes to a pipe may go to a model.
-  const bool is_piped = isatty(STDOUT_FILENO) == 0;
-  for (const saves::Loss& loss : losses) {
-    const std::string diff = diff_of(loss, opened, environment, is_piped);
-    print(is_piped ? redacted_text(diff) : diff);
-  }
-  return kExitPassed;
+int show_saves(std::span<const std::string> operands) {
+  const std::string& first = operands.front();
+  const saves::PathSet paths = paths_named(operands.subspan(is_turn_id(first) || is_digits(first) ? 1 : 0));
+  return with_history(paths, {"there is no save " + first + ": nothing has been saved", kExitError},
+                      [&](saves::History& history) { return show(history, first, paths); });
 }
 
 int clear_saves() {
   const std::string folder = saves::store_folder(process_environment());
   const std::int64_t bytes = saves::Store::size(folder);
-  if (saves::status_of(folder))
-    saves::Store::clear(folder, std::chrono::steady_clock::now() + std::chrono::seconds(30));
+  if (saves::status_of(folder)) saves::Store::clear(folder, saves::patient_deadline());
   print(concat({"Removed every save of every project, ", byte_size(static_cast<std::size_t>(bytes)), ".\n"}));
   return kExitPassed;
 }
@@ -106,18 +84,28 @@ int clear_saves() {
 }  // namespace
 
 Command saves_command() {
-  const auto as_json = std::make_shared<bool>();
-  const auto id = std::make_shared<std::string>();
+  const auto options = std::make_shared<SavesOptions>();
+  const auto operands = std::make_shared<std::vector<std::string>>();
   Command show{.name = "show",
-               .summary = "Show the diff from a save to the present",
-               .options = {{.names = "ID", .target = id.get(), .help = "The save's number", .required = true}},
-               .run = [id] { return explaining_damage([&] { return show_save(*id); }); }};
+               .summary = "Show what a turn changed, or the diff from a save to the present",
+               .options = {{.names = "ID_OR_PATH",
+                            .target = operands.get(),
+                            .help = "A save's number or a turn such as t12, and files; or only files",
+                            .value_name = "FILE",
+                            .required = true}},
+               .run = [operands] { return show_saves(*operands); }};
   Command clear{.name = "clear", .summary = "Remove every save of every project", .run = clear_saves};
-  return {.name = "saves",
-          .summary = "List this working tree's saves, and what was lost after each",
-          .options = {{"--json", as_json.get(), "Print the list as JSON"}},
-          .run = [as_json] { return explaining_damage([&] { return list_saves(*as_json); }); },
-          .subcommands = {show, clear}};
+  return {
+      .name = "saves",
+      .summary = "List this project's turns, and what each changed or lost",
+      .options = {{"--json", &options->as_json, "Print every save as JSON"},
+                  {"--since", &options->since, "Only from this age or UTC time on: 30m, 2h, 7d, 2026-12-25", "TIME"},
+                  {"-n", &options->most, "How many turns to list; 0 for all", "N"},
+                  {"--conversation", &options->conversation, "Only this conversation's; the start of its id is enough",
+                   "ID"},
+                  {"PATH", &options->paths, "Only the calls that changed these files or folders", "FILE"}},
+      .run = [options] { return list_saves(*options); },
+      .subcommands = {show, clear}};
 }
 
 }  // namespace argvet

@@ -1,15 +1,11 @@
-#include <algorithm>
 #include <memory>
 
 #include "base/text.hpp"
-#include "front/common/environment.hpp"
-#include "front/common/io.hpp"
 #include "front/common/terminal.hpp"
 #include "front/saves/commands.hpp"
-#include "front/saves/opened_history.hpp"
-#include "paths/paths.hpp"
-#include "policy/configuration.hpp"
-#include "saves/restore/undo.hpp"
+#include "front/saves/session.hpp"
+#include "front/saves/words.hpp"
+#include "saves/restore/choosing.hpp"
 
 namespace argvet {
 namespace {
@@ -19,94 +15,59 @@ struct UndoOptions {
   std::vector<std::string> operands;
 };
 
-/// The git command that would move a branch, or a detached HEAD, back.
-std::string command_to_move_back(const saves::Loss& loss, saves::History& history) {
-  const saves::Entry* head = history.present(loss.top).snapshot().head();
-  const std::string& branch = loss.entry.name;
-  std::vector<std::string> argv{"git"};
-  if (loss.top != history.top()) argv.insert(argv.end(), {"-C", loss.top});
-  if (branch.empty()) {
-    argv.insert(argv.end(), {"switch", "--detach"});
-  } else if (head != nullptr && head->text == branch) {
-    argv.insert(argv.end(), {"reset", "--keep"});
-  } else {
-    argv.insert(argv.end(), {"branch", "-f", branch});
-  }
-  argv.push_back(loss.entry.object);
-  return printable_argv(argv);
+constexpr std::string_view kPointerToRewind =
+    "`argvet rewind` takes back a whole turn, and `argvet undo PATH` the last change to a file.\n";
+
+std::string conversation_running(saves::History& history, std::string_view word) {
+  const saves::Step* call = history.running_call(word);
+  return call == nullptr ? "" : call->author.conversation;
 }
 
-std::string line_for(const saves::Outcome& outcome, bool dry_run, saves::History& history,
-                     const Environment& environment) {
-  using enum saves::Outcome::Result;
-  const std::string name = printable(name_of(outcome.loss, environment));
-  const std::string detail = printable(outcome.detail);
-  if (outcome.result == failed) return concat({"  could not restore ", name, ": ", detail, "\n"});
-  if (outcome.loss.kind == saves::Loss::Kind::moved_branch) {
-    return concat({"  ", outcome.result == put_beside ? "made the branch " + detail + " for " : "did not go back to ",
-                   name, "; to go back: ", command_to_move_back(outcome.loss, history), "\n"});
+Printout undo_latest_loss(saves::History& history, bool dry_run) {
+  constexpr std::size_t kMostOtherLosses = 5;
+  const std::vector<saves::OpenLoss> losses = saves::open_losses(history, conversation_running(history, "undo"));
+  if (losses.empty())
+    return {concat({"Nothing to undo: no call has lost work in ", printable(history.top()), ".\n", kPointerToRewind})};
+  Printout result = take_back(history, saves::select_loss(history, losses.front()), dry_run);
+  std::size_t count = 0;
+  for (const saves::OpenLoss& loss : std::span(losses).subspan(1)) {
+    if (loss.changes.front().harm != saves::Harm::loss && losses.front().changes.front().harm == saves::Harm::loss)
+      continue;
+    if (++count > kMostOtherLosses) break;
+    if (count == 1) result.text += "Still lost, for the next `argvet undo`:\n";
+    result.text += concat({"  ", list_of(names_of(loss.changes, history.trees()), 4), " (save ",
+                           std::to_string(loss.step), ", before: ", cause_of(*history.step(loss.step)), ")\n"});
   }
-  if (outcome.result == put_beside) {
-    return concat({"  restored ", name, " as ", printable(shown_path(outcome.detail, environment)),
-                   ", since what is in its place could not be saved\n"});
-  }
-  return concat({dry_run ? "  would restore " : "  restored ", name, "\n"});
-}
-
-saves::UndoReport rehearse(const std::vector<saves::Loss>& losses, saves::Store& store) {
-  saves::UndoReport report;
-  for (const saves::Loss& loss : losses) {
-    const bool lacks_copy =
-        loss.kind == saves::Loss::Kind::file && loss.entry.is_regular() && !store.contents().has(loss.entry);
-    report.outcomes.push_back(lacks_copy
-                                  ? saves::Outcome{loss, saves::Outcome::Result::failed, "there is no copy of it"}
-                                  : saves::Outcome{loss});
-  }
-  return report;
+  return result;
 }
 
 int run_undo(const UndoOptions& options) {
-  const Environment environment = process_environment();
-  const bool has_id = !options.operands.empty() && is_digits(options.operands.front());
-  std::vector<std::string> paths;
-  for (std::size_t i = has_id ? 1 : 0; i < options.operands.size(); ++i) {
-    if (options.operands[i].empty()) throw UsageError("a path is empty");
-    const std::string path = normal_path(saves::resolved(environment.cwd), options.operands[i]);
-    paths.insert(paths.end(), {path, normal_path(saves::resolved(parent_of(path)), base_name(path))});
-  }
-  if (!saves::Store::exists(saves::store_folder(environment))) {
-    if (has_id) throw UsageError("there is no save " + options.operands.front() + ": nothing has been saved");
-    print("Nothing to undo: nothing has been saved.\n");
-    return paths.empty() ? kExitPassed : kExitStopped;
-  }
+  const std::span<const std::string> operands = options.operands;
+  const bool has_id = !operands.empty() && is_digits(operands.front());
+  const saves::PathSet paths = paths_named(operands.subspan(has_id ? 1 : 0));
+  const int if_nothing = paths.empty() ? kExitPassed : kExitStopped;
+  const Printout if_empty =
+      has_id ? Printout{concat({"there is no save ", operands.front(), ": nothing has been saved"}), kExitError}
+             : Printout{concat({"Nothing to undo: nothing has been saved.\n", paths.empty() ? kPointerToRewind : ""}),
+                        if_nothing};
+  return with_history(paths, if_empty, [&](saves::History& history) -> Printout {
+    if (!has_id && paths.empty()) return undo_latest_loss(history, options.dry_run);
+    const saves::Selection selection = has_id
+                                           ? saves::select_since(history, save_named(history, operands.front()), paths)
+                                           : saves::select_paths(history, paths);
+    if (!selection.changes.empty()) return take_back(history, selection, options.dry_run);
+    return {has_id ? "Nothing to undo: nothing differs from that save.\n"
+                   : "Nothing to undo: no earlier version of those paths is known.\n",
+            if_nothing};
+  });
+}
 
-  OpenedHistory opened(environment);
-  saves::History& history = opened.history;
-  const std::optional<saves::Selection> selection =
-      has_id ? saves::Selection{opened.save(options.operands.front()), false, paths} : history.latest_loss(paths);
-  const std::vector<saves::Loss> losses = selection ? history.losses_in(*selection) : std::vector<saves::Loss>();
-  if (!selection || losses.empty()) {
-    print(concat({"Nothing to undo: nothing that was saved ",
-                  paths.empty() ? "in " + printable(history.top()) : "at those paths",
-                  has_id ? " differs from that save.\n" : " has been lost.\n"}));
-    return paths.empty() ? kExitPassed : kExitStopped;
-  }
-
-  const saves::UndoReport report =
-      options.dry_run
-          ? rehearse(losses, opened.store)
-          : saves::undo(opened.store, history, *selection, load_configuration(environment).registry.settings().saves);
-  std::string text = concat({"From ", heading_of(selection->save), "\n"});
-  for (const saves::Outcome& outcome : report.outcomes)
-    text += line_for(outcome, options.dry_run, history, environment);
-  if (report.replaced_in != 0) {
-    text += concat(
-        {"What this replaced is saved: `argvet undo ", std::to_string(report.replaced_in), "` brings it back.\n"});
-  }
-  print(text);
-  const bool failed = std::ranges::find(report.outcomes, saves::Outcome::Result::failed, &saves::Outcome::result) !=
-                      report.outcomes.end();
-  return failed ? kExitStopped : kExitPassed;
+int run_redo(bool dry_run) {
+  const Printout nothing{"Nothing to redo: there is no undo or rewind to reverse.\n"};
+  return with_history({}, nothing, [&](saves::History& history) {
+    const saves::Selection selection = saves::select_reversal(history, conversation_running(history, "redo"));
+    return selection.steps.empty() ? nothing : take_back(history, selection, dry_run);
+  });
 }
 
 }  // namespace
@@ -114,11 +75,19 @@ int run_undo(const UndoOptions& options) {
 Command undo_command() {
   const auto options = std::make_shared<UndoOptions>();
   return {.name = "undo",
-          .summary = "Bring back work that a tool call destroyed",
+          .summary = "Bring back the latest loss; run it again to go further back",
           .options = {{"--dry-run", &options->dry_run, "List what would come back, and change nothing"},
                       {"ID_OR_PATH", &options->operands,
-                       "A save's number, then the paths to restore; by default the latest loss", "FILE"}},
-          .run = [options] { return explaining_damage([&] { return run_undo(*options); }); }};
+                       "Files to bring back; or a save's number, to make its files as they were then", "FILE"}},
+          .run = [options] { return run_undo(*options); }};
+}
+
+Command redo_command() {
+  const auto dry_run = std::make_shared<bool>();
+  return {.name = "redo",
+          .summary = "Reverse the latest undo or rewind",
+          .options = {{"--dry-run", dry_run.get(), "List what would change, and change nothing"}},
+          .run = [dry_run] { return run_redo(*dry_run); }};
 }
 
 }  // namespace argvet

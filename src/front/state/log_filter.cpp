@@ -18,7 +18,8 @@ constexpr std::pair<char, std::int64_t> kSecondsPerUnit[] = {
     {'s', 1}, {'m', 60}, {'h', 3600}, {'d', 86'400}, {'w', 604'800}};
 constexpr std::size_t kMostAgeDigits = 7;
 
-/// The start of a time as the log writes it, so that times compare as text.
+}  // namespace
+
 std::string time_prefix(std::string_view option, const std::string& text) {
   if (text.empty()) return text;
   const std::string_view number = std::string_view(text).substr(0, text.size() - 1);
@@ -37,8 +38,6 @@ std::string time_prefix(std::string_view option, const std::string& text) {
       {option, " takes an age such as 30m, 2h or 7d, or a UTC time such as 2026-12-25 or 2026-12-25T17:30, and not '",
        text, "'"}));
 }
-
-}  // namespace
 
 std::vector<LogRecord> filtered(std::vector<LogRecord> records, const LogFilter& filter,
                                 const Environment& environment) {

@@ -37,6 +37,8 @@ Mailbox Mailbox::allowances(const Environment& environment) { return {state_fold
 
 Mailbox Mailbox::warnings(const Environment& environment) { return {state_folder(environment) + "/warnings", 60}; }
 
+Mailbox Mailbox::news(const Environment& environment) { return {state_folder(environment) + "/news", 14 * 24 * 60}; }
+
 Mailbox Mailbox::subagents(const Environment& environment) {
   return {state_folder(environment) + "/subagents", 24 * 60};
 }

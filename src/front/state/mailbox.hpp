@@ -23,6 +23,8 @@ class Mailbox {
   static Mailbox warnings(const Environment& environment);
   /// The log's lines for questions that wait for an answer.
   static Mailbox questions(const Environment& environment);
+  /// What has been told of saving, and what waits to be.
+  static Mailbox news(const Environment& environment);
   /// What a host's later payloads leave out about a subagent.
   static Mailbox subagents(const Environment& environment);
 

@@ -65,7 +65,7 @@ struct Replies {
   Form ask;
   Form warn;
   /// For a host that takes a note for the model only once the tool has run.
-  Form warn_after;
+  bool warns_after = false;
   /// Whether its answer to a permission request can put another command in the place of the one asked for.
   bool takes_rewritten_command = false;
   /// What the person types at the host's prompt before a shell command of their own, which no hook sees.

@@ -43,8 +43,6 @@ inline constexpr Form kPreToolUseAsk{
 inline constexpr Form kPreToolUseWarn{
     R"({"systemMessage":@,"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":@}})"};
 inline constexpr Form kSystemMessage{R"({"systemMessage":@})"};
-/// The second text is the event's name.
-inline constexpr Form kAdditionalContext{R"({"hookSpecificOutput":{"hookEventName":%,"additionalContext":@}})"};
 inline constexpr Form kDecisionDeny{R"({"decision":"deny","reason":@})"};
 inline constexpr Form kPermissionRequestDeny{
     R"({"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":@}}})"};

@@ -1,55 +1,57 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "saves/capture/places.hpp"
-#include "saves/restore/loss.hpp"
-#include "saves/restore/present.hpp"
-#include "saves/store/store.hpp"
+#include "saves/restore/selection.hpp"
+#include "saves/timeline/timeline.hpp"
 
 namespace argvet::saves {
 
-/// What an undo is to bring back.
-struct Selection {
-  Save save;
-  /// Only what the call after the save took away, and not all that differs.
-  bool of_call = true;
-  /// If there are any, only what lies within one of them.
-  std::vector<std::string> paths;
-};
+/// A command may take longer than a hook.
+Deadline patient_deadline();
 
-/// The saves of the working tree in the current directory, and what has been lost since each.
+/// The timeline as a command in the current directory sees it: what happened in its tree, and what the calls that ran
+/// there did elsewhere.
 class History {
  public:
-  History(Store& store, const Environment& environment);
+  /// Looks at the tree, and at `paths`, so that what has happened since the last event is known.
+  History(Timeline& timeline, const PathSet& paths);
 
-  const Places& places() const { return places_; }
+  Timeline& timeline() { return timeline_; }
+  Index& index() { return timeline_.index(); }
+  Trees& trees() { return timeline_.trees(); }
+  const Present& present() const { return present_; }
+  /// The top of the tree, or else the current directory.
   const std::string& top() const { return top_; }
-  /// Newest first.
-  const std::vector<Save>& saves() const { return saves_; }
+  Id home() const { return home_; }
 
-  /// What the call after `save` took away. It leaves out overwritten committed files, which are slow to find.
-  std::vector<Loss> losses_after(const Save& save) { return losses_in({save}, false); }
-  /// Sorted by kind.
-  std::vector<Loss> losses_in(const Selection& selection);
-  /// The latest save after which something within `paths` was lost; failing that, the latest after which it changed.
-  std::optional<Selection> latest_loss(const std::vector<std::string>& paths);
-
-  Present& present(const std::string& top);
-  /// Makes it look at the trees afresh.
-  void forget_present() { presents_.clear(); }
+  /// Null if it has expired.
+  const Step* step(Id id);
+  bool includes(const Change& change);
+  bool includes(const Step& step);
+  /// Newest first, with those of its changes that belong here and lie within `paths`, if there are any.
+  void each_step(const PathSet& paths, const std::function<bool(const Step&, std::vector<Change>&)>& visit);
+  /// The change's path, as users name it.
+  bool is_within(const Change& change, const PathSet& paths);
+  /// Whether it is still to be undone: nobody has brought it back, or made something new of what was tidied away.
+  bool is_open(const Change& change);
+  /// The open call whose command runs `argvet` with this word. Null if a person runs it.
+  const Step* running_call(std::string_view word);
 
  private:
-  std::vector<Loss> losses_in(const Selection& selection, bool with_overwritten_commits);
+  void add_tree(Id id);
 
-  Store& store_;
-  Places places_;
+  Timeline& timeline_;
   std::string top_;
-  std::vector<Save> saves_;
-  std::map<std::string, Present> presents_;
+  Id home_ = 0;
+  std::set<Id> trees_;
+  Present present_;
+  std::map<Id, std::optional<Step>> steps_;
 };
 
 }  // namespace argvet::saves

@@ -6,12 +6,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
-#include <stdexcept>
 
 #include "base/descriptor.hpp"
 #include "base/text.hpp"
-#include "paths/paths.hpp"
-#include "saves/store/disk.hpp"
+#include "saves/restore/materials.hpp"
+#include "workspace/files.hpp"
 
 namespace argvet::saves {
 namespace {
@@ -23,70 +22,120 @@ constexpr int kToPassThrough = O_PATH;
 constexpr int kToPassThrough = O_RDONLY;
 #endif
 
-std::unique_ptr<Descriptor> open_folder(std::string_view path) {
-  constexpr int kFlags = kToPassThrough | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-  auto folder = std::make_unique<Descriptor>(open("/", kFlags));
-  std::string way;
-  for (const std::string_view component : Split(path.substr(1), '/')) {
-    const std::string name(component);
-    way += "/" + name;
-    if (name == "..") throw std::runtime_error(way + " leads out of the tree");
-    int inner = openat(folder->number(), name.c_str(), kFlags);
-    if (inner < 0 && errno == ENOENT && mkdirat(folder->number(), name.c_str(), 0777) == 0) {
-      inner = openat(folder->number(), name.c_str(), kFlags);
+/// A name within an open folder.
+class Place {
+ public:
+  explicit Place(const std::string& path) : name(base_name(path)) {
+    constexpr int kFlags = kToPassThrough | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    folder_ = std::make_unique<Descriptor>(open("/", kFlags));
+    std::string way;
+    for (const std::string_view component : Split(parent_of(path).substr(1), '/')) {
+      const std::string next(component);
+      way += "/" + next;
+      if (next == "..") throw std::runtime_error(way + " leads out of the tree");
+      int inner = openat(folder(), next.c_str(), kFlags);
+      if (inner < 0 && errno == ENOENT && mkdirat(folder(), next.c_str(), 0777) == 0)
+        inner = openat(folder(), next.c_str(), kFlags);
+      if (inner < 0 && (errno == ENOTDIR || errno == ELOOP))
+        throw std::runtime_error(way + " is a link or a file; move it away, and try again");
+      if (inner < 0) fail_at(way);
+      folder_ = std::make_unique<Descriptor>(inner);
     }
-    if (inner < 0 && (errno == ENOTDIR || errno == ELOOP)) {
-      throw std::runtime_error(way + " is a link or a file; move it away, and undo again");
-    }
-    if (inner < 0) fail_at(way);
-    folder = std::make_unique<Descriptor>(inner);
   }
-  return folder;
-}
 
-/// Calls `make(folder, name)` for a new name beside `path`, and then moves that onto it.
-template <class Make>
-void place_by_draft(const std::string& path, Make make) {
-  const std::unique_ptr<Descriptor> folder = open_folder(parent_of(path));
-  const std::string draft = ".argvet-undo-" + std::to_string(getpid());
-  try {
-    make(folder->number(), draft.c_str());
-    if (renameat(folder->number(), draft.c_str(), folder->number(), std::string(base_name(path)).c_str()) != 0) {
-      fail_at(path);
-    }
-  } catch (const std::runtime_error&) {
-    unlinkat(folder->number(), draft.c_str(), 0);
-    throw;
-  }
+  int folder() const { return folder_->number(); }
+
+  const std::string name;
+
+ private:
+  std::unique_ptr<Descriptor> folder_;
+};
+
+std::string draft_name() { return ".argvet-undo-" + std::to_string(getpid()); }
+
+mode_t permissions_of(std::uint32_t mode) { return static_cast<mode_t>(mode & 07777); }
+
+bool write_draft(int folder, const char* name, std::uint32_t mode, std::string_view bytes) {
+  if (S_ISLNK(mode)) return symlinkat(std::string(bytes).c_str(), folder, name) == 0;
+  const Descriptor file(openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  return file.number() >= 0 && write_all(file.number(), bytes) && fchmod(file.number(), permissions_of(mode)) == 0;
 }
 
 }  // namespace
 
 void place_folder(const std::string& path, std::uint32_t mode) {
-  const std::unique_ptr<Descriptor> parent = open_folder(parent_of(path));
-  const std::string name(base_name(path));
-  // Its files have yet to come.
-  const auto writable = static_cast<mode_t>((mode & 07777) | S_IRWXU);
-  if (mkdirat(parent->number(), name.c_str(), writable) == 0) {
-    fchmodat(parent->number(), name.c_str(), writable, 0);
+  const Place place(path);
+  const mode_t writable = permissions_of(mode) | S_IRWXU;
+  if (mkdirat(place.folder(), place.name.c_str(), writable) == 0) {
+    fchmodat(place.folder(), place.name.c_str(), writable, 0);
   } else if (errno != EEXIST) {
     fail_at(path);
   }
 }
 
-void place_file(const std::string& path, std::uint32_t mode, const std::function<void(int)>& fill) {
-  place_by_draft(path, [&](int folder, const char* draft) {
-    const Descriptor file(openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-    if (file.number() < 0) fail_at(path);
-    fill(file.number());
-    if (fchmod(file.number(), static_cast<mode_t>(mode & 07777)) != 0) fail_at(path);
-  });
+void place_file(const std::string& path, std::uint32_t mode, std::string_view bytes) {
+  const Place place(path);
+  const std::string draft = draft_name();
+  if (write_draft(place.folder(), draft.c_str(), mode, bytes) &&
+      renameat(place.folder(), draft.c_str(), place.folder(), place.name.c_str()) == 0)
+    return;
+  const int error = errno;
+  unlinkat(place.folder(), draft.c_str(), 0);
+  errno = error;
+  fail_at(path);
 }
 
-void place_link(const std::string& path, const std::string& target) {
-  place_by_draft(path, [&](int folder, const char* draft) {
-    if (symlinkat(target.c_str(), folder, draft) != 0) fail_at(path);
-  });
+void set_mode(const std::string& path, std::uint32_t mode) {
+  const Place place(path);
+  if (S_ISLNK(status_of(path).value_or(FileStatus()).mode)) return;
+  if (fchmodat(place.folder(), place.name.c_str(), permissions_of(mode), 0) != 0) fail_at(path);
+}
+
+void move_entry(const std::string& from, const std::string& to) {
+  const Place source(from);
+  const Place target(to);
+  if (status_of(to)) throw std::runtime_error("something else is in its place");
+  if (renameat(source.folder(), source.name.c_str(), target.folder(), target.name.c_str()) != 0) fail_at(to);
+}
+
+bool remove_entry(const std::string& path) {
+  const std::optional<FileStatus> status = status_of(path);
+  if (!status) return true;
+  const Place place(path);
+  if (unlinkat(place.folder(), place.name.c_str(), S_ISDIR(status->mode) ? AT_REMOVEDIR : 0) == 0) return true;
+  if (errno != ENOTEMPTY && errno != EEXIST) fail_at(path);
+  return false;
+}
+
+void place_members(const std::string& folder, const State& archive, const Contents& contents, bool replaces) {
+  if (archive.content.empty()) throw NoCopy("it was not saved, since " + archive.text);
+  const std::optional<std::vector<Member>> members = contents.members_of(archive);
+  if (!members || !contents.has(archive)) throw NoCopy("its copy has expired, or is damaged");
+  place_folder(folder, archive.mode);
+  for (const auto& [name, state] : *members) {
+    const std::string path = join(folder, name);
+    if (state.is_folder()) {
+      place_folder(path, state.mode);
+    } else if (replaces || status_of(path).value_or(FileStatus()).size == 0) {
+      const std::optional<std::string> bytes = state.needs_copy() ? contents.read(state.content) : state.text;
+      if (!bytes) throw NoCopy("its copy is damaged");
+      place_file(path, state.mode, *bytes);
+    }
+  }
+}
+
+void place_archive(const std::string& path, const State& archive, const Contents& contents) {
+  const std::string draft = join(parent_of(path), draft_name());
+  const std::string former = draft + "-former";
+  try {
+    place_members(draft, archive, contents, true);
+    if (status_of(path)) move_entry(path, former);
+  } catch (const std::runtime_error&) {
+    remove_all(draft);
+    throw;
+  }
+  move_entry(draft, path);
+  remove_all(former);
 }
 
 }  // namespace argvet::saves

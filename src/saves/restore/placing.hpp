@@ -1,16 +1,29 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
+#include <string_view>
+#include <vector>
 
-// Putting things back on disk. Each path is absolute. Missing folders on the way are made, and no link is followed.
-// What fails throws std::runtime_error with the cause, and leaves what was at the path.
+#include "saves/store/contents.hpp"
+
+// Writing into a working tree. Nothing here follows a link, and a file appears whole or not at all. Missing folders on
+// the way are made. What fails throws std::runtime_error.
 namespace argvet::saves {
 
+/// It stays writable, since its files have yet to come.
 void place_folder(const std::string& path, std::uint32_t mode);
-/// Replaces a file or link at one stroke. `fill` writes the contents to a descriptor.
-void place_file(const std::string& path, std::uint32_t mode, const std::function<void(int)>& fill);
-void place_link(const std::string& path, const std::string& target);
+/// For a link's mode, `bytes` is its target.
+void place_file(const std::string& path, std::uint32_t mode, std::string_view bytes);
+void set_mode(const std::string& path, std::uint32_t mode);
+/// Nothing may be at `to`.
+void move_entry(const std::string& from, const std::string& to);
+/// Returns false for a folder that is not empty.
+bool remove_entry(const std::string& path);
+
+/// Writes an archive's members into `folder`. Unless it `replaces` them, files that are there stay.
+void place_members(const std::string& folder, const State& archive, const Contents& contents, bool replaces);
+/// Puts the archive in the place of the folder at `path`, or of nothing.
+void place_archive(const std::string& path, const State& archive, const Contents& contents);
 
 }  // namespace argvet::saves

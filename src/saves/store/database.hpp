@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
+#include <vector>
 
 #include "saves/store/disk.hpp"
 
@@ -13,14 +15,20 @@ struct sqlite3_stmt;
 
 namespace argvet::saves {
 
-struct StoreError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+/// A value in a row.
+struct Cell {
+  Cell() = default;
+  Cell(std::int64_t value) : number(value) {}
+  Cell(std::string value) : is_text(true), text(std::move(value)) {}
+
+  bool is_text = false;
+  std::int64_t number = 0;
+  std::string text;
+
+  static auto fields(auto& self) { return std::tie(self.is_text, self.number, self.text); }
 };
 
-/// The index is no database, or not the one that argvet wrote.
-struct DamagedIndex : StoreError {
-  using StoreError::StoreError;
-};
+using Row = std::vector<Cell>;
 
 /// A thin owner of an SQLite connection. Every string is bound as bytes, since a file's name need not be text. What
 /// fails throws StoreError.
@@ -37,64 +45,40 @@ class Database {
     bool next();
     std::int64_t number(int column) const;
     std::string text(int column) const;
+    Row cells() const;
 
    private:
     const Database& database_;
     sqlite3_stmt* statement_;
   };
 
-  /// Rolls back unless it is committed.
-  class Transaction {
-   public:
-    explicit Transaction(Database& database) : database_(database) { database_.run("BEGIN IMMEDIATE"); }
-    ~Transaction();
-    Transaction(const Transaction&) = delete;
-    Transaction& operator=(const Transaction&) = delete;
-
-    void commit() { database_.run("COMMIT"); }
-
-   private:
-    Database& database_;
-  };
+  enum class Access { read, write };
+  static constexpr const char* kInMemory = ":memory:";
 
   /// It waits for other processes until `patience`.
-  Database(std::string path, Deadline patience);
+  Database(std::string path, Access access, Deadline patience = {});
   ~Database();
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
 
-  /// `sql` must be a literal: its address finds the compiled statement again.
-  template <class... Values>
-  Rows query(const char* sql, const Values&... values) {
-    sqlite3_stmt* statement = compiled(sql);
-    [[maybe_unused]] int position = 0;
-    (bind(statement, ++position, values), ...);
-    return {*this, statement};
-  }
-
+  /// A statement is compiled once, so it cannot be run again while its rows are being read.
+  Rows query(const std::string& sql, const Row& values = {});
   /// Returns the first value of the first row, or 0.
-  template <class... Values>
-  std::int64_t run(const char* sql, const Values&... values) {
-    Rows rows = query(sql, values...);
-    if (!rows.next()) return 0;
-    const std::int64_t first = rows.number(0);
-    while (rows.next()) continue;
-    return first;
-  }
-
+  std::int64_t run(const std::string& sql, const Row& values = {});
   void run_script(const char* sql);
-  std::int64_t last_row() const;
+
+  /// All of it at one moment, as a single file would hold it.
+  std::string image();
+  /// For a database in memory. `image` must outlive it.
+  void load(std::string& image);
 
  private:
-  sqlite3_stmt* compiled(const char* sql);
-  void bind(sqlite3_stmt* statement, int position, std::int64_t number) const;
-  void bind(sqlite3_stmt* statement, int position, std::string_view bytes) const;
   void require(int status) const;
 
   std::string path_;
   Deadline patience_;
   sqlite3* connection_ = nullptr;
-  std::unordered_map<const char*, sqlite3_stmt*> statements_;
+  std::unordered_map<std::string, sqlite3_stmt*> statements_;
 };
 
 }  // namespace argvet::saves

@@ -1,78 +1,83 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "evidence/saved_work.hpp"
-#include "saves/store/database.hpp"
-#include "saves/store/snapshot.hpp"
+#include "saves/store/records.hpp"
+#include "saves/store/tables.hpp"
 
 namespace argvet::saves {
 
-/// One version of one area.
-struct Part {
-  Area area;
-  std::int64_t version = 0;
-};
+/// Is given records until it returns false.
+template <class Record>
+using Visitor = std::function<bool(Record&)>;
 
-/// The moment before one tool call.
-struct Save {
-  std::int64_t id = 0;
-  Time time = 0;
-  /// The top of the working tree in which the call ran, or else its directory.
-  std::string home;
-  std::string command;
-  /// The call was an undo.
-  bool before_undo = false;
-  /// What was lost after it has been brought back.
-  bool undone = false;
-  /// The files that the call was known to edit, replace or remove.
-  std::vector<Footprint::Target> targets;
-  /// It changed the contents of no other file.
-  bool is_exact = false;
-  std::vector<Part> parts;
-};
-
-/// An area as it was at a conversation's first save of it.
-struct Baseline {
-  Part part;
-  Time time = 0;
-};
-
-/// The tables of the store. An entry is one row for all the versions in which it stays the same.
+/// The records, by type. `put` gives one an id if it has none. What fails throws StoreError.
 class Index {
  public:
-  /// Makes the tables in an empty file. Throws StoreError, also for a later release's format.
-  Index(const std::string& path, Deadline patience);
+  Index(const std::string& folder, bool writes);
 
-  Database& database() { return database_; }
+  Totals& totals() { return totals_; }
+  void commit();
+  void compact();
+  /// Reads all of it. Throws DamagedIndex.
+  void verify();
 
-  /// Its id is 0 if it was never saved.
-  Area area(Area::Kind kind, const std::string& top);
-  /// Writes all of `area`, and gives it an id if it has none.
-  void put(Area& area, Time now);
-  Snapshot snapshot(const Area& area, std::int64_t version);
-  /// Makes `next` the area's latest version, which is a new one if they differ.
-  void advance(Area& area, const Snapshot& latest, const Snapshot& next, Time now);
+  std::vector<Tree> trees();
+  void put(Tree& tree);
+  /// With its entries.
+  void erase(const Tree& tree);
 
-  /// Gives `save` its id. If nothing has changed since the last save of its home, it takes that one's place.
-  void add(Save& save);
-  std::optional<Save> save(std::int64_t id);
-  /// The saves with a home or a working tree at or below `folder`, newest first.
-  std::vector<Save> saves_within(const std::string& folder);
-  /// Whether no later save has this version of the area, so that what followed `save` is what changed it.
-  bool is_last_with(const Save& save, const Part& part);
-  void mark_undone(std::int64_t id);
+  /// Those of all kinds if `root` is empty; else the files at and below it, and the folders above it.
+  Entries entries(Id tree, std::string_view root = {});
+  void put(const Key& key, const State& state);
+  void erase(const Key& key);
 
-  /// Does nothing if the conversation has a baseline of the area already.
-  void add_baseline(std::string_view conversation, const Area& area, Time now);
-  std::vector<Baseline> baselines(std::string_view conversation);
+  std::optional<Step> step(Id id);
+  /// Oldest first.
+  std::vector<Step> open_steps();
+  std::vector<Step> steps_of(const Turn& turn);
+  /// The conversation's latest, among those of its last two turns.
+  std::optional<Step> step_of_call(const std::string& conversation, const std::string& call);
+  /// Newest first.
+  void each_step(const Visitor<Step>& visit);
+  void put(Step& step);
+  /// With its changes.
+  void erase(const Step& step);
+
+  /// Oldest first.
+  std::vector<Change> changes_of(Id step);
+  std::vector<Change> changes_from(Id first);
+  std::vector<Change> changes_undone_by(Id step);
+  /// Newest first.
+  void each_change_within(Id tree, std::string_view name, const Visitor<Change>& visit);
+  void each_open_loss(const Visitor<Change>& visit);
+  /// The latest change that took this copy, or this commit of a ref, from its place.
+  std::optional<Change> latest_change_from(const State& state);
+  /// Only a call's loss counts as open.
+  void put(Change& change, const Step& step);
+
+  std::optional<Turn> turn(Id id);
+  /// Newest first.
+  void each_turn(const Visitor<Turn>& visit);
+  void each_turn_of(const std::string& conversation, const Visitor<Turn>& visit);
+  void put(Turn& turn);
+  void erase(const Turn& turn);
 
  private:
-  Database database_;
+  template <class Record>
+  void each(const std::string& sql, const Row& values, const Visitor<Record>& visit);
+  template <class Record>
+  std::vector<Record> all(const std::string& sql, const Row& values = {});
+  template <class Record>
+  std::optional<Record> first(const std::string& sql, const Row& values = {});
+
+  Tables tables_;
+  Totals stored_totals_;
+  Totals totals_;
 };
 
 }  // namespace argvet::saves

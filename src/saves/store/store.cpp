@@ -5,119 +5,97 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
-#include <filesystem>
+#include <cstring>
 #include <thread>
 
-#include "paths/paths.hpp"
+#include "base/text.hpp"
+#include "saves/store/migration.hpp"
+#include "workspace/files.hpp"
 
 namespace argvet::saves {
 namespace {
 
-std::string index_file(const std::string& folder) { return folder + "/index.sqlite"; }
 std::string lock_file(const std::string& folder) { return folder + "/lock"; }
 
-void make_private_folder(const std::string& folder) {
-  if (mkdir(folder.c_str(), 0700) == 0 || errno == EEXIST) return;
-  if (errno != ENOENT || folder == "/") fail_at(folder);
-  make_private_folder(std::string(parent_of(folder)));
-  if (mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) fail_at(folder);
+/// Negative if the store cannot be written.
+int open_lock(const std::string& folder) {
+  const auto attempt = [&] { return ::open(lock_file(folder).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600); };
+  if (const int file = attempt(); file >= 0 || errno != ENOENT) return file;
+  make_folders(folder, 0700);
+  return attempt();
 }
 
-int open_private_file(const std::string& path) {
-  const auto attempt = [&] { return open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600); };
-  int file = attempt();
-  if (file < 0 && errno == ENOENT) {
-    make_private_folder(std::string(parent_of(path)));
-    file = attempt();
+void take_lock(const Descriptor& lock, const std::string& folder, Deadline patience) {
+  while (flock(lock.number(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK && errno != EINTR) fail_at(lock_file(folder));
+    if (has_passed(patience)) throw StoreError(folder + ": another argvet keeps it busy");
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  if (file < 0) fail_at(path);
-  return file;
-}
-
-bool is_sound(Database& database) {
-  Database::Rows check = database.query("PRAGMA integrity_check(1)");
-  return check.next() && check.text(0) == "ok" && database.run("SELECT count(*) FROM store") == 1;
-}
-
-[[noreturn]] void fail_as_busy(const std::string& folder) {
-  throw StoreError(folder + ": another argvet keeps it busy");
 }
 
 }  // namespace
 
 std::string store_folder(const Environment& environment) { return environment.state_home + "/argvet/saves"; }
 
-FileLock::FileLock(const std::string& path) : file_(open_private_file(path)) {}
+Store::Store(const Environment& environment, bool is_writable)
+    : folder_(store_folder(environment)),
+      is_writable_(is_writable),
+      contents_(folder_, is_writable),
+      scratch_(is_writable ? folder_ + "/drafts" : environment.temp_dir) {
+  const std::string former = is_writable ? set_aside_first_format(folder_) : "";
+  index_.emplace(folder_, is_writable);
+  if (!former.empty()) migrate(former, *this);
+}
 
-bool FileLock::share(Deadline patience) { return take(LOCK_SH, patience); }
-bool FileLock::own(Deadline patience) { return take(LOCK_EX, patience); }
-
-bool FileLock::take(int kind, Deadline patience) {
-  flock(file_.number(), LOCK_UN);
-  while (flock(file_.number(), kind | LOCK_NB) != 0) {
-    if (has_passed(patience)) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+void Store::open(const Environment& environment, Writing writing, Deadline patience,
+                 const std::function<void(Store&)>& work) {
+  const std::string folder = store_folder(environment);
+  const int writable = open_lock(folder);
+  if (writable < 0 && writing == Writing::required)
+    throw StoreError(concat({folder, " cannot be written: ", std::strerror(errno)}));
+  const Descriptor lock(writable >= 0 ? writable : ::open(lock_file(folder).c_str(), O_RDONLY | O_CLOEXEC));
+  if (lock.number() >= 0) take_lock(lock, folder, patience);
+  const auto attempt = [&] {
+    Store store(environment, writable >= 0);
+    work(store);
+    store.commit();
+  };
+  try {
+    attempt();
+  } catch (const DamagedIndex&) {
+    Tables::discard_index(folder);
+    attempt();
   }
-  return true;
 }
 
-Store::Store(const std::string& folder, Deadline patience)
-    : folder_(folder), patience_(patience), lock_(lock_file(folder)), contents_(folder) {
-  share_lock();
-  // SQLite would let others read a file that it makes.
-  if (!status_of(index_file(folder))) close(open_private_file(index_file(folder)));
-  index_.emplace(index_file(folder), patience);
+void Store::commit() {
+  index_->totals().bytes += contents_.take_added_bytes();
+  index_->commit();
 }
 
-void Store::share_lock() {
-  if (!lock_.share(patience_)) fail_as_busy(folder_);
-}
-
-bool Store::exists(const std::string& folder) { return status_of(index_file(folder)).has_value(); }
+bool Store::exists(const std::string& folder) { return status_of(lock_file(folder)) || !names_in(folder).empty(); }
 
 std::int64_t Store::size(const std::string& folder) {
   std::int64_t bytes = 0;
-  for (const std::string& name : names_in(folder).value_or(std::vector<std::string>())) {
+  for (const std::string& name : names_in(folder)) {
     const std::string path = join(folder, name);
-    const auto status = status_of(path);
-    if (status) bytes += S_ISDIR(status->st_mode) ? size(path) : status->st_blocks * 512;
+    struct stat status {};
+    if (lstat(path.c_str(), &status) != 0) continue;
+    bytes += S_ISDIR(status.st_mode) ? size(path) : status.st_nlink == 1 ? status.st_blocks * 512 : 0;
   }
   return bytes;
 }
 
-std::string Store::fault_of(const std::string& folder) {
-  if (!exists(folder)) return {};
-  try {
-    Store store(folder, std::chrono::steady_clock::now() + std::chrono::seconds(5));
-    return is_sound(store.index().database()) ? "" : index_file(folder) + " is damaged";
-  } catch (const std::runtime_error& error) {
-    return error.what();
-  }
-}
-
 void Store::clear(const std::string& folder, Deadline patience) {
-  FileLock lock(lock_file(folder));
-  if (!lock.own(patience)) fail_as_busy(folder);
-  // The index goes first, so that it never names a copy that is gone.
-  unlink(index_file(folder).c_str());
-  for (const std::string& name : names_in(folder).value_or(std::vector<std::string>())) {
-    if (join(folder, name) != lock_file(folder)) std::filesystem::remove_all(join(folder, name));
+  const Descriptor lock(open_lock(folder));
+  if (lock.number() < 0) fail_at(folder);
+  take_lock(lock, folder, patience);
+  // The records go first, so that they never name a copy that is gone.
+  Tables::discard_index(folder);
+  unlink(Tables::journal_file(folder).c_str());
+  for (const std::string& name : names_in(folder)) {
+    if (join(folder, name) != lock_file(folder)) remove_all(join(folder, name));
   }
-}
-
-void Store::set_index_aside(const std::string& folder, Deadline patience) {
-  FileLock lock(lock_file(folder));
-  if (!lock.own(patience)) fail_as_busy(folder);
-  const std::string index = index_file(folder);
-  try {
-    Index opened(index, patience);
-    if (is_sound(opened.database())) return;
-  } catch (const DamagedIndex&) {
-    // That is what was suspected.
-  }
-  unlink((index + "-journal").c_str());
-  if (std::rename(index.c_str(), (index + ".damaged").c_str()) != 0) fail_at(index);
 }
 
 }  // namespace argvet::saves

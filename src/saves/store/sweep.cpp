@@ -3,151 +3,174 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <map>
+#include <set>
+#include <tuple>
 #include <unordered_map>
+
+#include "saves/store/kept_objects.hpp"
 
 namespace argvet::saves {
 namespace {
 
-constexpr Time kBetweenSweeps = kDay / 4;
-/// How long the command after a save may still be running.
-constexpr Time kCommandTime = 900 * kSecond;
+/// Why a file of the store is kept. The first go first.
+enum class Need : std::uint8_t { none, replaceable, superseded, tidied, still_there, lost };
 
-/// Why a copy is kept, from the weakest reason to the strongest.
-enum class Worth { superseded, still_on_disk, only_copy, in_use };
-
-struct Claim {
-  Worth worth = Worth::superseded;
-  /// When a save last held it.
-  Time seen = 0;
-};
-
-struct StoredCopy {
-  std::string path;
+struct StoredFile {
+  Need need = Need::none;
+  /// When it was last of use.
+  Time time = 0;
   std::int64_t bytes = 0;
-  Claim claim;
 };
 
-std::vector<std::string> paths_in(const std::string& folder) {
-  std::vector<std::string> paths = names_in(folder).value_or(std::vector<std::string>());
-  for (std::string& path : paths) path = join(folder, path);
-  return paths;
+Need need_for(const State& state, Need otherwise) {
+  return state.is_generated() || (state.is_filtered && !state.object.empty()) ? Need::replaceable : otherwise;
 }
 
-std::int64_t index_bytes(Database& database) {
-  return database.run("PRAGMA page_count") * database.run("PRAGMA page_size");
-}
+class Sweep {
+ public:
+  Sweep(Store& store, Time now, Time oldest) : store_(store), index_(store.index()), now_(now), oldest_(oldest) {}
 
-void forget_saves_before(Database& database, Time oldest) {
-  database.run("DELETE FROM saves WHERE time < ?", oldest);
-  database.run("DELETE FROM baselines WHERE time < ?", oldest);
-  database.run_script(R"(
-    DELETE FROM parts WHERE save NOT IN (SELECT id FROM saves);
-    DELETE FROM entries WHERE
-      NOT EXISTS (SELECT 1 FROM parts WHERE area = entries.area AND version BETWEEN first AND last) AND
-      NOT EXISTS (SELECT 1 FROM baselines WHERE area = entries.area AND version BETWEEN first AND last);
-    UPDATE areas SET fingerprint = 0 WHERE id NOT IN (SELECT area FROM parts);
-  )");
-  database.run(
-      "DELETE FROM areas WHERE saved < ? AND id NOT IN (SELECT area FROM parts UNION SELECT area FROM baselines)",
-      oldest);
-}
-
-/// By digest. A baseline needs only the digests, so it claims no copy.
-std::unordered_map<std::string, Claim> claims_in(Database& database, std::int64_t keep, Time now) {
-  Database::Rows row = database.query(
-      "SELECT content, gone, ended, saved, top, name, stamp, "
-      "  EXISTS (SELECT 1 FROM parts WHERE save = ? AND area = id AND version BETWEEN first AND last) "
-      "FROM entries JOIN areas ON id = area WHERE length(content) > 0 AND "
-      "  EXISTS (SELECT 1 FROM parts WHERE area = id AND version BETWEEN first AND last)",
-      keep);
-  std::unordered_map<std::string, Claim> claims;
-  while (row.next()) {
-    Claim claim{row.number(1) != 0 ? Worth::only_copy : Worth::superseded, row.number(2)};
-    if (row.number(7) != 0) {
-      claim.worth = Worth::in_use;
-    } else if (claim.seen == 0) {
-      claim.seen = row.number(3);
-      const auto status = claim.seen < now - kCommandTime ? status_of(join(row.text(4), row.text(5))) : std::nullopt;
-      const bool is_there = status && stamp_of(*status) == static_cast<std::uint64_t>(row.number(6));
-      claim.worth = is_there ? Worth::still_on_disk : Worth::only_copy;
-    }
-    Claim& strongest = claims[row.text(0)];
-    strongest = {std::max(strongest.worth, claim.worth), std::max(strongest.seen, claim.seen)};
-  }
-  return claims;
-}
-
-/// Removes the copies that nothing claims, and returns the others.
-std::vector<StoredCopy> claimed_copies(const Contents& contents, const std::unordered_map<std::string, Claim>& claims) {
-  std::vector<StoredCopy> copies;
-  for (const std::string& folder : paths_in(contents.copies_folder())) {
-    for (std::string& path : paths_in(folder)) {
-      const auto claim = claims.find(std::string(relative_to(folder, path)));
-      if (claim == claims.end()) {
-        unlink(path.c_str());
-      } else if (const auto status = status_of(path)) {
-        copies.push_back({std::move(path), disk_bytes(status->st_size), claim->second});
+  void expire_records() {
+    std::vector<Step> steps;
+    index_.each_step([&](Step& step) {
+      step_times_[step.id] = step.time;
+      if (step.time < oldest_) steps.push_back(std::move(step));
+      return true;
+    });
+    for (const Step& step : steps) index_.erase(step);
+    std::vector<Turn> turns;
+    index_.each_turn([&](Turn& turn) {
+      if (turn.last_active < oldest_) turns.push_back(std::move(turn));
+      return true;
+    });
+    for (const Turn& turn : turns) index_.erase(turn);
+    for (const Tree& tree : index_.trees()) {
+      if (tree.seen < oldest_ - kDay) {
+        index_.erase(tree);
+        remove_all(store_.objects_folder(tree.id));
+        remove_all(store_.stamps_file(tree.id));
+      } else if (tree.kind == Tree::Kind::elsewhere) {
+        expire_entries_of(tree);
       }
     }
   }
-  return copies;
-}
 
-/// Removes copies until `wanted` bytes are free, and returns how many are. Among those of equal worth the large
-/// and old go first, so that a big file that keeps changing cannot crowd out small ones.
-std::int64_t evict(std::vector<StoredCopy> copies, std::int64_t wanted, Time now) {
-  const auto order = [&](const StoredCopy& copy) {
-    const double days = std::max(0.0, static_cast<double>(now - copy.claim.seen) / kDay);
-    return std::pair(copy.claim.worth, -static_cast<double>(copy.bytes) * (1 + days));
-  };
-  std::sort(copies.begin(), copies.end(), [&](const auto& a, const auto& b) { return order(a) < order(b); });
-  std::int64_t freed = 0;
-  for (const StoredCopy& copy : copies) {
-    if (freed >= wanted || copy.claim.worth == Worth::in_use) break;
-    if (unlink(copy.path.c_str()) == 0) freed += copy.bytes;
+  void weigh_files() {
+    const std::string& folder = store_.contents().folder();
+    for (const std::string& part : names_in(folder)) {
+      for (const std::string& name : names_in(join(folder, part))) {
+        const std::string path = join(join(folder, part), name);
+        files_[path].bytes = disk_bytes(status_of(path).value_or(FileStatus()).size);
+      }
+    }
+    for (const Change& change : index_.changes_from(0)) {
+      const Time time = step_times_[change.step];
+      const Need need = !change.is_open_loss()      ? Need::superseded
+                        : change.harm == Harm::loss ? Need::lost
+                                                    : Need::tidied;
+      mark(change.before, need > Need::superseded ? need : need_for(change.before, need), time);
+      mark(change.after, need_for(change.after, Need::superseded), time);
+    }
+    for (const Tree& tree : index_.trees()) {
+      // A project that went unseen may have left its only copy here.
+      const Need need = status_of(tree.top) ? Need::still_there : Need::lost;
+      for (const auto& [key, state] : index_.entries(tree.id)) mark(state, need_for(state, need), tree.seen);
+      if (tree.kind == Tree::Kind::repository) weigh_objects(tree, need);
+    }
   }
-  return freed;
-}
 
-void sweep(Store& store, const SaveLimits& limits, std::int64_t keep, Time now) {
-  Database& database = store.index().database();
-  const auto total = static_cast<std::int64_t>(limits.total_bytes);
-  Time oldest = now - static_cast<Time>(limits.days) * kDay;
-  if (index_bytes(database) > std::max<std::int64_t>(total / 4, 1 << 20)) {
-    const Time median =
-        database.run("SELECT time FROM saves ORDER BY time LIMIT 1 OFFSET (SELECT count(*) / 2 FROM saves)");
-    oldest = std::max(oldest, median);
+  /// Returns whether lost work went.
+  bool evict(std::int64_t most_bytes, Deadline deadline) {
+    Totals& totals = index_.totals();
+    std::vector<std::pair<StoredFile, const std::string*>> order;
+    totals.bytes = totals.lost_bytes = 0;
+    for (const auto& [path, file] : files_) {
+      order.emplace_back(file, &path);
+      totals.bytes += file.bytes;
+    }
+    std::ranges::sort(order, {}, [](const auto& each) { return std::pair(each.first.need, each.first.time); });
+    // Some room is left, so that the next sweep is not due at once.
+    const std::int64_t goal = totals.bytes > most_bytes ? most_bytes - most_bytes / 4 : most_bytes;
+    bool has_evicted_losses = false;
+    for (const auto& [file, path] : order) {
+      const bool is_waste = file.need == Need::none && totals.damaged < oldest_;
+      const bool goes = is_waste || totals.bytes > (file.need < Need::still_there ? goal : most_bytes);
+      if (goes && !has_passed(deadline) && unlink(path->c_str()) == 0) {
+        totals.bytes -= file.bytes;
+        has_evicted_losses = has_evicted_losses || file.need == Need::lost;
+      } else if (file.need == Need::lost) {
+        totals.lost_bytes += file.bytes;
+      }
+    }
+    return has_evicted_losses;
   }
-  Database::Transaction forgetting(database);
-  forget_saves_before(database, oldest);
-  forgetting.commit();
 
-  // Some room is made beyond the need, or each following save would have to sweep again.
-  const std::int64_t room = total - total / 8 - index_bytes(database);
-  const std::vector<StoredCopy> copies = claimed_copies(store.contents(), claims_in(database, keep, now));
-  std::int64_t bytes = 0;
-  for (const StoredCopy& copy : copies) bytes += copy.bytes;
-  if (bytes > room) {
-    database.run("UPDATE areas SET fingerprint = 0");
-    bytes -= evict(copies, bytes - room, now);
+ private:
+  /// A file in no project is remembered for as long as a call that named it.
+  void expire_entries_of(const Tree& elsewhere) {
+    std::set<std::string, std::less<>> named;
+    index_.each_step([&](const Step& step) {
+      for (const Target& target : step.targets) named.insert(target.path);
+      return true;
+    });
+    for (const auto& [key, state] : index_.entries(elsewhere.id)) {
+      const std::string path = "/" + key.name;
+      std::string_view root = path;
+      while (root != "/" && !named.contains(root)) root = parent_of(root);
+      if (root == "/") index_.erase(key);
+    }
   }
-  database.run("UPDATE store SET bytes = ?, swept = ?", bytes, now);
-  std::error_code ignored;
-  for (const std::string& path : paths_in(store.contents().drafts_folder())) std::filesystem::remove_all(path, ignored);
-}
+
+  void mark(const State& state, Need need, Time time) {
+    for (const std::string& path : store_.contents().files_of(state)) {
+      const auto file = files_.find(path);
+      if (file != files_.end() && std::tie(need, time) > std::tie(file->second.need, file->second.time))
+        file->second = {need, time, file->second.bytes};
+    }
+  }
+
+  /// Most of what git has dropped, it has packed anew.
+  void weigh_objects(const Tree& repository, Need need) {
+    const KeptObjects objects(store_, repository);
+    for (const std::string& name : objects.names()) {
+      const std::string path = join(objects.folder(), name);
+      struct stat status {};
+      if (lstat(path.c_str(), &status) != 0 || status.st_nlink > 1) continue;
+      // Losing its other link has changed this time.
+      const Time dropped = std::min<Time>(now_, status.st_ctime * kSecond);
+      const Need own = status_of(join(repository.top, name)) ? Need::replaceable
+                       : dropped < oldest_                   ? Need::none
+                                                             : need;
+      files_[path] = {own, dropped, disk_bytes(status.st_size)};
+    }
+  }
+
+  Store& store_;
+  Index& index_;
+  Time now_;
+  Time oldest_;
+  std::map<Id, Time> step_times_;
+  std::unordered_map<std::string, StoredFile> files_;
+};
 
 }  // namespace
 
-void sweep_if_due(Store& store, const SaveLimits& limits, std::int64_t keep, Time now, Deadline patience) {
-  Database& database = store.index().database();
-  const bool is_full =
-      database.run("SELECT bytes FROM store") + index_bytes(database) > static_cast<std::int64_t>(limits.total_bytes);
-  const Time swept = database.run("SELECT swept FROM store");
-  const bool is_stale = swept < now - kBetweenSweeps || swept > now + kBetweenSweeps;
-  const auto has_drafts = [&] { return !paths_in(store.contents().drafts_folder()).empty(); };
-  if (!is_full && !is_stale && !has_drafts()) return;
-  store.alone(is_full ? patience : Deadline(), [&] { sweep(store, limits, keep, now); });
+bool sweep_if_due(Store& store, const SaveLimits& limits, Time now, Deadline deadline) {
+  store.commit();
+  Totals& totals = store.index().totals();
+  const auto total_bytes = static_cast<std::int64_t>(limits.total_bytes);
+  if (std::abs(now - totals.swept) < kDay && totals.bytes <= total_bytes) return false;
+  store.index().verify();
+  Sweep sweep(store, now, now - static_cast<Time>(std::min<std::size_t>(limits.days, 10'000)) * kDay);
+  sweep.expire_records();
+  // The records go first, so that no crash brings back one whose copy is gone.
+  store.index().compact();
+  sweep.weigh_files();
+  const bool has_evicted_losses = sweep.evict(total_bytes, deadline);
+  totals.swept = now;
+  store.commit();
+  return has_evicted_losses;
 }
 
 }  // namespace argvet::saves

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <cstdint>
-
 #include "base/save_limits.hpp"
 #include "saves/store/store.hpp"
 
 namespace argvet::saves {
 
-/// Keeps the store within its limits of size and age, and clears what killed runs left. It costs next to nothing when
-/// there is nothing to do. The copies of the save `keep` stay.
-void sweep_if_due(Store& store, const SaveLimits& limits, std::int64_t keep, Time now, Deadline patience);
+/// Once a day, and whenever the store has outgrown its limit, drops what has expired, and then the copies that matter
+/// least. Returns whether a copy of lost work had to go before its time.
+bool sweep_if_due(Store& store, const SaveLimits& limits, Time now, Deadline deadline);
 
 }  // namespace argvet::saves

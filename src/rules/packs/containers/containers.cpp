@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "evidence/saved_work.hpp"
 #include "evidence/services/containers.hpp"
 #include "evidence/services/production.hpp"
 #include "paths/glob.hpp"
@@ -66,6 +67,7 @@ const Word* volume_made_by(const Invocation& docker) {
 /// Whether the conversation or the line made the container, or the line makes it anew.
 bool is_own_container(const RuleContext& context, const Invocation& docker, const Word& name) {
   const std::string tag = evidence::container_tag(context.trace, docker, name);
+  if (context.request.saved_work != nullptr && name.known() && context.request.saved_work->has_made(tag)) return true;
   context.budget.spend(cost::search(context.trace.invocations.size()), docker.span);
   for (const Invocation* each : context.trace.invocations) {
     const Word* made = evidence::container_made_by(*each);

@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "saves/timeline/grading.hpp"
+
+namespace argvet::saves {
+namespace {
+
+void add_authors(std::vector<Author>& authors, const std::vector<Author>& others) {
+  for (const Author& author : others) {
+    if (std::ranges::count(authors, author) == 0) authors.push_back(author);
+  }
+}
+
+/// Of what the change built on.
+std::vector<Author> earlier_authors(const Finding& finding) {
+  const Change& change = finding.change;
+  const bool has_left_branch = change.key.kind == Key::Kind::head && !change.before.text.empty();
+  const bool is_gone =
+      finding.is_committed || finding.is_stashed || finding.starts_afresh || finding.moved_to != nullptr;
+  return has_left_branch || is_gone || change.before.is_archive() != change.after.is_archive() ? std::vector<Author>()
+                                                                                               : change.before.authors;
+}
+
+}  // namespace
+
+void credit(std::vector<Finding>& findings, Index& index) {
+  // Work keeps its authors wherever it goes: to another name, into a stash and out again, away and back.
+  std::map<const Finding*, std::vector<Author>> moved;
+  std::vector<Author> stashed;
+  std::vector<Author> unstashed;
+  for (const Finding& finding : findings) {
+    const State& before = finding.change.before;
+    if (finding.moved_to != nullptr && before.type != State::Type::committed) moved[finding.moved_to] = before.authors;
+    if (finding.is_stashed) add_authors(stashed, before.authors);
+    if (finding.change.key.kind == Key::Kind::stash && finding.change.harm == Harm::edit)
+      add_authors(unstashed, before.authors);
+  }
+  for (Finding& finding : findings) {
+    const Key& key = finding.change.key;
+    State& after = finding.change.after;
+    const auto entry = finding.view->entries.find(key);
+    if (entry == finding.view->entries.end() || after.is_absent()) continue;
+    const Step& step = *finding.step;
+    const bool is_by_call = step.kind == Step::Kind::call && !finding.change.is_shared;
+    const std::optional<Change> earlier = key.kind == Key::Kind::head ? std::nullopt : index.latest_change_from(after);
+    const bool has_returned = earlier && !earlier->before.authors.empty() &&
+                              (earlier->key == key || (key.kind == Key::Kind::ref && earlier->after.is_absent()));
+    const State* file = key.kind == Key::Kind::staged ? finding.view->entry(Key::Kind::file, key.name) : nullptr;
+
+    after.authors = earlier_authors(finding);
+    if (const auto source = moved.find(&finding); source != moved.end()) {
+      after.authors = source->second;
+    } else if (has_returned) {
+      after.authors = earlier->before.authors;
+      after.is_deliberate = earlier->before.is_deliberate;
+    } else if (key.kind == Key::Kind::stash && !stashed.empty()) {
+      after.authors = stashed;
+    } else if (file != nullptr) {
+      add_authors(after.authors, file->authors);
+    } else {
+      add_authors(after.authors, {is_by_call ? step.author : Author()});
+      if (key.is_file()) add_authors(after.authors, unstashed);
+    }
+    const std::optional<Footprint::Action> action = finding.targets->at(finding.path);
+    const bool is_written_by_name = action > Footprint::Action::change || (action && !after.is_generated());
+    if (key.is_file() &&
+        (is_written_by_name || (moved.contains(&finding) && finding.is_named(Footprint::Action::edit))))
+      after.is_deliberate = true;
+    entry->second.authors = after.authors;
+    entry->second.is_deliberate = after.is_deliberate;
+  }
+  // A branch under a new name is the same work.
+  for (const Finding& gone : findings) {
+    if (gone.change.key.kind != Key::Kind::ref || !gone.change.after.is_absent()) continue;
+    for (auto& [key, state] : gone.view->entries) {
+      if (key.kind == Key::Kind::ref && state.object == gone.change.before.object)
+        add_authors(state.authors, gone.change.before.authors);
+    }
+  }
+}
+
+}  // namespace argvet::saves

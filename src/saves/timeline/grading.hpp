@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "saves/timeline/view.hpp"
+
+namespace argvet::saves {
+
+/// A change that a look has just found.
+struct Finding {
+  Change change;
+  /// Absolute. For a ref, a stash or HEAD, the top of its tree.
+  std::string path;
+  View* view = nullptr;
+  /// Who made it, and what that call names.
+  Step* step = nullptr;
+  const TargetMap* targets = nullptr;
+  /// Where what it replaced has gone, as far as that is no loss: into a commit, into a stash, or to another name.
+  bool is_committed = false;
+  bool is_stashed = false;
+  Finding* moved_to = nullptr;
+  /// Nothing of what it replaced is left in it.
+  bool starts_afresh = false;
+
+  /// Whether the call names it, or a folder above it.
+  bool is_named(Footprint::Action least = Footprint::Action::mention) const { return targets->around(path) >= least; }
+};
+
+/// Works out the harm of each, and where its content went. `findings` are all that one look has found.
+void grade(std::vector<Finding>& findings, const Contents& contents);
+
+/// Gives each new state, and its entry, the authors of its changes since git last had it.
+void credit(std::vector<Finding>& findings, Index& index);
+
+}  // namespace argvet::saves

@@ -1,0 +1,342 @@
+#include <algorithm>
+#include <array>
+#include <set>
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "paths/classes.hpp"
+#include "saves/timeline/git_versions.hpp"
+#include "saves/timeline/grading.hpp"
+#include "saves/timeline/overlap.hpp"
+#include "saves/timeline/sqlite_files.hpp"
+
+// A loss is a change after which content is neither in git nor in the tree, and which was no ordinary edit.
+namespace argvet::saves {
+namespace {
+
+using Type = State::Type;
+
+constexpr auto kMostComparedBytes = static_cast<std::int64_t>(GitVersions::kMostBytes);
+constexpr std::int64_t kMostCountedDatabaseBytes = 64 << 20;
+constexpr std::size_t kMostComparedFiles = 2000;
+
+/// What a look has found of one working tree's history.
+struct Commits {
+  std::string old_head;
+  std::string head;
+  /// Where a call may have put a file: HEAD and the refs that moved; and the parts of new stashes.
+  git::Names tips;
+  git::Names stashes;
+  GitVersions versions;
+
+  bool has_moved() const { return head != old_head && !head.empty(); }
+};
+
+std::string without_returns(std::string text) {
+  std::erase(text, '\r');
+  return text;
+}
+
+class Grader {
+ public:
+  Grader(std::vector<Finding>& findings, const Contents& contents) : findings_(findings), contents_(contents) {}
+
+  void run() {
+    find_moves();
+    for (const Finding& finding : findings_) {
+      if (finding.change.key.name.empty() && finding.change.key.is_file()) lost_repositories_.insert(finding.view);
+    }
+    std::vector<Finding*> doubtful;
+    for (Finding& finding : findings_) {
+      const std::optional<Harm> harm = plain_harm(finding);
+      finding.change.harm = harm.value_or(Harm::loss);
+      if (!harm && finding.view->tree.kind == Tree::Kind::working) want_versions(finding);
+      if (!harm) doubtful.push_back(&finding);
+    }
+    for (Finding* finding : doubtful) finding->change.harm = harm_in_doubt(*finding);
+    for (Finding& finding : findings_) {
+      if (finding.change.harm == Harm::loss) finding.change.harm = kind_of_loss(finding);
+    }
+    if (std::ranges::any_of(findings_, [](const Finding& each) { return each.change.harm >= Harm::tidying; }))
+      find_ruined_commits();
+  }
+
+ private:
+  /// A rename shows in the inode, and a copy or a move to another disk in the content.
+  void find_moves() {
+    std::unordered_multimap<std::uint64_t, Finding*> arrivals;
+    const auto marks = [](const State& state) {
+      return std::array{state.identity, state.content.empty() || state.size == 0 ? 0 : mixed(0, state.content)};
+    };
+    for (Finding& finding : findings_) {
+      for (const std::uint64_t mark : marks(finding.change.after)) {
+        if (mark != 0 && finding.change.key.is_file()) arrivals.emplace(mark, &finding);
+      }
+    }
+    std::set<const Finding*> taken;
+    for (const std::size_t way : {0, 1}) {
+      for (Finding& finding : findings_) {
+        const State& before = finding.change.before;
+        if (finding.moved_to != nullptr || before.type == Type::folder) continue;
+        for (auto [next, end] = arrivals.equal_range(marks(before)[way]); next != end; ++next) {
+          const State& after = next->second->change.after;
+          const bool is_other = !before.content.empty() && !after.content.empty() && before.content != after.content;
+          if (next->second == &finding || (is_other && !before.is_archive()) || !taken.insert(next->second).second)
+            continue;
+          finding.moved_to = next->second;
+          arrivals.erase(next);
+          break;
+        }
+      }
+    }
+  }
+
+  Commits& commits_of(const View& view) {
+    const auto [place, is_new] = commits_.try_emplace(&view);
+    Commits& commits = place->second;
+    if (!is_new) return commits;
+    commits = {view.head_commit(), view.head_commit(), {}, {}, GitVersions(view.git.get())};
+    if (!commits.head.empty()) commits.tips.push_back(commits.head);
+    for (const Finding& finding : findings_) {
+      const auto& [tree, kind, name] = finding.change.key;
+      const std::string& commit = finding.change.after.object;
+      if (kind == Key::Kind::head && tree == view.tree.id) commits.old_head = finding.change.before.object;
+      if (std::ranges::count(view.repositories, tree) == 0 || commit.empty()) continue;
+      if (kind == Key::Kind::ref && commit != commits.head && commits.tips.size() < 4) commits.tips.push_back(commit);
+      // A stash keeps the index in its second parent, and untracked files in its third.
+      if (kind == Key::Kind::stash && commits.stashes.size() < 9)
+        commits.stashes.insert(commits.stashes.end(), {commit, commit + "^2", commit + "^3"});
+    }
+    return commits;
+  }
+
+  /// Nothing if it takes a look at git's versions.
+  std::optional<Harm> plain_harm(Finding& finding) {
+    const auto& [tree, kind, name] = finding.change.key;
+    const State& before = finding.change.before;
+    const State& after = finding.change.after;
+    if (kind == Key::Kind::head) return finding.change.harm;
+    if (before.is_absent() || finding.moved_to != nullptr) return Harm::none;
+    if (lost_repositories_.contains(finding.view)) {
+      // A linked worktree's folder holds no commits, and the rest of a repository comes back with it.
+      return name.empty() && base_name(parent_of(finding.path)) != "worktrees" ? Harm::loss : Harm::replaceable;
+    }
+    if (kind == Key::Kind::ref) return harm_to_ref(finding);
+    if (kind == Key::Kind::stash) return was_applied(finding) ? Harm::edit : Harm::loss;
+    if (kind == Key::Kind::staged) {
+      if (before.type == Type::committed || before.object.empty()) return Harm::none;
+      return after.type == Type::object && !after.object.empty() ? std::optional(Harm::edit) : std::nullopt;
+    }
+    const bool is_gone = after.is_absent() || S_ISDIR(before.mode) != S_ISDIR(after.mode);
+    if (before.type == Type::committed)
+      return !is_gone ? Harm::edit : commits_of(*finding.view).has_moved() ? Harm::none : Harm::replaceable;
+    if (before.type == Type::folder || before.type == Type::nested || name == ".git" ||
+        (before.size == 0 && before.needs_copy()))
+      return is_gone ? Harm::replaceable : Harm::edit;
+    if (before.is_generated() && !is_deliberate_work(finding))
+      return !is_gone ? Harm::edit : before.worth == State::Worth::generated ? Harm::replaceable : Harm::slight;
+    if (S_ISDIR(before.mode)) return is_gone ? Harm::loss : Harm::edit;
+    if (before.content == after.content && !before.content.empty()) return Harm::edit;
+    if (!is_gone && after.type != Type::committed && !commits_of(*finding.view).has_moved()) {
+      const std::optional<Shortfall> missing = shortfall_of(finding, "");
+      if (missing && missing->all_lost == 0) return Harm::edit;
+    }
+    return std::nullopt;
+  }
+
+  /// A file does not become build output by being put among it.
+  static bool is_deliberate_work(const Finding& finding) {
+    return finding.change.before.is_deliberate && !is_litter(base_name(finding.path));
+  }
+
+  void want_versions(const Finding& finding) {
+    Commits& commits = commits_of(*finding.view);
+    const std::string& name = finding.change.key.name;
+    if (finding.change.key.kind == Key::Kind::staged) commits.versions.want(finding.change.before.object);
+    if (!commits.old_head.empty()) commits.versions.want(concat({commits.old_head, ":", name}));
+    for (const git::Names* each : {&commits.tips, &commits.stashes}) {
+      for (const std::string& commit : *each) commits.versions.want(concat({commit, ":", name}));
+    }
+  }
+
+  std::optional<std::string> bytes_of_state(const Finding& finding, const State& state) {
+    if (state.is_absent() || S_ISDIR(state.mode)) return "";
+    if (state.type == Type::link) return state.text;
+    if (state.type != Type::object) {
+      return state.type == Type::committed      ? bytes_of(finding.path, kMostComparedBytes)
+             : state.size <= kMostComparedBytes ? contents_.read(state.content)
+                                                : std::nullopt;
+    }
+    const std::string* blob = commits_of(*finding.view).versions.bytes(state.object);
+    return blob != nullptr ? std::optional(*blob) : std::nullopt;
+  }
+
+  /// What the file lacks now. Nothing if that cannot be compared.
+  std::optional<Shortfall> shortfall_of(const Finding& finding, std::string_view committed) {
+    const Change& change = finding.change;
+    if (change.before.is_database()) return std::nullopt;
+    const std::optional<std::string> before = bytes_of_state(finding, change.before);
+    const std::optional<std::string> after = change.key.is_file()
+                                                 ? bytes_of_state(finding, change.after)
+                                                 : bytes_of(finding.path, kMostComparedBytes).value_or("");
+    if (before && after && after->starts_with(*before)) return Shortfall();
+    return before && after ? std::optional(shortfall(*before, *after, committed)) : std::nullopt;
+  }
+
+  /// Whether one of `commits` has the file as it was, or a later state of the same work.
+  bool is_held_by(const git::Names& commits, const Finding& finding, std::string_view committed) {
+    GitVersions& versions = commits_of(*finding.view).versions;
+    const State& state = finding.change.before;
+    const std::optional<std::string> before = bytes_of_state(finding, state);
+    return std::ranges::any_of(commits, [&](const std::string& commit) {
+      const std::string name = concat({commit, ":", finding.change.key.name});
+      if (!before)
+        return state.type == Type::object ? versions.size(name) == versions.size(state.object)
+                                          : versions.size(name) == static_cast<std::size_t>(state.size);
+      const std::string* blob = versions.bytes(name);
+      if (blob == nullptr || without_returns(*blob) == without_returns(*before)) return blob != nullptr;
+      const Shortfall missing = shortfall(*before, *blob, committed);
+      return *blob != committed && missing.work > 0 && !missing.has_lost_half_the_work();
+    });
+  }
+
+  Harm harm_in_doubt(Finding& finding) {
+    const Change& change = finding.change;
+    std::string committed;
+    if (finding.view->tree.kind == Tree::Kind::working) {
+      Commits& commits = commits_of(*finding.view);
+      const std::string* blob =
+          commits.old_head.empty() ? nullptr : commits.versions.bytes(concat({commits.old_head, ":", change.key.name}));
+      if (blob != nullptr) committed = *blob;
+      const bool is_filtered_away = change.before.is_filtered && finding.step->runs_only_git;
+      finding.is_stashed =
+          is_held_by(commits.stashes, finding, committed) || (is_filtered_away && !commits.stashes.empty());
+      finding.is_committed = !finding.is_stashed && (is_held_by(commits.tips, finding, committed) ||
+                                                     (is_filtered_away && commits.has_moved()));
+      if (finding.is_stashed) return Harm::none;
+      if (finding.is_committed && change.key.is_file() && !commits.has_moved())
+        return change.after.is_absent() ? Harm::replaceable : Harm::edit;
+      if (finding.is_committed) return Harm::none;
+      // Work that only took lines away is lost too when git's version comes back.
+      if (change.key.is_file() && change.after.type == Type::committed && !commits.has_moved()) return Harm::loss;
+    }
+    if (change.key.is_file() && (change.after.is_absent() || S_ISDIR(change.after.mode))) return Harm::loss;
+    const std::optional<Shortfall> missing = shortfall_of(finding, committed);
+    if (!missing) return is_large_file_ruined(change) ? Harm::loss : Harm::edit;
+    finding.starts_afresh = missing->all > 0 && missing->all_lost == missing->all && !missing->is_reworded;
+    return is_ruin(finding, *missing) ? Harm::loss : Harm::edit;
+  }
+
+  /// Whether something else was put in its place, as against worked into it.
+  static bool is_replacement(const Finding& finding) {
+    const Time modified = status_of(finding.path).value_or(FileStatus()).modified;
+    return finding.is_named(Footprint::Action::replace) || finding.step->runs_only_git ||
+           (finding.step->kind == Step::Kind::call && modified < finding.step->time - 2 * kSecond);
+  }
+
+  static bool is_ruin(const Finding& finding, const Shortfall& missing) {
+    if (!missing.has_lost_half_the_work()) return false;
+    if (!finding.change.key.is_file() || is_replacement(finding)) return true;
+    if (finding.is_named(Footprint::Action::edit)) return missing.has_lost_half() && missing.has_shrunk;
+    return !missing.is_reworded && (missing.has_lost_half() || missing.work_lost > 1);
+  }
+
+  bool is_large_file_ruined(const Change& change) const {
+    const State& before = change.before;
+    const State& after = change.after;
+    if (!change.key.is_file()) return false;
+    if (after.size < before.size / 2 || before.is_database() != after.is_database()) return true;
+    if (before.content.empty() || after.content.empty()) return false;
+    if (before.is_database()) {
+      return before.size <= kMostCountedDatabaseBytes &&
+             has_lost_rows(contents_.read(before.content).value_or(""), contents_.read(after.content).value_or(""));
+    }
+    const std::vector<std::string> left = contents_.files_of(after);
+    const std::set<std::string_view> kept(left.begin(), left.end());
+    const std::vector<std::string> had = contents_.files_of(before);
+    return 2 * std::ranges::count_if(had, [&](const std::string& chunk) { return kept.contains(chunk); }) <
+           std::ssize(had);
+  }
+
+  static Harm harm_to_ref(const Finding& finding) {
+    const Change& change = finding.change;
+    const bool is_deleted = change.after.is_absent();
+    if (change.key.name.starts_with("refs/tags/")) return is_deleted ? Harm::loss : Harm::edit;
+    git::Commits alone{{change.before.object}, {git::Commits::kAllRefs}};
+    if (!is_deleted) alone.except.emplace_back(git::Commits::kReflogs);
+    const auto count = git::attempt([&] { return finding.view->git->count(alone); });
+    return count != 0U ? Harm::loss : is_deleted ? Harm::replaceable : Harm::edit;
+  }
+
+  /// Whether the files hold the stash's work now, as after `git stash pop`.
+  bool was_applied(const Finding& finding) const {
+    const git::Repository& git = *finding.view->git;
+    const std::string& stash = finding.change.before.object;
+    const auto is_there = [&] {
+      std::vector<git::Difference> files = git.differences(stash + "^", stash);
+      if (!git.resolve(stash + "^3").empty()) {
+        for (git::File& file : git.files_of(stash + "^3")) files.push_back({file.path, {}, file.version});
+      }
+      GitVersions versions(&git);
+      for (const git::Difference& file : files) {
+        versions.want(file.before.id);
+        versions.want(file.after.id);
+      }
+      return std::ranges::all_of(files, [&](const git::Difference& file) {
+        const std::string path = join(git.top(), file.path);
+        const std::string* stashed = versions.bytes(file.after.id);
+        const std::string* base = versions.bytes(file.before.id);
+        const std::optional<std::string> now = bytes_of(path, kMostComparedBytes);
+        if (stashed == nullptr || !now) return file.after.id.empty() != status_of(path).has_value();
+        const Shortfall missing = shortfall(*stashed, *now, base != nullptr ? *base : "");
+        return missing.work == 0 ? base == nullptr || *now != *base || *base == *stashed
+                                 : !missing.has_lost_half_the_work();
+      });
+    };
+    return git::attempt(is_there) == true;
+  }
+
+  static Harm kind_of_loss(const Finding& finding) {
+    const State& before = finding.change.before;
+    const Step& step = *finding.step;
+    if (step.is_reversal()) return Harm::edit;
+    const auto is_own = [&](const Author& author) { return step.author.owns(author); };
+    if (before.authors.empty() || !std::ranges::all_of(before.authors, is_own)) return Harm::loss;
+    const bool is_rewritten = finding.change.after.needs_copy() && finding.change.after.size > 0;
+    // A draft gives way to the finished file, and a program's output to that of its next run.
+    if (is_rewritten && before.is_deliberate && finding.targets->at(finding.path) >= Footprint::Action::edit)
+      return Harm::edit;
+    return finding.is_named() || before.is_generated() || (is_rewritten && !before.is_deliberate) ? Harm::tidying
+                                                                                                  : Harm::loss;
+  }
+
+  /// A call that lost work may have wrecked committed files too, and they come back with it.
+  void find_ruined_commits() {
+    std::vector<Finding*> edits;
+    for (Finding& finding : findings_) {
+      const Change& change = finding.change;
+      if (!change.key.is_file() || change.before.type != Type::committed || change.harm != Harm::edit) continue;
+      if (change.after.type == Type::committed || edits.size() >= kMostComparedFiles) continue;
+      commits_of(*finding.view).versions.want(concat({change.before.object, ":", change.key.name}));
+      edits.push_back(&finding);
+    }
+    for (Finding* finding : edits) {
+      Change& change = finding->change;
+      const std::string* before =
+          commits_of(*finding->view).versions.bytes(concat({change.before.object, ":", change.key.name}));
+      const std::optional<std::string> after = bytes_of_state(*finding, change.after);
+      if (before != nullptr && after && is_ruin(*finding, shortfall(*before, *after))) change.harm = Harm::replaceable;
+    }
+  }
+
+  std::vector<Finding>& findings_;
+  const Contents& contents_;
+  std::set<const View*> lost_repositories_;
+  std::map<const View*, Commits> commits_;
+};
+
+}  // namespace
+
+void grade(std::vector<Finding>& findings, const Contents& contents) { Grader(findings, contents).run(); }
+
+}  // namespace argvet::saves

@@ -1,0 +1,69 @@
+#include "saves/timeline/sqlite_files.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "saves/store/database.hpp"
+
+namespace argvet::saves {
+namespace {
+
+constexpr std::string_view kSqliteHeader("SQLite format 3\0", 16);
+
+std::map<std::string, std::int64_t> row_counts(std::string& image) {
+  Database database(Database::kInMemory, Database::Access::write);
+  database.load(image);
+  std::map<std::string, std::int64_t> counts;
+  Database::Rows table = database.query(
+      R"(SELECT '"' || replace(name, '"', '""') || '"' FROM sqlite_master WHERE type = 'table' AND rootpage > 0)");
+  while (table.next()) counts[table.text(0)] = database.run("SELECT count(*) FROM " + table.text(0));
+  return counts;
+}
+
+}  // namespace
+
+std::string_view without_side_ending(std::string_view name) {
+  for (const std::string_view ending : kSideFileEndings) {
+    if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
+  }
+  return {};
+}
+
+bool starts_as_sqlite(std::string_view bytes) { return bytes.starts_with(kSqliteHeader); }
+
+bool is_sqlite_file(const std::string& path) {
+  return starts_as_sqlite(bytes_of(path, kSqliteHeader.size()).value_or(""));
+}
+
+std::uint64_t database_stamp(const std::string& path, const FileStatus& status) {
+  // A reader may touch the log's owner, but not what `identity_of` covers.
+  const std::optional<FileStatus> log = status_of(path + "-wal");
+  return stamp_of(status) + (log ? identity_of(*log) << 1 : 0);
+}
+
+bool has_side_file(const std::string& path) {
+  return status_of(path + "-wal") || status_of(path + "-journal").value_or(FileStatus()).size > 0;
+}
+
+std::optional<std::string> image_of_database(const std::string& path, Deadline deadline) {
+  const Deadline patience = std::min(deadline, std::chrono::steady_clock::now() + std::chrono::milliseconds(500));
+  try {
+    return Database(path, Database::Access::read, patience).image();
+  } catch (const StoreError&) {
+    return std::nullopt;
+  }
+}
+
+bool has_lost_rows(std::string before, std::string after) {
+  try {
+    std::map<std::string, std::int64_t> left = row_counts(after);
+    const std::map<std::string, std::int64_t> had = row_counts(before);
+    return std::ranges::any_of(
+        had, [&](const auto& table) { return table.second > 0 && 2 * left[table.first] <= table.second; });
+  } catch (const StoreError&) {
+    return true;
+  }
+}
+
+}  // namespace argvet::saves
