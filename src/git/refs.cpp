@@ -24,6 +24,21 @@ Command lookup(Names arguments) { return {.arguments = std::move(arguments), .hi
 
 std::string line_of(const ProcessResult& result) { return result.status == 0 ? std::string(trim(result.output)) : ""; }
 
+/// Takes one file's patch off the front of `text`. It ends before the next one, or the byte 1 that stands for a commit.
+History::Hunks take_hunks(std::string_view& text) {
+  History::Hunks hunks;
+  const std::string_view whole = text;
+  const char* first = nullptr;
+  do {
+    const std::string_view line = take_field(text, '\n');
+    if (first != nullptr) continue;
+    if (line.starts_with("@@")) first = line.data();
+    if (line.starts_with("index ")) hunks.id = *Split(line.substr(line.find("..") + 2), ' ');
+  } while (!text.empty() && text.front() != '\1' && !text.starts_with("diff "));
+  if (first != nullptr) hunks.text = {first, whole.data() + (whole.size() - text.size())};
+  return hunks;
+}
+
 }  // namespace
 
 Head Repository::head() const {
@@ -94,32 +109,21 @@ std::vector<Authorship> Repository::authorships(const Commits& selection) const 
 }
 
 History Repository::history(const Commits& selection, std::size_t most_commits) const {
-  const Names arguments = {"log",
-                           "--no-show-signature",
-                           "--no-notes",
-                           "--no-color",
-                           "--format=%H",
-                           "-z",
-                           "--raw",
-                           "-c",
-                           "--root",
-                           "--no-abbrev",
-                           "--no-renames",
-                           "--topo-order",
-                           "--reverse",
-                           "--max-count=" + std::to_string(most_commits),
-                           "--ignore-missing"};
-  const std::string text = run_at_top(selecting(arguments, selection)).output;
-  History history;
+  Names arguments = records_in(
+      "log --no-show-signature --no-notes --no-color --format=%x01 -z --raw -c --root --no-abbrev --no-renames -U3 "
+      "--full-index --no-ext-diff --no-textconv --submodule=short --topo-order --reverse --ignore-missing",
+      ' ');
+  arguments.push_back("--max-count=" + std::to_string(most_commits));
+  History history{.text = std::make_shared<const std::string>(run_at_top(selecting(arguments, selection)).output)};
   std::size_t commits = 0;
-  for (std::string_view rest = text; !rest.empty();) {
+  for (std::string_view rest = *history.text; !rest.empty();) {
     if (rest.starts_with(':')) {
       history.changes.push_back(take_difference(rest));
-    } else if (rest.front() == '\n' || rest.front() == '\0') {
-      rest.remove_prefix(1);
+    } else if (rest.starts_with("diff ")) {
+      if (const History::Hunks hunks = take_hunks(rest); !hunks.id.empty()) history.hunks.push_back(hunks);
     } else {
-      take_field(rest, '\0');
-      ++commits;
+      commits += rest.front() == '\1' ? 1 : 0;
+      rest.remove_prefix(1);
     }
   }
   history.is_complete = commits < most_commits;

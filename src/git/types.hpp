@@ -150,7 +150,18 @@ struct Patch {
 
 /// What some commits changed, oldest first. A merge counts for what it has that none of its parents has.
 struct History {
+  /// What one change did to a file's lines.
+  struct Hunks {
+    /// Of the blob that it led to.
+    std::string_view id;
+    /// With three lines of context. Empty if git takes the file for binary.
+    std::string_view text;
+  };
+
   std::vector<Difference> changes;
+  std::vector<Hunks> hunks;
+  /// What the hunks point into.
+  std::shared_ptr<const std::string> text;
   /// If not, the oldest commits are left out.
   bool is_complete = true;
 };

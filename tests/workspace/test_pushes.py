@@ -1,4 +1,5 @@
 """What a push would carry, in real repositories. Every secret is made up."""
+import base64
 import shutil
 import unittest
 
@@ -51,6 +52,46 @@ class Secrets(PushTest):
         self.expect("ask", SHIP, saying="deploy/host.pem")
         self.expect("allow", "git commit -m x README.md && git push")
 
+    def test_a_commit_stays_with_its_branch(self):
+        self.git("branch", "other")
+        self.write("k.py", f"KEY = '{TOKEN}'\n")
+        commit = "git add -A && git commit -m x && "
+        self.expect("ask", commit + "git switch other && git push origin main", commit + "git tag v1 && git push --tags",
+                    commit + "git switch other && git merge main && git push origin other",
+                    "git switch -c new && " + commit + "git switch main && git merge new && git push",
+                    commit + "GIT_SSH_COMMAND='ssh -i key' git push", saying="in k.py.")
+        self.expect("allow", commit + "git switch other && git push origin other", commit + "git push --tags",
+                    commit + "git switch other && git commit --allow-empty -m y && git push origin other")
+
+    def test_files_that_are_large_encoded_or_binary_to_git(self):
+        self.write(".gitattributes", "*.pem binary\n")
+        self.commit("Attributes")
+        for name, contents in (("long.txt", ("a line\n" * 500_000 + TOKEN).encode()), ("wide.ps1", TOKEN.encode("utf-16")),
+                               ("secret.yaml", b"tls.key: " + base64.b64encode(KEY.encode())), ("host.pem", KEY.encode())):
+            (self.project / name).write_bytes(contents)
+            self.expect("ask", f"git add -A && {SHIP}", saying=name)
+            self.commit("Add it")
+            self.expect("ask", "git push", saying=name)
+            self.git("reset", "-q", "--hard", "HEAD^")
+
+    def test_a_key_that_replaces_another(self):
+        self.write("host.pem", KEY)
+        self.commit("Pushed before")
+        self.git("push", "-q")
+        self.write("host.pem", KEY.replace("Zq7", "Yp6"))
+        self.commit("Rotate")
+        self.expect("ask", "git push", saying="a private key in host.pem")
+
+    def test_a_secret_that_only_a_merge_brings(self):
+        self.git("switch", "-qc", "topic")
+        self.write("topic.md", "x\n")
+        self.commit("Topic")
+        self.git("switch", "-q", "main")
+        self.git("merge", "-q", "--no-ff", "--no-commit", "topic")
+        self.write("k.py", f"KEY = '{TOKEN}'\n")
+        self.commit("Merge")
+        self.expect("ask", "git push", saying="in k.py")
+
     def test_a_repository_that_the_line_makes(self):
         shutil.rmtree(self.project / ".git")
         self.write(".env", f"T={TOKEN}\n")
@@ -93,6 +134,24 @@ class Deletions(PushTest):
         self.commit("The other half")
         self.expect("allow", "git push")
 
+    def test_moves_and_replacements(self):
+        for number in range(240):
+            self.write(f"{'lib' if number < 110 else 'app'}/m{number}.c", f"int variable{number};\n")
+        self.commit("Modules")
+        self.git("push", "-q")
+        everything = f" && git add -A && {SHIP}"
+        self.expect("ask", "mv lib core && git commit -am x && git push", "mv lib ../lib" + everything, saying="deletion of 110 files")
+        for command in "mv lib core", "cp -r lib core && git rm -rq lib", "mv lib ../lib && make && mv ../lib lib":
+            self.expect("allow", command + everything)
+        shutil.rmtree(self.project / "lib")
+        for text, verdict in ("long other{};\n", "ask"), ("// New.\nint variable{};\n", "allow"):
+            for number in range(110):
+                self.write(f"core/part{number}.c", text.format(number))
+            self.expect(verdict, "true" + everything)
+            self.commit("Replace them")
+            self.expect(verdict, "git push")
+            self.git("reset", "-q", "HEAD^")
+
     def test_most_of_a_small_tree(self):
         self.expect("allow", f"git rm -r docs README.md && {SHIP}")
         self.git("rm", "-rq", "docs", "src/app.py", "src/util.py")
@@ -117,7 +176,8 @@ class Leases(PushTest):
         self.expect("allow", push)
         self.git("reset", "-q", "--hard", "HEAD^")
         self.expect("ask", push, f"{push} origin +topic", saying="git-push-drops-commits")
-        self.expect("allow", f"git pull --rebase && {push}", f"git merge origin/topic && {push}")
+        self.expect("ask", f"git pull --rebase origin main && {push}", saying="git-push-drops-commits")
+        self.expect("allow", f"git pull origin topic && {push}", f"git pull --rebase && {push}", f"git merge origin/topic && {push}")
         self.git("push", "-q", "origin", "origin/topic:refs/heads/kept")
         self.expect("allow", push)
 

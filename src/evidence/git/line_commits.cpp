@@ -5,6 +5,7 @@
 #include "evidence/git/outgoing.hpp"
 #include "evidence/git/work.hpp"
 #include "inventory/inventory.hpp"
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/ignore.hpp"
 
@@ -67,7 +68,7 @@ class IndexModel {
       for (const Word& word : args.operands_from(first)) reach.pathspecs.push_back(word.as_glob());
       return reach;
     };
-    if (tree != nullptr) move_branch(*tree, args);
+    if (tree != nullptr) move_branch(index, *tree, args);
     if (!follows_files_) return;
 
     const bool is_reset = args.operand_is(0, "reset") && !args.has("--soft");
@@ -93,23 +94,41 @@ class IndexModel {
     return word.known() && tree_ != nullptr && !tree_->git().resolve(word.text).empty();
   }
 
-  void move_branch(const WorkingTree& tree, const Arguments& args) {
+  void move_branch(int index, const WorkingTree& tree, const Arguments& args) {
+    const std::string last(args.operands.back().text);
     const bool names_commit = args.operand_is(0, "merge|rebase|cherry-pick|checkout|switch|reset") &&
                               args.operands.size() > 1 && is_commit(args.operands.back());
-    const std::string named(names_commit ? args.operands.back().text : "");
-    if (args.operand_is(0, "pull") || (args.operand_is(0, "merge|rebase") && args.operands.size() == 1)) {
+    const std::string named = names_commit ? last : "";
+    const auto own_work = result_.elsewhere.find(last);
+    const bool names_own_work = own_work != result_.elsewhere.end();
+    if (args.operand_is(0, "pull") && args.operands.size() == 3 && args.operands[1].known() &&
+        args.operands[2].known()) {
+      result_.merged.push_back(concat({"refs/remotes/", args.operands[1].text, "/", last}));
+    } else if (args.operand_is(0, "pull") || (args.operand_is(0, "merge|rebase") && args.operands.size() == 1)) {
       result_.pulls = !args.has("--abort|--continue|--skip");
-    } else if (args.operand_is(0, "merge|rebase|cherry-pick") && names_commit) {
-      result_.merged.push_back(named);
-    } else if (args.operand_is(0, "checkout|switch") && names_commit && !args.before_dashes) {
-      result_.base = named;
-      result_.files.clear();
+    } else if (args.operand_is(0, "merge|rebase|cherry-pick")) {
+      if (names_commit) result_.merged.push_back(named);
+      for (const auto& [name, file] : names_own_work ? own_work->second : Files()) set(result_.files, name, file);
+    } else if (args.operand_is(0, "tag")) {
+      result_.tags = result_.tags || (args.operands.size() > 1 && !args.has("-d|--delete|-l|--list"));
+    } else if (args.operand_is(0, "checkout|switch") && (names_commit || names_own_work) && !args.before_dashes) {
+      if (names_commit) result_.base = named;
+      leave_branch(index);
+      if (names_own_work) result_.files = own_work->second;
     } else if (args.operand_is(0, "reset") && names_commit && !is_one_of(named, "HEAD|@")) {
       rewind(tree, named, args.has("--hard|--keep") ? nullptr : args.has("--soft") ? &staged_ : &unstaged_);
     } else if (args.operand_is(0, "commit") && args.has("--amend") && result_.files.empty()) {
       result_.amended = result_.base;
       rewind(tree, result_.base + "^", &staged_);
     }
+  }
+
+  /// What the line has committed stays with the branch.
+  void leave_branch(int index) {
+    if (result_.files.empty()) return;
+    const Files files = std::exchange(result_.files, {});
+    std::erase_if(staged_, [&](const auto& file) { return files.contains(file.first); });
+    result_.elsewhere[Branches(look_.inspector, index).current().value_or("")] = files;
   }
 
   /// Takes the commits after `revision` off the branch, and puts their changes under those in `kept`.
@@ -196,11 +215,24 @@ class IndexModel {
       }
     }
     for (const Earlier::Touch& touch : then.earlier.touches()) {
-      if (touch.effect->access == Access::remove) stage_removal(tree, reach, *touch.effect);
+      if (touch.effect->access == Access::remove || touch.effect->access == Access::move)
+        stage_removal(then, tree, reach, touch);
       if (!touch.effect->path.fixed() || !is_below(touch.written_place(), top_)) continue;
       const std::string path(touch.written_place());
       const bool is_tracked = tree != nullptr && tree->index({}).find(name_of(path)) != nullptr;
-      if (is_tracked ? reach.takes(path) : takes_new_file(path)) stage_write(path, *touch.effect);
+      const Path* source = touch.effect->access == Access::write ? touch.effect->other : nullptr;
+      if (source == nullptr || !source->fixed() ||
+          look_.workspace.entry_at(source->text) != Workspace::Entry::directory) {
+        if (is_tracked ? reach.takes(path) : takes_new_file(path)) stage_write(path, *touch.effect);
+        continue;
+      }
+      const std::string folder = look_.workspace.real_path(source->text);
+      const git::Index index =
+          tree != nullptr && is_below(folder, top_) ? tree->index({git::literal(name_of(folder))}) : git::Index();
+      for (const git::Index::Entry& entry : index.entries) {
+        const std::string copy = join(path, relative_to(folder, join(top_, entry.path)));
+        if (takes_new_file(copy)) set(staged_, name_of(copy), {.after = {entry.mode, std::string(entry.id)}});
+      }
     }
   }
 
@@ -212,8 +244,24 @@ class IndexModel {
     }
   }
 
-  void stage_removal(const WorkingTree* tree, const Reach& reach, const Effect& effect) {
-    if (effect.other != nullptr || overstates_targets(look_, effect)) return;
+  void stage_removal(const Look& then, const WorkingTree* tree, const Reach& reach, const Earlier::Touch& touch) {
+    const Effect& effect = *touch.effect;
+    // Where a move puts its files is followed only for one named path.
+    if (effect.access == Access::move
+            ? !effect.path.fixed() || effect.search != nullptr || effect.other == nullptr || !effect.other->fixed()
+            : effect.other != nullptr)
+      return;
+    const auto refills = [&](const Earlier::Touch& later) {
+      const Effect& write = *later.effect;
+      const bool is_wholesale = write.recursive || !write.path.fixed();
+      return write.invocation > effect.invocation && is_wholesale && !later.written_place().empty() &&
+             overlap(later.written_place(), touch.place);
+    };
+    const bool is_built_again =
+        then.earlier.unlisted().changes_files && is_below(touch.place, top_) && is_build_output(name_of(touch.place));
+    if (is_built_again || !look_.inspector.may_spend(then.earlier.touches().size()) ||
+        std::ranges::any_of(then.earlier.touches(), refills) || overstates_targets(look_, effect))
+      return;
     const std::vector<std::string> targets = targets_of(look_, effect).value_or(std::vector<std::string>());
     const inventory::PathSet gone(targets.begin(), targets.end());
     const auto is_gone = [&](std::string_view name) {

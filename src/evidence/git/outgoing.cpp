@@ -39,12 +39,18 @@ std::optional<Outgoing> Outgoing::of(const Look& look) {
   outgoing.line = commits_of_line(look, &*outgoing.tree, outgoing.top);
   const auto takes_current = [&](const PushTarget::Update& update) { return outgoing.is_of_current_branch(update); };
   if (std::ranges::none_of(outgoing.target.updates, takes_current)) outgoing.line.files.clear();
+  for (auto& [branch, files] : outgoing.line.elsewhere) {
+    for (const PushTarget::Update& update : outgoing.target.updates) {
+      if (update.source == branch || update.source == "refs/heads/" + branch || update.source == Commits::kBranches)
+        outgoing.line.files.merge(files);
+    }
+  }
   return outgoing;
 }
 
 bool Outgoing::is_of_current_branch(const PushTarget::Update& update) const {
   const std::string& source = update.source;
-  if (source == "HEAD" || source == Commits::kBranches) return true;
+  if (source == "HEAD" || source == Commits::kBranches || (source == Commits::kTags && line.tags)) return true;
   if (!tree || !current_branch_ || source.starts_with('-')) return false;
   // A name that is not there yet is one that the line gives to its own work.
   return source == *current_branch_ || source == "refs/heads/" + *current_branch_ ||
@@ -54,6 +60,7 @@ bool Outgoing::is_of_current_branch(const PushTarget::Update& update) const {
 git::Names Outgoing::tips_of(const PushTarget::Update& update) const {
   if (!is_of_current_branch(update)) return {update.source};
   git::Names tips = line.merged;
+  if (update.source == Commits::kTags) tips.push_back(update.source);
   tips.push_back(update.source == Commits::kBranches ? update.source : line.base);
   std::erase(tips, "");
   return tips;

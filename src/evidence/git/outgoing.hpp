@@ -32,8 +32,12 @@ struct LineCommits {
   std::string amended;
   /// By path from the top.
   std::map<std::string, PendingFile> files;
-  /// It pulls, so the branch will hold what the remote has.
+  /// It pulls, so the branch will hold what its upstream has.
   bool pulls = false;
+  /// It tags the branch's tip.
+  bool tags = false;
+  /// What it has committed on the branches that it has left, by their names.
+  std::map<std::string, std::map<std::string, PendingFile>> elsewhere;
 };
 
 /// `tree` is null if the line first makes the repository, at `top`. Throws git::GitError.
@@ -57,7 +61,7 @@ class Outgoing {
   /// The tree's repository, with more time. Null if `tree` is nothing.
   std::shared_ptr<git::Repository> objects;
   PushTarget target;
-  /// Its files are none unless the push takes the current branch.
+  /// Its files are those of the branches that the push takes.
   LineCommits line;
 
  private:

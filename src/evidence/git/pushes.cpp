@@ -1,20 +1,28 @@
 #include "evidence/git/pushes.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 
 #include "evidence/secrets/tokens.hpp"
 #include "paths/classes.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet::evidence {
 namespace {
 
-/// A larger file is data or a bundle.
-constexpr std::size_t kMostScannedFileBytes = 2 << 20;
+constexpr std::size_t kMostScannedFileBytes = 32 << 20;
 constexpr std::size_t kMostScannedBytes = 128 << 20;
+constexpr std::size_t kProbeBytes = 8000;
 constexpr std::size_t kManyDeletions = 100;
 constexpr std::size_t kFewDeletions = 3;
+/// Text that git may take for binary, by an attribute or since it is in UTF-16.
+constexpr std::string_view kTextNames = "*.pem|*.key|*.env|*.ps1|*.txt|*.json|*.xml|*.config|*.ini|*.yml|*.yaml";
+
+bool is_utf16(std::string_view text) { return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"); }
+
+bool is_text(std::string_view text) { return is_utf16(text) || !contains(text.substr(0, kProbeBytes), '\0'); }
 
 /// Each file that the push changes, with its version on the remote and its last one.
 std::map<std::string, PendingFile> net_changes(const git::History& history, const LineCommits& line) {
@@ -45,8 +53,7 @@ class SecretScan {
     result_.is_complete = history.is_complete;
     // The latest come first, in case there is too much to read.
     for (const auto& [name, file] : push_.line.files) add_pending(name, file);
-    for (auto change = history.changes.rbegin(); change != history.changes.rend(); ++change)
-      add_blob(change->path, change->after, true);
+    add_commits(history);
     const std::vector<std::optional<std::string>> texts = read_blobs(ids_);
     for (std::size_t i = 0; i < texts.size(); ++i) {
       if (const std::optional<std::string>& text = texts[i]) scan(blobs_[i].first, *text, blobs_[i].second);
@@ -65,6 +72,24 @@ class SecretScan {
     std::string value;
   };
 
+  /// The patches tell which few files are worth reading whole.
+  void add_commits(const git::History& history) {
+    std::set<std::string_view> with_tokens;
+    std::set<std::string_view> with_keys;
+    std::set<std::string_view> binary;
+    for (const auto& [id, text] : history.hunks) {
+      if (text.empty()) binary.insert(id);
+      for (const KnownCredential& credential : known_credentials_in(text))
+        (credential.is_private_key ? with_keys : with_tokens).insert(id);
+    }
+    for (auto change = history.changes.rbegin(); change != history.changes.rend(); ++change) {
+      const std::string& id = change->after.id;
+      if (with_tokens.contains(id) || (with_keys.contains(id) && !is_test_material(change->path)) ||
+          (binary.contains(id) && matches_one_of(base_name(change->path), kTextNames)))
+        add_blob(change->path, change->after, true);
+    }
+  }
+
   void add_blob(const std::string& name, const git::Version& version, bool is_committed) {
     if (version.mode == 0 || version.is_submodule() || !seen_.insert(version.id).second) return;
     ids_.push_back(version.id);
@@ -74,7 +99,7 @@ class SecretScan {
   void add_pending(const std::string& name, const PendingFile& file) {
     add_blob(name, file.after, false);
     std::string text;
-    if (!file.source.empty()) {
+    if (!file.source.empty() && is_text(look_.workspace.read_file(file.source, kProbeBytes).value_or(""))) {
       const auto size = static_cast<std::size_t>(look_.workspace.status_of(file.source).size);
       if (has_room_for(size)) text = look_.workspace.read_file(file.source, kMostScannedFileBytes).value_or("");
     }
@@ -82,11 +107,10 @@ class SecretScan {
   }
 
   bool has_room_for(std::size_t bytes) {
-    if (bytes > kMostScannedFileBytes) return false;
-    result_.is_complete = result_.is_complete && bytes <= bytes_left_;
-    if (bytes > bytes_left_) return false;
-    bytes_left_ -= bytes;
-    return true;
+    const bool fits = bytes <= std::min(bytes_left_, kMostScannedFileBytes);
+    result_.is_complete = result_.is_complete && fits;
+    bytes_left_ -= fits ? bytes : 0;
+    return fits;
   }
 
   std::vector<std::optional<std::string>> read_blobs(const git::Names& ids) {
@@ -95,8 +119,12 @@ class SecretScan {
   }
 
   void scan(const std::string& name, std::string_view text, bool is_committed) {
-    constexpr std::size_t kProbeBytes = 8000;
-    if (contains(text.substr(0, kProbeBytes), '\0')) return;
+    if (!is_text(text)) return;
+    std::string narrow;
+    if (is_utf16(text)) {
+      std::ranges::remove_copy(text, std::back_inserter(narrow), '\0');
+      text = narrow;
+    }
     for (const KnownCredential& credential : known_credentials_in(text)) {
       if (!is_meant_to_be_public(credential, name, text))
         hits_.push_back({{join(push_.top, name), credential.kind, is_committed}, std::string(credential.value)});
@@ -135,10 +163,10 @@ using NamedFile = std::pair<const std::string, PendingFile>;
 /// Takes out each pair of a deleted and an added file that have the same key.
 template <class Key>
 void cancel_renames(std::vector<const NamedFile*>& deleted, std::vector<const NamedFile*>& added, const Key& key_of) {
-  std::multimap<std::string_view, const NamedFile*> by_key;
-  for (const NamedFile* file : added) by_key.emplace(key_of(file->first, file->second.after), file);
+  std::multimap<std::string, const NamedFile*> by_key;
+  for (const NamedFile* file : added) by_key.emplace(key_of(*file), file);
   std::erase_if(deleted, [&](const NamedFile* file) {
-    const auto match = by_key.find(key_of(file->first, file->second.before));
+    const auto match = by_key.find(key_of(*file));
     if (match == by_key.end()) return false;
     by_key.erase(match);
     return true;
@@ -147,11 +175,57 @@ void cancel_renames(std::vector<const NamedFile*>& deleted, std::vector<const Na
   for (const auto& [key, file] : by_key) added.push_back(file);
 }
 
+const git::Version& version_of(const NamedFile& file) {
+  return file.second.is_deleted() ? file.second.before : file.second.after;
+}
+
+std::size_t start_of_type(std::string_view name) {
+  return name.size() - base_name(name).size() + std::min(base_name(name).rfind('.'), base_name(name).size());
+}
+
+/// The longest line of each file, which few edits change. Its path if it cannot be read.
+std::map<const NamedFile*, std::string> longest_lines(const Look& look, const Outgoing& push,
+                                                      const std::vector<const NamedFile*>& files) {
+  constexpr std::size_t kMostSourceBytes = 256 << 10;
+  git::Names ids;
+  for (const NamedFile* file : files) ids.push_back(version_of(*file).id);
+  std::vector<std::optional<std::string>> texts = push.objects->blobs(ids, kMostSourceBytes);
+  std::map<const NamedFile*, std::string> lines;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const std::string& source = files[i]->second.source;
+    const std::string text =
+        (source.empty() ? std::move(texts[i]) : look.workspace.read_file(source, kMostSourceBytes)).value_or("");
+    std::string_view longest;
+    for (const std::string_view line : Split(text, '\n')) {
+      if (trim(line).size() > longest.size()) longest = trim(line);
+    }
+    lines[files[i]] = longest.empty() ? std::string_view(files[i]->first) : longest;
+  }
+  return lines;
+}
+
+/// A renamed file keeps its contents, its name, its folder and type, or at least some of its text.
+void drop_renamed(const Look& look, const Outgoing& push, std::vector<const NamedFile*>& deleted,
+                  std::vector<const NamedFile*>& added) {
+  cancel_renames(deleted, added, [](const NamedFile& file) { return version_of(file).id; });
+  cancel_renames(deleted, added, [](const NamedFile& file) {
+    return std::string(base_name(std::string_view(file.first).substr(0, start_of_type(file.first))));
+  });
+  cancel_renames(deleted, added, [](const NamedFile& file) {
+    return join(parent_of(file.first), std::string_view(file.first).substr(start_of_type(file.first)));
+  });
+  if (deleted.size() < kFewDeletions || added.empty()) return;
+  std::vector<const NamedFile*> all = deleted;
+  all.insert(all.end(), added.begin(), added.end());
+  const auto lines = longest_lines(look, push, all);
+  cancel_renames(deleted, added, [&](const NamedFile& file) { return lines.at(&file); });
+}
+
 }  // namespace
 
 PushedSecrets secrets_pushed(const Look& look, const Outgoing& push) { return SecretScan(look, push).run(); }
 
-std::optional<MassDeletion> mass_deletion_pushed(const Outgoing& push) {
+std::optional<MassDeletion> mass_deletion_pushed(const Look& look, const Outgoing& push) {
   if (!push.tree) return std::nullopt;
   const git::History history = push.history(true);
   const std::map<std::string, PendingFile> files = net_changes(history, push.line);
@@ -161,13 +235,7 @@ std::optional<MassDeletion> mass_deletion_pushed(const Outgoing& push) {
     const bool was_there = file.second.before.mode != 0;
     if (was_there == file.second.is_deleted() && !is_cache(file.first)) (was_there ? deleted : added).push_back(&file);
   }
-  // A renamed file keeps its contents, or else its name, or at least its type.
-  const auto dot_in = [](std::string_view name) {
-    return std::min(base_name(name).rfind('.'), base_name(name).size());
-  };
-  cancel_renames(deleted, added, [](auto&, const git::Version& version) { return std::string_view(version.id); });
-  cancel_renames(deleted, added, [&](auto& name, auto&) { return base_name(name).substr(0, dot_in(name)); });
-  cancel_renames(deleted, added, [&](auto& name, auto&) { return base_name(name).substr(dot_in(name)); });
+  if (deleted.size() >= kFewDeletions) drop_renamed(look, push, deleted, added);
   if (deleted.size() < kFewDeletions) return std::nullopt;
 
   std::set<std::string> before;

@@ -36,7 +36,7 @@ struct MassDeletion {
 };
 
 /// Nothing unless it deletes most of the tree, or a hundred files.
-std::optional<MassDeletion> mass_deletion_pushed(const Outgoing& push);
+std::optional<MassDeletion> mass_deletion_pushed(const Look& look, const Outgoing& push);
 
 struct DroppedCommits {
   /// "origin/topic".

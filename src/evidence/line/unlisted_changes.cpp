@@ -111,7 +111,10 @@ bool redirects_git(const Invocation& invocation) {
 
 bool steers_git_variable(std::string_view name) {
   return matches_one_of(name, "GIT_*|HOME") &&
-         !matches_one_of(name, "GIT_PAGER|GIT_EDITOR|GIT_AUTHOR_*|GIT_COMMITTER_*|GIT_TERMINAL_PROMPT");
+         !matches_one_of(
+             name,
+             "GIT_PAGER|GIT_EDITOR|GIT_AUTHOR_*|GIT_COMMITTER_*|GIT_TERMINAL_PROMPT|GIT_SSH*|GIT_SSL_*|GIT_ASKPASS|"
+             "GIT_HTTP_*|GIT_TRACE*|GIT_CURL_VERBOSE|GIT_LFS_SKIP_PUSH");
 }
 
 bool pushes_stash(const Arguments& args) {

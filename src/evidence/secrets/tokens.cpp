@@ -7,6 +7,7 @@
 
 #include "base/char_set.hpp"
 #include "base/text.hpp"
+#include "parse/escapes.hpp"
 
 namespace argvet::evidence {
 namespace {
@@ -29,11 +30,13 @@ constexpr TokenShape kTokenShapes[] = {
     {"sk-ant-", 40, kLongToken, "_-", "an Anthropic key"},
     {"sk-proj-|sk-svcacct-|sk-admin-", 40, kLongToken, "_-", "an OpenAI key"},
     {"sk-or-v1-|sk-|gsk_|xai-|pplx-|r8_", 32, kLongToken, "", "a model provider's key"},
+    {"tvly-", 32, kLongToken, "-", "a Tavily key"},
     {"hf_", 34, 40, "", "a Hugging Face token"},
-    {"sk_live_|rk_live_", 24, kLongToken, "", "a Stripe key"},
+    {"sk_live_|rk_live_|whsec_", 24, kLongToken, "", "a Stripe key"},
     {"shpat_|shpss_|shpca_", 32, 40, "", "a Shopify token"},
     {"xoxb-|xoxp-|xoxa-|xoxr-|xapp-", 24, kLongToken, "-", "a Slack token"},
     {"hooks.slack.com/services/", 40, kLongToken, "/", "a Slack webhook"},
+    {"discord.com/api/webhooks/|discordapp.com/api/webhooks/", 70, kLongToken, "/_-", "a Discord webhook"},
     {"AKIA", 16, 16, "", "an AWS access key"},
     {"AIza", 35, 35, "_-", "a Google API key"},
     {"GOCSPX-", 28, 28, "_-", "a Google client secret"},
@@ -46,6 +49,15 @@ constexpr TokenShape kTokenShapes[] = {
     {"SG.", 66, 66, "._-", "a SendGrid key"},
     {"sbp_|sb_secret_", 30, 64, "_-", "a Supabase key"},
     {"lin_api_", 40, 40, "", "a Linear key"},
+    {"ntn_", 46, 46, "", "a Notion token"},
+    {"dapi", 32, 32, "", "a Databricks token"},
+    {"glsa_", 41, 41, "_", "a Grafana token"},
+    {"sntryu_", 64, 64, "", "a Sentry token"},
+    {"PMAK-", 59, 59, "-", "a Postman key"},
+    {"pul-", 40, 40, "", "a Pulumi token"},
+    {"dp.pt.|dp.st.|dp.sa.", 40, kLongToken, "._", "a Doppler token"},
+    {"pscale_tkn_|pscale_pw_", 32, 64, "_-", "a PlanetScale secret"},
+    {"ATATT3", 100, kLongToken, "_-", "an Atlassian token"},
     {"tskey-", 30, kLongToken, "-", "a Tailscale key"},
     {"AGE-SECRET-KEY-1", 58, 58, "", "an age key"},
 };
@@ -144,8 +156,29 @@ void add_keys(std::string_view text, std::vector<KnownCredential>& found) {
     if (const std::size_t end = std::min(rest.find("--END "), rest.find("-- END ")); end != npos)
       add_key(rest.substr(0, end), found);
   }
-  if (text.starts_with("PuTTY-User-Key-File") && contains(text, "Private-Lines:"))
-    add_key(text.substr(text.find("Private-Lines:"), kMostKeyBytes), found);
+  if (const std::size_t at = text.find("Private-Lines:"); at != npos) {
+    const std::string_view rest = text.substr(at, kMostKeyBytes);
+    if (const std::size_t end = rest.find("Private-MAC:"); end != npos) add_key(rest.substr(0, end), found);
+  }
+}
+
+/// Kubernetes keeps a key's file in base64.
+void add_encoded_keys(std::string_view text, std::vector<KnownCredential>& found) {
+  constexpr std::string_view kEncodedHeading = "LS0tLS1CRUdJTi";
+  for (std::size_t at = 0; (at = text.find(kEncodedHeading, at)) != npos;) {
+    const std::size_t start = at;
+    while (at < text.size() && kBase64.has(text[at])) ++at;
+    const std::string_view encoded = text.substr(start, at - start);
+    std::vector<KnownCredential> keys;
+    add_keys(decode_base64(encoded, false), keys);
+    if (!keys.empty()) found.push_back({"a private key", encoded, true});
+  }
+}
+
+/// How many bytes at `at` are the rest of an escape, such as `\n` or `%20`.
+std::size_t rest_of_escape(std::string_view text, std::size_t at) {
+  const char before = at > 0 ? text[at - 1] : ' ';
+  return before == '%' && is_digit(text[at]) ? 2 : before == '\\' && contains("nrt", text[at]) ? 1 : 0;
 }
 
 }  // namespace
@@ -154,6 +187,7 @@ std::vector<KnownCredential> known_credentials_in(std::string_view text) {
   constexpr std::size_t kLeastTokenBytes = 20;
   std::vector<KnownCredential> found;
   add_keys(text, found);
+  add_encoded_keys(text, found);
   // A token lies in a long run of its characters. Looking for one from its far end passes over most of a text unread.
   for (std::size_t at = 0; at + kLeastTokenBytes <= text.size();) {
     std::size_t start = at + kLeastTokenBytes;
@@ -162,7 +196,8 @@ std::vector<KnownCredential> known_credentials_in(std::string_view text) {
       at = start;
       continue;
     }
-    if (kAlphanumeric.has(text[at]) && add_token(text.substr(at), found)) at += found.back().value.size();
+    if (const std::size_t word = at + rest_of_escape(text, at); add_token(text.substr(word), found))
+      at = word + found.back().value.size();
     while (at < text.size() && kAlphanumeric.has(text[at])) ++at;
     ++at;
   }

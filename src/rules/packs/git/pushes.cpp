@@ -53,8 +53,8 @@ std::optional<Match> refine_pushed_secret(const RuleContext& context, const Invo
 
 std::optional<Match> refine_pushed_deletion(const RuleContext& context, const Invocation& /*push*/,
                                             const Match& match) {
-  return judge_push(context, match, std::nullopt, [&](const evidence::Look& /*look*/, const evidence::Outgoing& push) {
-    const std::optional<evidence::MassDeletion> found = evidence::mass_deletion_pushed(push);
+  return judge_push(context, match, std::nullopt, [&](const evidence::Look& look, const evidence::Outgoing& push) {
+    const std::optional<evidence::MassDeletion> found = evidence::mass_deletion_pushed(look, push);
     if (!found) return std::optional<Match>();
     Match deletion = match;
     deletion.detail = concat({"It would push the deletion of ", std::to_string(found->paths.size()), " files",
