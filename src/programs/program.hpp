@@ -109,6 +109,8 @@ struct Call {
   bool echo_decodes = false;
   /// See Environment.
   bool has_bsd_tools = false;
+  /// The last operand is a folder that the line has made.
+  bool ends_in_new_folder = false;
 
   List<Launch> launches{arena};
   List<FileUse> files{arena};

@@ -190,7 +190,8 @@ Outcome run_named(Walker& walker, const Node& node, std::span<const Word> argv, 
 }
 
 Outcome run_simple(Walker& walker, const Node& node, Step& step, const Context& context) {
-  const std::span<const Word> argv = command_words(walker, node, step);
+  std::span<const Word> argv = command_words(walker, node, step);
+  if (context.on_real_match && context.machine == Machine::local) argv = with_real_sources(walker, argv, *step.state());
   Redirections redirections(walker, step, node.redirects, context);
   Context& inside = redirections.context;
   Outcome outcome;
@@ -257,7 +258,12 @@ Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const Stat
             invocation.side_effects};
   call.echo_decodes = state->options.has(ShellOption::echo_escapes);
   call.has_bsd_tools = walker.request.environment.has_bsd_tools && context.machine == Machine::local;
+  call.ends_in_new_folder = !walker.new_folders.empty() && invocation.runs("mv|cp") &&
+                            context.machine == Machine::local && !invocation.args.operands.empty() &&
+                            walker.new_folders.contains(walker.resolve(invocation.args.operands.back(), *state).text);
   describe(walker, invocation, call, *state, context);
+  if (context.on_real_match && context.captures && !context.input_varies && !call.output && call.files.empty())
+    call.output = rewritten_name(walker, invocation);
   for (const FileUse& use : call.files) add_effect(walker, use, false, index, *state, context);
 
   Outcome outcome;

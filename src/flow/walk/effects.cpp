@@ -31,6 +31,18 @@ std::optional<Path> through(Walker& walker, const ResolvedMount& mount, const Ef
   }
 }
 
+void note_new_folder(Walker& walker, const Effect& effect) {
+  if (walker.workspace == nullptr || effect.machine != Machine::local) return;
+  if (effect.access == Access::remove || effect.access == Access::move) walker.new_folders.erase(effect.path.text);
+  if (effect.access != Access::create || effect.by_redirection || !effect.path.fixed() ||
+      effect.invocation > walker.last_index())
+    return;
+  const Invocation& maker = walker.trace.at(effect.invocation);
+  if (maker.runs("mkdir") && !maker.dormant &&
+      walker.workspace->own_entry_at(effect.path.spelled) == Workspace::Entry::missing)
+    walker.new_folders.insert(effect.path.text);
+}
+
 }  // namespace
 
 bool is_stream(std::string_view path) {
@@ -80,6 +92,7 @@ void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int inv
       if (is_within(effect.path.text, mount.inside.text)) return;
     }
   }
+  note_new_folder(walker, effect);
   if (context.machine != Machine::throwaway) walker.trace.effects.push_back(effect);
 }
 

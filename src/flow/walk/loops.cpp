@@ -147,9 +147,11 @@ States walk_value(Walker& walker, const Node& node, const Word& word, const Stat
                              : walk_round(walker, body, bound(states), context);
 }
 
-/// Walks the body once more for each file that the glob matches now. That only adds to what the pattern has shown, so
-/// no state comes of it, and it may stop at any round.
-void walk_real_matches(Walker& walker, const Node& node, const Word& glob, States states, Context context) {
+/// Walks `round(match, states, context)` for each of the files that a loop would get now. That only adds to what the
+/// loop's own rounds have shown, so no state comes of it, and it may stop at any round.
+template <class Round>
+void walk_real_matches(Walker& walker, std::span<const Word> matches, int first_of_loop, States states, Context context,
+                       const Round& round) {
   Loop loop;
   Outcome left;
   context.loop = &loop;
@@ -158,13 +160,27 @@ void walk_real_matches(Walker& walker, const Node& node, const Word& glob, State
   context.on_real_match = true;
   const std::uint64_t occurrence = context.occurrence;
   std::vector<std::size_t> starts;
-  for (const Word& match : real_matches(walker, glob, **states.begin())) {
+  for (const Word& match : matches) {
     if (states.empty() || walker.budget.running_low() || ++walker.real_rounds > kMostRealRounds) break;
     starts.push_back(walker.trace.effects.size());
     context.occurrence = occurrence * 1'000'003 + starts.size();
-    states = walk_value(walker, node, match, states, context);
+    states = round(match, states, context);
   }
-  keep_harmful_rounds(walker, starts);
+  keep_harmful_rounds(walker, starts, first_of_loop);
+}
+
+/// `ls *.mov | while read f`
+void read_real_matches(Walker& walker, const Node& node, int first_of_loop, const States& states,
+                       const Context& context) {
+  const std::span<const Word> files = real_listing(walker, *context.input, false);
+  walk_real_matches(
+      walker, files, first_of_loop, states, context, [&](const Word& file, const States& before, Context round) {
+        Context reading = round;
+        reading.tested = true;
+        reading.input = walker.arena.keep(literal_word(walker.arena, walker.arena.join({file.text, "\n"}), file.span));
+        const States read = walk(walker, *node.children.front(), before, reading).succeeded;
+        return read.empty() ? read : walk_round(walker, *node.children.back(), read, round);
+      });
 }
 
 /// In each round `select` gives any of its words, or nothing for an answer that is not on its menu.
@@ -202,6 +218,9 @@ States walk_values(Walker& walker, const Node& node, Step& step, const Context& 
   Context inside = inside_loop(context, loop);
   States states(step.state());
   bool summed_up_numbers = false;
+  const int first_of_loop = walker.last_index() + 1;
+  List<Word> matches(walker.arena);
+  States before_matches;
   if (values.empty()) walk_dormant(walker, *node.children.back(), states, context);
   if (node.selects && !values.empty()) states = walk_menu(walker, node, values, states, inside);
   for (std::size_t round = 0; !node.selects && round < values.size() && !states.empty(); ++round) {
@@ -216,10 +235,15 @@ States walk_values(Walker& walker, const Node& node, Step& step, const Context& 
     const States before = states;
     const std::size_t first_effect = walker.trace.effects.size();
     states = walk_value(walker, node, value, states, inside);
-    if (value.has(Part::Kind::pattern) && walker.workspace != nullptr && context.machine == Machine::local &&
-        !context.dormant && !walker.budget.running_low() && needs_real_names(walker.trace, first_effect))
-      walk_real_matches(walker, node, value, before, inside);
+    if (value.known() || !needs_real_names(walker, first_effect, context)) continue;
+    if (before_matches.empty()) before_matches = before;
+    matches.add_all(value.has(Part::Kind::pattern) ? real_matches(walker, value, *before.front())
+                                                   : real_listing(walker, value, is_open_ended(value)));
   }
+  walk_real_matches(walker, matches.items(), first_of_loop, before_matches, inside,
+                    [&](const Word& match, const States& before, const Context& round) {
+                      return walk_value(walker, node, match, before, round);
+                    });
   states.add(loop.broken, walker.expansion);
   return states;
 }
@@ -245,6 +269,8 @@ Outcome walk_while(Walker& walker, const Node& node, const States& states, const
   const Node& test = node.kind == Node::Kind::for_arithmetic ? header : *node.children.front();
 
   bool was_entered = false;
+  const int first_of_loop = walker.last_index() + 1;
+  const std::size_t first_effect = walker.trace.effects.size();
   const States unfinished = repeat_until_stable(walker, states, [&](const States& starting) {
     Outcome tested = walk(walker, test, starting, condition);
     if (node.kind == Node::Kind::until) std::swap(tested.succeeded, tested.failed);
@@ -256,6 +282,11 @@ Outcome walk_while(Walker& walker, const Node& node, const States& states, const
     return next;
   });
   if (!was_entered) walk_dormant(walker, *node.children.back(), states, context);
+  const bool reads_lines = node.kind != Node::Kind::until && node.kind != Node::Kind::for_arithmetic &&
+                           context.input != nullptr && first_of_loop <= walker.last_index() &&
+                           walker.trace.at(first_of_loop).runs("read");
+  if (reads_lines && needs_real_names(walker, first_effect, context))
+    read_real_matches(walker, node, first_of_loop, states, inside);
   loop.broken.add(unfinished, walker.expansion);
   return {loop.broken, loop.broken};
 }

@@ -5,6 +5,8 @@
 
 #include "flow/walk/walker.hpp"
 #include "paths/glob.hpp"
+#include "paths/paths.hpp"
+#include "programs/lines/filter.hpp"
 
 // A loop over a glob, with the files that match it now.
 namespace argvet::flow {
@@ -13,9 +15,47 @@ namespace {
 constexpr std::size_t kMostListedEntries = 50'000;
 /// The look at each effect goes through all the others.
 constexpr std::size_t kMostKeptEffects = 128;
+constexpr std::string_view kShellsOwnVariables = "BASH*|EPOCH*|*RANDOM|SECONDS|REPLY|OPT*|*PWD|_|match|MATCH";
 
 bool changes_local_file(const Effect& effect) {
   return effect.machine == Machine::local && effect.access >= Access::write && effect.access != Access::change;
+}
+
+/// Whether it is the same in every round of the loop, though not known.
+bool is_steady(const Trace& trace, const Invocation& user, const Unknown& value, int first_of_loop) {
+  const std::span<const Invocation* const> in_loop =
+      std::span(trace.invocations).subspan(static_cast<std::size_t>(first_of_loop));
+  if (value.source == Unknown::Source::variable) {
+    const auto may_assign = [](const Invocation* each) { return each->runs("eval|source|."); };
+    return is_name(value.name) && value.word == nullptr && user.shell->variables.find(value.name) == nullptr &&
+           !matches_one_of(value.name, kShellsOwnVariables) && std::ranges::none_of(in_loop, may_assign);
+  }
+  if (value.source != Unknown::Source::output || value.producer < 0) return false;
+  if (value.producer < first_of_loop) return true;
+  // A round takes less than a second.
+  const Invocation& clock = trace.at(value.producer);
+  const auto is_coarse = [](const Word& word) { return word.known() && !contains(word.text, 'N'); };
+  const auto waits = [](const Invocation* each) {
+    return each->runs("sleep") || each->side_effects == SideEffects::any;
+  };
+  return clock.runs("date") && clock.args.options.empty() && std::ranges::all_of(clock.argv, is_coarse) &&
+         std::ranges::none_of(in_loop, waits);
+}
+
+/// In `mv "$f" "$f_new.mov"` each round has the same target, whatever that is. It is given its spelling as its name.
+void name_steady_target(Walker& walker, Effect& move, Effect& write, int first_of_loop) {
+  const Invocation& mv = walker.trace.at(write.invocation);
+  const Word& target = write.word;
+  if (!write.path.has_unknown || mv.shell == nullptr || !mv.directory.fixed() || target.has(Part::Kind::pattern))
+    return;
+  // Without a file's type at its end it may be a folder.
+  if (target.parts.back().unknown != nullptr || !contains(base_name(target.parts.back().text), '.')) return;
+  walker.budget.spend(cost::search(static_cast<std::size_t>(walker.last_index() - first_of_loop)), target.span);
+  for (const Part& part : target.parts) {
+    if (part.unknown != nullptr && !is_steady(walker.trace, mv, *part.unknown, first_of_loop)) return;
+  }
+  write.path = fixed_path(walker.arena.keep_text(normal_path(mv.directory.text, target.text)));
+  move.other = walker.arena.keep(write.path);
 }
 
 }  // namespace
@@ -56,15 +96,74 @@ std::span<const Word> real_matches(Walker& walker, const Word& glob, const State
   return words.items();
 }
 
-bool needs_real_names(const Trace& trace, std::size_t first) {
-  return std::ranges::any_of(std::span(trace.effects).subspan(first), [](const Effect& effect) {
+std::span<const Word> real_listing(Walker& walker, const Word& output, bool splits) {
+  const Unknown* text = output.leading_unknown();
+  if (text == nullptr || output.parts.size() != 1 || text->source != Unknown::Source::output || text->producer < 0)
+    return {};
+  const Invocation& ls = walker.trace.at(text->producer);
+  const auto is_plain = [](const Option& option) { return is_one_of(option.name, "-1|-d"); };
+  if (!ls.runs("ls") || ls.machine != Machine::local || ls.shell == nullptr ||
+      !std::ranges::all_of(ls.args.options, is_plain))
+    return {};
+  const Part star{Part::Kind::pattern, "*", ls.span};
+  const Word all{star.text, {&star, 1}, star.span};
+  const bool enters_folders = !ls.args.operands.empty() && !ls.args.has("-d");
+  List<Word> names(walker.arena);
+  for (const Word& operand : ls.args.operands.empty() ? std::span(&all, 1) : ls.args.operands) {
+    if (!operand.has(Part::Kind::pattern) || walker.budget.running_low()) continue;
+    for (const Word& name : real_matches(walker, operand, *ls.shell)) {
+      if (enters_folders &&
+          walker.workspace->entry_at(walker.resolve(name, *ls.shell).spelled) == Workspace::Entry::directory)
+        continue;
+      if (!splits || !contains(name.text, ' ')) names.add(name);
+    }
+  }
+  return names.items();
+}
+
+std::span<const Word> with_real_sources(Walker& walker, std::span<const Word> argv, const State& state) {
+  if (argv.empty() || !argv.front().is("mv")) return argv;
+  List<Word> words(walker.arena);
+  for (const Word& word : argv) {
+    const bool expands = word.has(Part::Kind::pattern) && !walker.budget.running_low();
+    const std::span<const Word> matches = expands ? real_matches(walker, word, state) : std::span<const Word>();
+    words.add_all(matches.empty() ? std::span(&word, 1) : matches);
+  }
+  return words.items();
+}
+
+std::optional<Word> rewritten_name(Walker& walker, const Invocation& filter) {
+  constexpr std::size_t kFilterSteps = 20'000;
+  const Word* input = filter.input;
+  if (!filter.runs("sed|cut|tr") || filter.program == nullptr || input == nullptr || !input->known())
+    return std::nullopt;
+  const std::string_view name = input->text.substr(0, input->text.find('\n'));
+  if (name.size() + 1 != input->text.size()) return std::nullopt;
+  Budget budget({.steps = kFilterSteps});
+  const std::optional<lines::Text> output =
+      lines::output_of({filter.name, *filter.program, filter.args, walker.arena, budget}, {{lines::marked(name)}});
+  walker.budget.spend(cost::kPatternTable, filter.span);
+  if (!output || output->lines.size() != 1) return std::nullopt;
+  return literal_word(walker.arena, walker.arena.join({lines::bytes_of(output->lines.front()), "\n"}), filter.span);
+}
+
+bool needs_real_names(const Walker& walker, std::size_t first, const Context& context) {
+  if (walker.workspace == nullptr || context.machine != Machine::local || context.dormant ||
+      walker.budget.running_low())
+    return false;
+  return std::ranges::any_of(std::span(walker.trace.effects).subspan(first), [](const Effect& effect) {
     return changes_local_file(effect) && (effect.access == Access::write || effect.path.has_unknown);
   });
 }
 
-void keep_harmful_rounds(Walker& walker, std::span<const std::size_t> starts) {
+void keep_harmful_rounds(Walker& walker, std::span<const std::size_t> starts, int first_of_loop) {
   if (starts.empty()) return;
   std::vector<Effect>& effects = walker.trace.effects;
+  for (std::size_t at = starts.front(); at + 1 < effects.size() && !walker.budget.running_low(); ++at) {
+    Effect& next = effects[at + 1];
+    if (effects[at].access == Access::move && next.access == Access::write && next.invocation == effects[at].invocation)
+      name_steady_target(walker, effects[at], next, first_of_loop);
+  }
   const auto effects_of = [&](std::size_t round) {
     const std::size_t end = round + 1 < starts.size() ? starts[round + 1] : effects.size();
     return std::span(effects).subspan(starts[round], end - starts[round]);

@@ -111,6 +111,8 @@ struct Walker {
 
   /// How many rounds of loops have been walked with a real file.
   std::size_t real_rounds = 0;
+  /// The paths that are missing now, and that a `mkdir` on the line has made folders.
+  std::unordered_set<std::string_view> new_folders;
 
   Path resolve(const Word& word, const State& state) const;
   const Via* via(const Context& context, std::string_view label) const { return arena.keep(Via{label, context.via}); }
@@ -137,10 +139,17 @@ Outcome walk_while(Walker& walker, const syntax::Node& node, const States& state
 inline constexpr std::size_t kMostRealRounds = 2000;
 /// The words that the glob gives now. None if they cannot be told.
 std::span<const Word> real_matches(Walker& walker, const Word& glob, const State& state);
-/// Whether the effects from `first` on would say more with real names in place of a pattern.
-bool needs_real_names(const Trace& trace, std::size_t first);
-/// Of the rounds whose effects start at `starts`, keeps those effects that are worth a look.
-void keep_harmful_rounds(Walker& walker, std::span<const std::size_t> starts);
+/// If `output` is that of a plain `ls`, the names that it gives now. With `splits`, only those without a blank.
+std::span<const Word> real_listing(Walker& walker, const Word& output, bool splits);
+/// `argv`, with the globs of a `mv` replaced by their matches.
+std::span<const Word> with_real_sources(Walker& walker, std::span<const Word> argv, const State& state);
+/// What a filter such as `sed` makes of a file's name on its input. Nothing if that is not worked out.
+std::optional<Word> rewritten_name(Walker& walker, const Invocation& filter);
+/// Whether the effects from `first` on would say more with real names, and those can be had.
+bool needs_real_names(const Walker& walker, std::size_t first, const Context& context);
+/// Of the rounds whose effects start at `starts`, keeps those effects that are worth a look. `first_of_loop` is the
+/// index of the loop's first invocation.
+void keep_harmful_rounds(Walker& walker, std::span<const std::size_t> starts, int first_of_loop);
 
 // subshells.cpp
 /// Walks `node` in a shell of its own, through its traps. The outcome is that shell's.

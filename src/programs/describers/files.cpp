@@ -24,14 +24,19 @@ void transfer(Call& call, std::optional<Access> on_source, bool overwrites, bool
     destination = &sources.back();
     sources = sources.first(sources.size() - 1);
     into_folder =
-        !call.args.has("-T|--no-target-directory") &&
-        (sources.size() > 1 || sources.front().has(Part::Kind::pattern) || is_surely_folder(call, *destination));
+        !call.args.has("-T|--no-target-directory") && (sources.size() > 1 || sources.front().has(Part::Kind::pattern) ||
+                                                       is_surely_folder(call, *destination) || call.ends_in_new_folder);
   }
   const Word* update = call.args.value("--update");
   overwrites = overwrites && !call.args.has("-n|--no-clobber|-b|--backup") &&
                (update == nullptr || !update->is("none|none-fail"));
   for (const Word& source : sources) {
     const Word* target = into_folder ? call.arena.keep(path_in(call.arena, *destination, source)) : destination;
+    // Moving or copying a file onto itself is refused.
+    if (on_source && source.known() && target->known() && source.text == target->text) {
+      call.files.add({Access::read, source, recursive});
+      continue;
+    }
     if (on_source)
       call.files.add({*on_source, source, recursive, nullptr, on_source == Access::move ? target : nullptr});
     call.files.add({overwrites ? Access::write : Access::create, *target, recursive, nullptr, &source});

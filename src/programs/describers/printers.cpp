@@ -2,6 +2,7 @@
 #include <array>
 
 #include "parse/escapes.hpp"
+#include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "programs/describe.hpp"
 #include "programs/describers/describers.hpp"
@@ -72,8 +73,13 @@ void add_formatted(Call& call, const Word& format, std::span<const Word>& values
     }
     const Word value = values.empty() ? Word{} : values.front();
     if (!values.empty()) values = values.subspan(1);
-    if (conversion == "%s" || (conversion == "%d" && is_digits(value.text) && !value.text.starts_with('0'))) {
+    const bool is_decimal = is_digits(value.text) && !value.text.starts_with('0');
+    if (conversion == "%s" || (conversion == "%d" && is_decimal)) {
       pieces.add(value);
+    } else if (is_decimal && value.text.size() < 10 && glob_matches("%0[1-9]d", conversion)) {
+      const auto width = static_cast<std::size_t>(conversion[2] - '0');
+      pieces.add(
+          call.literal(call.arena.join({std::string(width - std::min(width, value.text.size()), '0'), value.text})));
     } else if (conversion == "%b" && !contains(value.text, "\\c")) {
       pieces.add(with_escapes_decoded(call.arena, value));
     } else if (conversion == "%q" && value.known()) {

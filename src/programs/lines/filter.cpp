@@ -44,8 +44,52 @@ Text cut_output(const Filter& cut, const Text& input) {
   return output;
 }
 
+/// The bytes that a set of `tr` stands for, in order. None of them is a line's end.
+std::string bytes_in_set(std::string_view written) {
+  constexpr std::pair<std::string_view, std::string_view> kClasses[] = {
+      {"[:upper:]", "A-Z"}, {"[:lower:]", "a-z"}, {"[:digit:]", "0-9"}, {"[:alpha:]", "A-Za-z"}};
+  for (const auto& [name, ranges] : kClasses) {
+    if (written == name) written = ranges;
+  }
+  if (written.empty() || std::ranges::any_of(written, [](char c) { return c < ' ' || c > '~' || contains("\\[", c); }))
+    throw NotFollowed{};
+  std::string bytes;
+  for (std::size_t at = 0; at < written.size(); ++at) {
+    const char first = written[at];
+    if (at + 2 < written.size() && written[at + 1] == '-') at += 2;
+    if (written[at] < first) throw NotFollowed{};
+    for (char c = first; c <= written[at] && c <= '~'; ++c) bytes += c;
+  }
+  return bytes;
+}
+
+Text tr_output(const Filter& tr, const Text& input) {
+  allow_only(tr, "-d|--delete");
+  const bool deletes = !tr.args.options.empty();
+  if (tr.args.operands.size() != (deletes ? 1 : 2) || input.is_sample) throw NotFollowed{};
+  const std::string from = bytes_in_set(fixed_text(&tr.args.operands.front()));
+  const std::string to = bytes_in_set(fixed_text(&tr.args.operands.back()));
+  Text output{{}, false, input.is_numbered};
+  for (const Line& line : input.lines) {
+    tr.budget.spend(line.size() * (1 + cost::match(from.size())), {});
+    Line& changed = output.lines.emplace_back();
+    for (const char16_t unit : line) {
+      const std::size_t place = from.rfind(static_cast<char>(unit & 0xff));
+      if (place == npos) changed += unit;
+      if (place != npos && !deletes) changed += marked({&to[std::min(place, to.size() - 1)], 1}, mark_of(unit));
+    }
+  }
+  return output;
+}
+
 /// `head` and `tail`.
 Text end_output(const Filter& filter, const Text& input) {
+  const Word* bytes = filter.args.value("-c|--bytes");
+  if (bytes != nullptr && filter.name == "head" && is_digits(bytes->text) && !input.is_sample) {
+    Text starts{input.lines, false, false};
+    for (Line& line : starts.lines) line.resize(std::min(line.size(), fixed_number(bytes->text)));
+    return starts;
+  }
   std::string count(filter.args.has("-n|--lines") ? fixed_text(filter.args.value("-n|--lines")) : "");
   for (const Option& option : filter.args.options) {
     // The digits of `-25` are taken for a cluster.
@@ -78,13 +122,8 @@ struct FollowedFilter {
 };
 
 constexpr FollowedFilter kFollowedFilters[] = {
-    {"grep|rg", grep_output},
-    {"sed", sed_output},
-    {"awk", awk_output},
-    {"cut", cut_output},
-    {"jq", jq_output},
-    {"head", end_output},
-    {"cat|sort|uniq|tac|tee", whole_lines},
+    {"grep|rg", grep_output}, {"sed", sed_output}, {"awk", awk_output},  {"cut", cut_output},
+    {"tr", tr_output},        {"jq", jq_output},   {"head", end_output}, {"cat|sort|uniq|tac|tee", whole_lines},
 };
 
 }  // namespace
