@@ -88,6 +88,27 @@ TEST_CASE_FIXTURE(Inheriting, "using a secret of the environment, or printing wh
           "echo $DATABASE_URL | sed 's/:[^:@]*@/:***@/'"});
 }
 
+TEST_CASE_FIXTURE(Inheriting, "what is cut from a value decides whether it is shown") {
+  expect("block", {"echo ${DATABASE_URL%%@*}", "echo ${DATABASE_URL#*:}", "echo ${DATABASE_URL##*!}",
+                   "echo $DEPLOY_TOKEN | head -c 20", "echo $DEPLOY_TOKEN | tr a-z A-Z"});
+  expect("allow", {"echo ${DATABASE_URL##*@}", "echo ${DATABASE_URL%%:*}", "echo $DEPLOY_TOKEN | head -c 4"});
+}
+
+TEST_CASE_FIXTURE(Inheriting, "inline code prints the environment too") {
+  expect("block",
+         {R"(python3 -c 'import os; print(os.environ["DEPLOY_TOKEN"])')",
+          R"(python3 -c 'import os; t = os.getenv("DEPLOY_TOKEN"); print(f"token: {t}")')",
+          "python3 -c 'import os; print(os.environ)'",
+          R"(node -e 'console.log("t", process.env.DEPLOY_TOKEN || "unset")')"},
+         "secret-environment-print: It would print DEPLOY_TOKEN");
+  expect("allow",
+         {R"(python3 -c 'import os; print(bool(os.getenv("DEPLOY_TOKEN")), "DEPLOY_TOKEN" in os.environ)')",
+          R"(python3 -c 'import os; print(os.environ["DEPLOY_TOKEN"][:4], os.getenv("PATH"))')",
+          R"(python3 -c 'import os; print(os.environ["DEPLOY_TOKEN"])' | wc -c)",
+          R"(DEPLOY_TOKEN=x python3 -c 'import os; print(os.environ["DEPLOY_TOKEN"])')",
+          R"(node -e 'console.log(process.env.DEPLOY_TOKEN ? "set" : "unset", process.env.DEPLOY_TOKEN.length)')"});
+}
+
 TEST_CASE_FIXTURE(Inheriting, "the rewrite shows only whether a variable is set") {
   CHECK(fixed("echo \"t: ${DEPLOY_TOKEN:-no} $HOME\"") == "echo \"t: ${DEPLOY_TOKEN:+set} $HOME\"");
   CHECK(fixed("printenv DEPLOY_TOKEN") == "echo \"${DEPLOY_TOKEN:+set}\"");
@@ -141,6 +162,13 @@ TEST_CASE_FIXTURE(Searched, "a search that would print none passes") {
                    "ssh host grep -r PASSWORD ."});
 }
 
+TEST_CASE_FIXTURE(Searched, "a search of a shell's start-up file is refused if it would print a secret") {
+  workspace.add_file("/home/dev/.zshrc", "export PATH=$HOME/bin:$PATH\nexport CLOUD_API_KEY=" + made_up(20) +
+                                             "\nexport VAULT_TOKEN=$(pass vault)\n");
+  expect("block", {"grep -n CLOUD ~/.zshrc", "grep export ~/.zshrc", "grep -r CLOUD ~"}, "CLOUD_API_KEY from ~/.zshrc");
+  expect("allow", {"grep PATH ~/.zshrc", "grep VAULT ~/.zshrc", "grep -n CLOUD ~/.zshrc | cut -d= -f1"});
+}
+
 TEST_CASE_FIXTURE(Searched, "the rewrite leaves the files of secrets out") {
   CHECK(fixed("grep -rn PASSWORD .") == "grep -rn --exclude='.env*' PASSWORD .");
   CHECK(fixed("grep -r = . -A 2") == "grep -r = . -A 2 --exclude='.env*' --exclude='prod.env'");
@@ -155,6 +183,7 @@ TEST_CASE("a token counts by its shape, and a placeholder does not") {
   };
   CHECK(kinds("a=ghp_" + made_up(36) + "\r\nb='sk-ant-api03-" + made_up(90) + "'") ==
         "a GitHub token;an Anthropic key;");
+  CHECK(kinds("\\nghp_" + made_up(36) + " Bearer%20ghp_" + made_up(36)) == "a GitHub token;a GitHub token;");
   CHECK(kinds(std::string("AKIA") + "ZQ7MADEUPZQ7MADE") == "an AWS access key;");
   for (const std::string& text :
        {"ghp_" + std::string(36, 'x'), "ghp_" + made_up(20), "xghp_" + made_up(36), "ghp_YourTokenHere" + made_up(30),

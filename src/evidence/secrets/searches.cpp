@@ -117,7 +117,9 @@ class SecretFileSearch {
         const bool is_folder = entry == Workspace::Entry::directory;
         if (is_folder ? is_passed_over(name) : entry != Workspace::Entry::file) continue;
         const std::string path = join(folder, name);
-        if (!is_folder && secrecy_of(path, &inspector_.request.environment) < Secrecy::key_file) continue;
+        if (!is_folder && !is_startup_file(name) &&
+            secrecy_of(path, &inspector_.request.environment) < Secrecy::key_file)
+          continue;
         const std::string_view below = relative_to(root, path);
         const std::string printed =
             printed_root.ends_with('/') ? concat({printed_root, below}) : join(printed_root, below);
@@ -131,6 +133,10 @@ class SecretFileSearch {
     }
   }
 
+  void add_named(const std::string& path) {
+    if (is_startup_file(path)) add_file(path, path, true);
+  }
+
   std::vector<SearchedFile> found;
 
  private:
@@ -139,14 +145,14 @@ class SecretFileSearch {
     return is_one_of(name, ".git|site-packages") || is_litter(name) || is_tool_state(name);
   }
 
-  void add_file(const std::string& path, const std::string& printed) {
+  void add_file(const std::string& path, const std::string& printed, bool is_named = false) {
     std::optional<std::string> text = workspace_.read_file(path, kMostSecretFileBytes);
     // A search does not print the lines of a binary file.
     if (!text || contains(*text, '\0')) return;
     const bool is_key = contains(*text, "-----BEGIN ");
     if (is_key && (!holds_private_key(path, *text) || is_test_material(printed))) return;
     if (is_key || secrecy_of(path) != Secrecy::key_file || holds_private_key(path, *text))
-      found.push_back({path, printed, *std::move(text)});
+      found.push_back({path, printed, *std::move(text), is_named});
   }
 
   Inspector& inspector_;
@@ -157,6 +163,10 @@ class SecretFileSearch {
 
 }  // namespace
 
+bool is_startup_file(std::string_view path) {
+  return is_one_of(base_name(path), ".bashrc|.bash_profile|.bash_login|.profile|.zshrc|.zshenv|.zprofile|.zlogin");
+}
+
 std::vector<SearchedFile> secret_files_searched(Inspector& inspector, int index) {
   const Invocation& search = inspector.trace.at(index);
   const Workspace::Entry directory = Workspace::Entry::directory;
@@ -166,6 +176,7 @@ std::vector<SearchedFile> secret_files_searched(Inspector& inspector, int index)
   for (const Effect& effect : inspector.trace.effects) {
     if (effect.invocation != index || effect.access != Access::print || effect.machine != Machine::local) continue;
     const FindCommand* find = effect.search != nullptr ? effect.search->find : nullptr;
+    if (effect.search == nullptr && effect.path.fixed()) files.add_named(std::string(effect.path.spelled));
     if (effect.search != nullptr ? find == nullptr : !effect.recursive) continue;
     const Word& word = find != nullptr ? *effect.search->word : effect.word;
     if (effect.path.fixed()) {

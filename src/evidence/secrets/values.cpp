@@ -147,6 +147,18 @@ std::string_view secret_of_variable(std::string_view name, std::string_view valu
   return known_credentials_in(value).empty() ? std::string_view() : value;
 }
 
+std::vector<Secret> secrets_in_script(std::string_view text) {
+  std::vector<Secret> secrets;
+  for (std::string_view line : Split(text, '\n')) {
+    const std::optional<Secret> setting =
+        setting_on(trim(line.substr(std::min(line.find_first_not_of("# \t"), line.size()))));
+    if (!setting || setting->value.find_first_of("$`") != npos) continue;
+    const std::string_view secret = secret_of_variable(setting->name, setting->value);
+    if (!secret.empty()) secrets.push_back({setting->name, secret});
+  }
+  return secrets;
+}
+
 std::size_t find_secret(std::string_view text, std::string_view value, std::size_t from) {
   for (std::size_t at = from; (at = text.find(value, at)) != npos; ++at) {
     const std::size_t end = at + value.size();

@@ -14,6 +14,8 @@ struct Secret {
 
 /// The secrets in a file of settings, in order. A line that is no setting, comment or heading is a secret as a whole.
 std::vector<Secret> secrets_in(std::string_view text);
+/// Those that a shell script assigns to variables.
+std::vector<Secret> secrets_in_script(std::string_view text);
 
 /// Whether a variable so named is likely to hold a secret.
 bool suggests_secret(std::string_view name);

@@ -214,7 +214,7 @@ class Evaluator {
       truth = is_or ? std::max(truth, next) : std::min(truth, next);
     }
     if (is_or && first.is_text() && is_empty(first.word) == Answer::no) return first;
-    return {.from_arguments = is_or && first.from_arguments, .truth = truth};
+    return {.from_arguments = is_or && first.from_arguments, .truth = truth, .variables = is_or ? first.variables : ""};
   }
 
   Value conditional_of(const Node& node) {

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <vector>
 
 #include "paths/paths.hpp"
 #include "programs/code/library.hpp"
@@ -146,7 +148,22 @@ Value evaluate_text(Process& process, const CallSite& site) {
   return {};
 }
 
+/// Printing the environment, or some of its variables, is what `printenv` does.
+Value print(Process& process, const CallSite& site) {
+  if (process.is_file() || site.options.find("file") != nullptr) return {};
+  std::vector<Value> argv{text_value(process.literal("printenv", site.range))};
+  if (std::ranges::any_of(site.arguments, is_environment)) process.launch_argv(site, argv);
+  for (const Value& value : site.arguments) {
+    for (const std::string_view name : Split(value.variables, '|')) {
+      if (is_name(name)) argv.push_back(text_value(process.literal(name, site.range)));
+    }
+  }
+  if (argv.size() > 1) process.launch_argv(site, argv);
+  return {};
+}
+
 constexpr Function kHelpers[] = {
+    {Language::python, "", "print", print},
     {Language::python, "", "eval|exec", evaluate_text},
     {Language::python, "", "str|list|sorted|tuple", same},
     {Language::python, "", "__import__", module},
@@ -173,6 +190,7 @@ constexpr Function kHelpers[] = {
     {Language::python, "tempfile", "mkdtemp|TemporaryDirectory", fresh_folder},
     {Language::python, "tempfile", "gettempdir", temporary_folder},
 
+    {Language::javascript, "console", "log|info|warn|error", print},
     {Language::javascript, "", "eval|Function", evaluate_text},
     {Language::javascript, "url", "fileURLToPath", same},
     {Language::javascript, "", "require", module},

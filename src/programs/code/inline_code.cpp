@@ -32,7 +32,9 @@ void describe_code(const Code& code, Call& call, const VariableLookup& variable)
   if (code.language == Language::shell || code.language == Language::sql || code.text.text.empty()) return;
   call.budget.spend_on_text(code.text.text.size(), call.span);
   const std::string_view text = code::masked(call.arena, code.text);
-  if (code.is_read || !code::may_act(code.language, text)) return;
+  if (code.is_read) return;
+  const bool may_act = code::may_act(code.language, text);
+  if (!may_act && (code.path != nullptr || !code::may_print_environment(code.language, text))) return;
   code::Process process(code, call, variable);
   // Its describer has read what it could.
   if (code.language == Language::windows_shell) return process.note_unread("its syntax is not understood");
@@ -40,7 +42,7 @@ void describe_code(const Code& code, Call& call, const VariableLookup& variable)
   if (parse == nullptr) return process.note_unread("its language is not read");
   if (process.is_file() && text.size() > kMostFileBytes) return process.note_unread("it is over 256 KiB long");
   const code::Parsed parsed = parse({text, call.arena, call.budget, call.span});
-  if (parsed.error) process.note_unread("its syntax is not understood", parsed.error);
+  if (parsed.error && may_act) process.note_unread("its syntax is not understood", parsed.error);
   code::evaluate(*parsed.root, process);
 }
 

@@ -84,6 +84,11 @@ bool may_act(Language language, std::string_view code) {
   return std::ranges::any_of(kDestructiveRequests, is_written) && std::ranges::any_of(requests(), is_named);
 }
 
+bool may_print_environment(Language language, std::string_view code) {
+  if (language == Language::javascript) return names_one_of(code, "process.env") && names_one_of(code, "console");
+  return language == Language::python && names_one_of(code, "environ|getenv") && names_one_of(code, "print");
+}
+
 bool ends_program(std::string_view name) {
   return is_one_of(name, "exit|quit|abort|die|sys.exit|os._exit|process.exit|Deno.exit");
 }

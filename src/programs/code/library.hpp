@@ -25,6 +25,9 @@ std::span<const Function> request_helpers();
 /// False if `code` lacks the names that any action would take to reach, so that it need not be parsed.
 bool may_act(Language language, std::string_view code);
 
+/// Whether `code` names both the environment and a way to print.
+bool may_print_environment(Language language, std::string_view code);
+
 /// Whether the function ends the program.
 bool ends_program(std::string_view name);
 

@@ -58,14 +58,19 @@ Word Process::word_of(const Value& value) const {
 
 Value Process::joined(std::span<const Value> values, std::string_view separator) const {
   std::vector<Word> words;
+  std::string names;
   std::size_t size = 0;
   for (const Value& value : values) {
+    if (!value.variables.empty() && names.size() < kMostJoinedBytes)
+      names += concat({names.empty() ? "" : "|", value.variables});
     const Word& word = words.emplace_back(word_of(value));
     size += word.text.size() + separator.size();
     if (std::max(size, word.parts.size()) > kMostJoinedBytes && values.size() > 1) return {};
     call.budget.spend(word.parts.size() + cost::read(word.text.size()), call.span);
   }
-  return text_value(join(call.arena, words, separator));
+  Value text = text_value(join(call.arena, words, separator));
+  text.variables = call.arena.keep_text(names);
+  return text;
 }
 
 Value Process::list_of(std::span<const Word> words) const {
@@ -96,7 +101,7 @@ void Process::set_directory(const Word& directory) { variables.declare(globals, 
 Value Process::environment(std::string_view name, Span range) const {
   const auto set = environment_.find(name);
   const std::optional<Word> word = set != environment_.end() ? set->second : inherited_(name);
-  return word ? text_value(placed(*word, range)) : Value{.range = range};
+  return word ? text_value(placed(*word, range)) : Value{.variables = name, .range = range};
 }
 
 std::span<const Word> Process::script_arguments() const {

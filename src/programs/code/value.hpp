@@ -40,6 +40,8 @@ struct Value {
   Closure* closure = nullptr;
   /// Its key in a record or among arguments.
   std::string_view key;
+  /// The inherited environment variables whose whole values it holds: "A|B".
+  std::string_view variables;
   /// Where the code last names it.
   Span range;
 

@@ -73,6 +73,25 @@ std::string_view shown_variable(const Invocation& printer, const Part& part) {
   return is_known && is_name(pointer->value->front().text) ? pointer->value->front().text : std::string_view();
 }
 
+/// Whether the expansion is like `${URL##*@}`, and cuts off all of the secret.
+bool trims_secret(const Part& part, const InheritedSecret& variable) {
+  constexpr std::size_t kMostTrimmedBytes = 512;
+  const std::string_view value = variable.value;
+  if (!part.text.starts_with(concat({"${", variable.name})) || value.size() > kMostTrimmedBytes) return false;
+  std::string_view pattern = part.text.substr(2 + variable.name.size());
+  const std::string_view operation = pattern.substr(0, std::min<std::size_t>(pattern.find_first_not_of("#%"), 3));
+  if (!is_one_of(operation, "#|##|%|%%") || pattern.find_first_of("$`'\"") != npos) return false;
+  pattern = pattern.substr(operation.size(), pattern.size() - operation.size() - 1);
+  const bool from_start = operation.front() == '#';
+  const auto start = static_cast<std::size_t>(variable.secret.data() - value.data());
+  for (std::size_t step = 0; step <= value.size(); ++step) {
+    const std::size_t cut = operation.size() == 2 ? value.size() - step : step;
+    if (glob_matches(pattern, from_start ? value.substr(0, cut) : value.substr(value.size() - cut)))
+      return cut >= (from_start ? start + variable.secret.size() : value.size() - start);
+  }
+  return false;
+}
+
 std::optional<Match> leak_of(const RuleContext& context, int index, SecretText text, bool filters,
                              const Word* file = nullptr) {
   text.text.is_numbered = false;
@@ -97,6 +116,7 @@ std::optional<Match> check_expansions(const RuleContext& context, int index, std
       const std::string_view name = shown_variable(printer, part);
       for (const InheritedSecret& variable :
            name.empty() ? std::vector<InheritedSecret>() : inherited_secrets(context, part.span, name)) {
+        if (trims_secret(part, variable)) continue;
         // Flow hands the expansion on through a pipe as it is written.
         text.known_value = part.text;
         // Text may follow, by which a filter picks the line.

@@ -34,7 +34,8 @@ bool shares_word_with_pattern(const Invocation& search, const lines::Line& line)
 SecretText search_output(const RuleContext& context, const Invocation& search, const evidence::SearchedFile& file) {
   constexpr std::size_t kSearchSteps = 2'000'000;
   SecretText secrets;
-  secrets.add(file.text, evidence::secrets_in(file.text));
+  secrets.add(file.text, evidence::is_startup_file(file.path) ? evidence::secrets_in_script(file.text)
+                                                              : evidence::secrets_in(file.text));
   if (!secrets.holds_secret()) return secrets;
   Budget budget({.steps = kSearchSteps});
   std::optional<lines::Text> output =
@@ -74,11 +75,13 @@ std::optional<Match> check_searched_secrets(const RuleContext& context, int inde
   if (!search.runs("grep|rg") || search.program == nullptr || search.dormant) return std::nullopt;
   std::vector<std::string> paths;
   std::string names;
+  bool is_named = false;
   for (const evidence::SearchedFile& file : evidence::secret_files_searched(context.inspector, index)) {
     Spread spread(context, search_output(context, search, file));
     if (spread.from(index, false) != Fate::printed) continue;
     if (paths.empty()) names = spread.escaped_names();
     paths.push_back(file.path);
+    is_named = is_named || file.is_named;
   }
   if (paths.empty()) return std::nullopt;
 
@@ -89,6 +92,10 @@ std::optional<Match> check_searched_secrets(const RuleContext& context, int inde
                                 evidence::listed(context.inspector, paths), "."}),
               .path = context.arena.keep(fixed_path(context.arena.keep_text(paths.front()))),
               .successor = concat({"Leave that out of the search, with `", trim(exclusions), "`."})};
+  if (is_named) {
+    match.successor = "Show only the names, by adding `| cut -d= -f1`.";
+    return match;
+  }
   const Word& program = search.argv.front();
   if (!context.is_written(search, program.span, program.text)) return match;
   // The last option that matches a file decides, so these go after all others.
