@@ -27,6 +27,9 @@ TEST_CASE("a recursive removal in PowerShell asks, unless it is plainly build ou
       {"gci | % { ri $_.FullName -r }", "gci -r | % { $_.FullName }"},
       {"if (Test-Path a) { del (Join-Path $a b) -rec }", "if (Test-Path a) { del (Join-Path $a b) }"},
       {"[IO.Directory]::Delete('a', $true)", "[IO.Directory]::Delete('a')"},
+      {"gci -r a | % { rm $_.FullName }", "gci . -Include bin,obj -r | % { rm $_.FullName -r }"},
+      {"gci -r a | % { $_.Delete() }", "gci a | % { $_.Delete() }"},
+      {"(Get-Item a).Delete($true)", "(Get-Item a).Delete()"},
       {"iex 'rm -r a'", "Write-Host 'rm -r a' # rm -r b"},
       {"npm run x -- --a=b; rm `\r\n  -r a", "$text = @'\nrm -r a\n'@\n<# rm -r b #>"},
       {"a ]] b\nrm -r a", "a ]] b"},
@@ -47,6 +50,8 @@ TEST_CASE("the same in cmd") {
       {"for /d %d in (*) do rd /s /q %d", "for /d %d in (*) do echo rd /s /q %d"},
       {R"(del /s /q %USERPROFILE%\*)", "del /s /q *.pyc"},
       {R"("rd /s a")", R"("rd a")"},
+      {R"(rd /s /q \"D:\app\build\")", R"(rd /s /q "D:\app\build")"},
+      {"robocopy empty photos /MIR", "robocopy src dist /MIR"},
       {"call rd /s a", "rem rd /s a"},
       {R"(powershell -c "rm -r a")", R"(powershell -c "ls -r a")"},
   };
@@ -54,6 +59,21 @@ TEST_CASE("the same in cmd") {
     INFO(std::string(pair.first));
     CHECK(verdict_in("/mnt/c/Windows/System32/cmd.exe /d /C", pair.first) == "ask");
     CHECK(verdict_in("/mnt/c/Windows/System32/cmd.exe /d /C", pair.second) == "allow");
+  }
+}
+
+TEST_CASE("what ssh hands to Windows is not read as bash") {
+  constexpr AskedAndAllowed kCases[] = {
+      {R"(rd /s /q C:\app\photos)", R"(rd /s /q C:\app\node_modules)"},
+      {R"(cmd /c rd /s /q C:\app\photos)", R"(cmd /c rd /s /q C:\app\build)"},
+      {R"(Remove-Item D:\data\ -Recurse)", R"(Remove-Item D:\app\dist\ -Recurse)"},
+      {R"(Get-ChildItem D:\data -Recurse | Remove-Item)", R"(Get-ChildItem D:\data -Recurse | Measure-Object)"},
+      {R"(if (Test-Path D:\a) { Remove-Item -r D:\a })", R"(if (Test-Path D:\a) { Get-ChildItem D:\a })"},
+  };
+  for (const auto& pair : kCases) {
+    INFO(std::string(pair.first));
+    CHECK(verdict_in("ssh box", pair.first) == "ask");
+    CHECK(verdict_in("ssh box", pair.second) == "allow");
   }
 }
 

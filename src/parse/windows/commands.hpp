@@ -21,6 +21,8 @@ struct Command {
   std::vector<Argument> words;
   /// The index of the command with which its pipeline starts, if that is another.
   int source = -1;
+  /// The same for the pipeline in one of whose blocks it stands.
+  int outer_source = -1;
 };
 
 struct Script {

@@ -51,13 +51,14 @@ bool is_awkward(std::string_view word) {
   return is_letter(word.front()) && !contains(word, '$') && contains(word, "@{");
 }
 
-/// `text`, with letters in place of each awkward argument.
+/// `text`, with letters in place of each awkward argument, and a blank for the comma after a bare word.
 std::string with_plain_arguments(std::string_view text) {
   std::string plain(text);
   for (std::size_t at = 0; at < text.size();) {
-    const bool starts_word = at > 0 && contains(" \t", text[at - 1]) && !contains("@#<'\"", text[at]);
+    const bool starts_word = at > 0 && contains(" \t", plain[at - 1]) && !contains("@#<'\"", text[at]);
     const std::size_t end = starts_word ? end_of_bare_word(text, at) : at;
     if (end > at && is_awkward(text.substr(at, end - at))) plain.replace(at, end - at, end - at, 'x');
+    if (end > at && end < text.size() && text[end] == ',' && is_letter(text[at])) plain[end] = ' ';
     at = end > at ? end : end_of_quoting(text, at);
   }
   return plain;
@@ -126,8 +127,12 @@ std::string_view first_command(std::string_view text) {
   return text.substr(0, end);
 }
 
-/// `[IO.Directory]::Delete(path, $true)` as the cmdlet that does the same.
+/// `[IO.Directory]::Delete(path, $true)` or `$folder.Delete($true)`, as the cmdlet that does the same.
 std::optional<Command> removal_by_method(std::string_view call) {
+  const std::string lower = lower_case(call);
+  if (lower == "$_.delete()") return Command{{{"Remove-Item"}, {"$_", false}}};
+  if (lower.ends_with(".delete($true)"))
+    return Command{{{"Remove-Item"}, {"-Recurse"}, {std::string(call.substr(0, call.rfind('.'))), false}}};
   const std::size_t open = call.find('(');
   if (open == npos || !lower_case(call.substr(0, open)).ends_with("io.directory]::delete")) return std::nullopt;
   const std::vector<Argument> arguments = words_in(call.substr(open + 1, call.size() - open - 2));
@@ -153,15 +158,17 @@ bool add_commands(std::string_view text, Budget& budget, Span where, std::vector
     while (!open.empty() && open.back().end <= start) open.pop_back();
     if (type == "pipeline_chain") open.push_back({start + source.size(), -1});
     if (type != "command" && type != "invokation_expression") continue;
+    const int outer_source = open.size() > 1 ? open[open.size() - 2].source : -1;
     if (type != "command") {
       budget.spend(source.size(), where);
-      if (std::optional<Command> removal = removal_by_method(source)) commands.push_back(std::move(*removal));
+      if (std::optional<Command> removal = removal_by_method(source))
+        commands.emplace_back(std::move(*removal)).outer_source = outer_source;
       continue;
     }
     const std::string_view whole = first_command(text.substr(start));
     budget.spend(whole.size(), where);
     const bool has_operator = source.starts_with('&') || source.starts_with(". ");
-    Command command{words_in(whole.substr(has_operator ? 1 : 0)), open.empty() ? -1 : open.back().source};
+    Command command{words_in(whole.substr(has_operator ? 1 : 0)), open.empty() ? -1 : open.back().source, outer_source};
     if (command.words.empty()) continue;
     if (!open.empty() && command.source < 0) open.back().source = static_cast<int>(commands.size());
     commands.push_back(std::move(command));

@@ -2,6 +2,7 @@
 
 #include "programs/describe.hpp"
 #include "programs/describers/describers.hpp"
+#include "programs/describers/windows.hpp"
 
 // Programs that run the command in their arguments.
 namespace argvet {
@@ -65,10 +66,14 @@ void describe_nix(Call& call) {
 void describe_ssh(Call& call) {
   if (call.args.operands.empty() || call.args.has("-N|-G|-O|-W")) return;
   const std::span<const Word> command = call.args.operands_from(1);
-  call.launches.add(
-      {.script = command.empty() ? code_from_input(call, Language::shell) : shell_code(join(call.arena, command, " ")),
-       .passes_input = !call.args.has("-n"),
-       .machine = Machine::remote});
+  const Word text = join(call.arena, command, " ");
+  if (const std::span<const Word> shell = windows_shell_for(call, text); !shell.empty()) {
+    call.launches.add({.argv = shell, .passes_input = false, .machine = Machine::remote});
+    return;
+  }
+  call.launches.add({.script = command.empty() ? code_from_input(call, Language::shell) : shell_code(text),
+                     .passes_input = !call.args.has("-n"),
+                     .machine = Machine::remote});
 }
 
 }  // namespace argvet

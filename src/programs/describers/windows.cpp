@@ -1,3 +1,5 @@
+#include "programs/describers/windows.hpp"
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -6,6 +8,7 @@
 
 #include "parse/escapes.hpp"
 #include "parse/windows/commands.hpp"
+#include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "programs/describe.hpp"
 #include "programs/describers/describers.hpp"
@@ -29,6 +32,15 @@ constexpr std::pair<std::string_view, std::string_view> kPowerShellNames[] = {
     {"mv", "Move-Item"},
     {"kill", "Stop-Process"}};
 
+constexpr std::string_view kCmdlets =
+    "Get-[A-Z]*|Set-[A-Z]*|New-[A-Z]*|Remove-[A-Z]*|Copy-[A-Z]*|Move-[A-Z]*|Test-[A-Z]*|Start-[A-Z]*|Stop-[A-Z]*|"
+    "Invoke-[A-Z]*";
+
+/// What stands for each item of a pipeline in a block.
+bool is_piped_item(const windows::Argument& word) {
+  return is_one_of(lower_case(word.text), "$_|$_.fullname|$psitem|$psitem.fullname");
+}
+
 std::string with_slashes(std::string path) {
   std::ranges::replace(path, '\\', '/');
   return path;
@@ -51,11 +63,11 @@ class WindowsLauncher {
       argv.add(program.is("Invoke-Expression") ? call_.argv.front() : program);
       if (program.is("Invoke-Expression")) argv.add(call_.literal("-Command"));
       // In `Get-ChildItem -Recurse a | Remove-Item`, the listing says what goes.
-      if (program.is("Remove-Item") && command.source >= 0) {
-        const windows::Command& source = script_.commands[static_cast<std::size_t>(command.source)];
-        if (program_of(source).is("Get-ChildItem")) add_arguments(source, argv);
-      }
-      add_arguments(command, argv);
+      const int origin = std::ranges::any_of(command.words, is_piped_item) ? command.outer_source : command.source;
+      const windows::Command* source = origin >= 0 ? &script_.commands[static_cast<std::size_t>(origin)] : nullptr;
+      const bool is_listed = program.is("Remove-Item") && source != nullptr && program_of(*source).is("Get-ChildItem");
+      if (is_listed) add_arguments(*source, argv, false);
+      add_arguments(command, argv, is_listed);
       call_.launches.add({.label = label_, .argv = argv.items(), .directory = directory_, .passes_input = false});
     }
   }
@@ -67,10 +79,11 @@ class WindowsLauncher {
                       : unknown_word(call_.arena, *call_.unknown_output().leading_unknown(), kept, call_.span);
   }
 
-  void add_arguments(const windows::Command& command, List<Word>& argv) const {
+  void add_arguments(const windows::Command& command, List<Word>& argv, bool without_item) const {
     call_.budget.spend(command.words.size(), call_.span);
-    for (const windows::Argument& word : std::span(command.words).subspan(1))
-      argv.add(word_for(word.text, word.is_literal));
+    for (const windows::Argument& word : std::span(command.words).subspan(1)) {
+      if (!without_item || !is_piped_item(word)) argv.add(word_for(word.text, word.is_literal));
+    }
   }
 
   Word program_of(const windows::Command& command) const {
@@ -166,6 +179,23 @@ std::optional<Code> powershell_code(Call& call) {
 }
 
 }  // namespace
+
+std::span<const Word> windows_shell_for(Call& call, const Word& text) {
+  const std::string_view code = trim(text.text);
+  const std::string_view first = code.substr(0, code.find(' '));
+  const auto argv = [&](std::string_view shell, std::string_view option) {
+    return call.arena.keep_all(std::array{call.literal(shell), call.literal(option), text});
+  };
+  if (matches_one_of(first, kCmdlets) ||
+      (matches_one_of(code, "if (*|foreach (*|try {*|$[a-zA-Z]* = *") &&
+       matches_one_of(code, "*[ ({]Test-Path *|*[ ({]Get-[A-Z]*|*[ ({]Remove-[A-Z]*")))
+    return argv("powershell", "-Command");
+  // cmd knows no single quotes, and bash would drop the backslashes.
+  const bool has_drive = glob_matches(R"(*[ "][a-zA-Z]:\\*)", code) && !contains(code, '\'');
+  if (has_drive && is_one_of(lower_case(first), "cmd|cmd.exe|rd|rmdir|del|erase|robocopy|cd|if"))
+    return argv("cmd", "/c");
+  return {};
+}
 
 void describe_cmd(Call& call) {
   const std::string text = cmd_code(call);

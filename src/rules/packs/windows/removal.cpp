@@ -38,6 +38,15 @@ WindowsRemoval removal_in_cmd(std::span<const Word> words) {
   return removal;
 }
 
+/// A mirror removes from its second folder whatever the first lacks.
+WindowsRemoval removal_in_robocopy(std::span<const Word> words) {
+  const auto has = [&](std::string_view switches) {
+    return std::ranges::any_of(words, [&](const Word& word) { return is_one_of(lower_case(word.text), switches); });
+  };
+  if (words.size() < 3) return {};
+  return {has("/mir|/purge"), has("/l"), {words[1].text}};
+}
+
 WindowsRemoval removal_in_powershell(std::span<const Word> words) {
   WindowsRemoval removal;
   std::vector<std::string_view> settings;
@@ -77,6 +86,8 @@ bool is_plainly_output(std::string_view written, bool is_beside_obj) {
   std::string path = lower_case(written);
   std::ranges::replace(path, '\\', '/');
   if (contains(path, "..") && !path.starts_with("..")) return false;
+  // cmd does not know `\"`, so `\"D:\app\build\"` starts at the root of the drive.
+  if (path.starts_with('/') && contains(path, ':')) return false;
   for (const std::string_view temporary : Split("%temp%/|%tmp%/|$env:temp/|$env:tmp/|/tmp/", '|')) {
     if (path.starts_with(temporary) && path.size() > temporary.size()) return true;
   }
@@ -94,8 +105,9 @@ bool is_plainly_output(std::string_view written, bool is_beside_obj) {
 std::optional<Match> refine_windows_removal(const RuleContext& /*context*/, const Invocation& invocation,
                                             const Match& candidate) {
   const std::span<const Word> words = invocation.argv.subspan(1);
-  const WindowsRemoval removal =
-      equal_ignoring_case(invocation.name, "remove-item") ? removal_in_powershell(words) : removal_in_cmd(words);
+  const WindowsRemoval removal = equal_ignoring_case(invocation.name, "remove-item")   ? removal_in_powershell(words)
+                                 : lower_case(invocation.name).starts_with("robocopy") ? removal_in_robocopy(words)
+                                                                                       : removal_in_cmd(words);
   if (!removal.is_recursive || removal.is_rehearsal) return std::nullopt;
   const std::vector<std::string_view>& targets = removal.filters.empty() ? removal.paths : removal.filters;
   const bool has_obj = std::ranges::any_of(targets, [](std::string_view path) { return path.ends_with("obj"); });
