@@ -23,12 +23,15 @@ constexpr std::string_view kTextToolWords =
 constexpr std::string_view kShellToolWords = "shell|bash|sh|zsh|terminal|ssh|tmux";
 constexpr std::string_view kRunningWords = "run|exec|execute|start";
 constexpr std::string_view kDatabaseToolWords =
-    "sql|query|db|database|postgres|postgresql|pg|mysql|mariadb|sqlite|mssql|duckdb|bigquery|snowflake|clickhouse|"
+    "sql|db|database|postgres|postgresql|pg|mysql|mariadb|sqlite|mssql|duckdb|bigquery|snowflake|clickhouse|"
     "migration|statement";
 constexpr std::string_view kSqlVerbs =
     "select|insert|update|delete|drop|truncate|alter|create|with|begin|start|merge|do|set|use";
 /// The keys are in lower case, and without `_` and `-`.
-constexpr std::string_view kCommandKeys = "command|commands|cmd|commandline|commandstring|shellcommand|bashcommand";
+constexpr std::string_view kCommandKeys =
+    "command|commands|cmd|commandline|commandstring|shellcommand|bashcommand|clicommand";
+/// A tool that is named after one of these, and takes only arguments, runs it.
+constexpr std::string_view kWrappedPrograms = "git|gh|kubectl|helm|gcloud|aws|az|docker|terraform";
 constexpr std::string_view kCodeKeys = "script|code|input|text|keys";
 constexpr std::size_t kMostNamingArguments = 4;
 constexpr std::size_t kMostNameBytes = 80;
@@ -63,6 +66,17 @@ bool starts_like_sql(std::string_view text) {
   return end != npos && is_one_of(lower_case(text.substr(0, end)), kSqlVerbs);
 }
 
+/// Whether it is a phrase such as "drop table syntax in postgres", which has more words than the statement takes.
+bool reads_like_phrase(std::string_view text) {
+  constexpr std::string_view kKeywords =
+      "drop|truncate|delete|from|table|database|schema|view|if|exists|only|cascade|restart|identity";
+  if (!std::ranges::all_of(text, [](char c) { return is_letter(c) || contains(" ?", c); })) return false;
+  const std::string lower = lower_case(text);
+  std::size_t others = 0;
+  for (const std::string_view word : Split(lower, ' ')) others += is_one_of(word, kKeywords) ? 0 : 1;
+  return others > 1 && !lower.starts_with("alter ");
+}
+
 class UnknownToolCall {
  public:
   explicit UnknownToolCall(const Payload& payload) : name_(payload.tool_name), words_(words_of_tool_name(name_)) {
@@ -87,13 +101,17 @@ class UnknownToolCall {
         text += concat({"\n", sql_client(), " ", single_quoted(value)});
       } else if (is_one_of(key, "command|cmd") && is_named("redis|valkey")) {
         text += concat({"\nredis-cli <<< ", single_quoted(value)});
-      } else if (is_one_of(key, "command|cmd|argv")) {
+      } else if (is_one_of(key, "command|query|script|code") && is_named("mongo|mongodb|mongosh") &&
+                 value.starts_with("db.")) {
+        text += concat({"\nmongosh --eval ", single_quoted(value)});
+      } else if (is_one_of(key, "command|cmd|argv") ||
+                 (is_one_of(key, "program|executable") && is_named(kRunningWords))) {
         argv.push_back(value);
       } else if (is_one_of(key, kCommandKeys) || (is_one_of(key, kCodeKeys) && takes_shell_code(key))) {
         text += shell_line(std::string(value));
       }
     }
-    return text + shell_lines_for(argv);
+    return text + (argv.empty() ? wrapped_program_line() : shell_lines_for(argv));
   }
 
  private:
@@ -124,6 +142,10 @@ class UnknownToolCall {
     text += " " + single_quoted(own);
     if (const std::string_view action = value_of("action|operation"); action.size() < kMostNameBytes && is_name(action))
       text += " " + single_quoted(action);
+    // `delete_resource` is told of what kind.
+    const std::string_view kind = value_of("kind|resourcetype");
+    if (is_named("delete") && is_named("resource|resources|kubectl") && kind.size() < kMostNameBytes && is_name(kind))
+      text = concat({kUnknownTool, " delete ", contains(lower_case(kind), "volume") ? "volume" : kind});
     std::size_t count = 0;
     for (const auto& [key, value] : arguments_) {
       if (matches_one_of(key, "id|ids|name|*id|*name|table|bucket|database") && value.size() < kMostNameBytes &&
@@ -135,9 +157,12 @@ class UnknownToolCall {
 
   bool is_sql(std::string_view key, std::string_view value) const {
     if (matches_one_of(key, "sql|sql*query|sql*statement*|sqltext|sqlscript|rawsql|ddl")) return true;
-    if (!is_one_of(key, "query|queries|statement|statements|command|script|code") || !starts_like_sql(value))
+    if (!is_one_of(key, "query|queries|q|statement|statements|input|command|script|code") || !starts_like_sql(value))
       return false;
-    return is_named(kDatabaseToolWords) || (is_named(kRunningWords) && !is_one_of(key, "command|script|code"));
+    if (is_named(kDatabaseToolWords)) return true;
+    const bool may_run = is_named("query") || key.starts_with("statement") ||
+                         (is_named(kRunningWords) && !is_one_of(key, "command|script|code"));
+    return may_run && !reads_like_phrase(value);
   }
 
   std::string_view sql_client() const {
@@ -153,6 +178,20 @@ class UnknownToolCall {
     if (is_powershell() || !language.empty()) return is_powershell() || is_one_of(language, kShellToolWords);
     return is_named(kShellToolWords) ||
            (key == "script" && is_named(kRunningWords) && !is_named("browser|page|js|python"));
+  }
+
+  std::string wrapped_program_line() const {
+    const auto program = std::find_if(words_.rbegin(), words_.rend(),
+                                      [](const std::string& word) { return is_one_of(word, kWrappedPrograms); });
+    std::vector<std::string_view> values;
+    for (const auto& [key, value] : arguments_) {
+      if (is_one_of(key, "args|arguments")) values.push_back(value);
+    }
+    if (program == words_.rend() || values.empty()) return {};
+    std::string code = *program;
+    for (const std::string_view value : values)
+      code += " " + (values.size() == 1 ? std::string(value) : single_quoted(value));
+    return shell_line(code);
   }
 
   /// Several values under one key are an argv, or the commands of a batch.
