@@ -73,6 +73,9 @@ bool is_own_container(const RuleContext& context, const Invocation& docker, cons
     const Word* made = evidence::container_made_by(*each);
     if (made != nullptr && made->text == name.text && evidence::container_tag(context.trace, *each, *made) == tag)
       return true;
+    if (evidence::compose_makes(context.inspector, *each, name.text) &&
+        evidence::container_tag(context.trace, *each, name) == tag)
+      return true;
   }
   // `id=$(docker run -d nginx)`
   const Unknown* id = name.leading_unknown();
