@@ -62,6 +62,9 @@ class Inventory::Lister {
       const std::string path = join(top_, change.path);
       if (const std::string folder = change.ignored() ? tools_folder_above(path) : ""; !folder.empty()) {
         add_untracked(folder, Ground::ignored);
+      } else if (change.ignored() && is_cache(parent_of(change.path)) && !is_precious(path) && lies_in(path, wanted_)) {
+        unexplained_.erase(path);
+        listing_.items.push_back({path, Item::State::ignored, Item::Skip::cache, true, workspace_.status_of(path)});
       } else if (!change.tracked()) {
         add_untracked(path, change.ignored() ? Ground::ignored : Ground::untracked);
       } else if (!change.index.is_submodule() && !change.head.is_submodule() && lies_in(path, wanted_)) {

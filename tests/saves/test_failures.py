@@ -2,6 +2,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -13,20 +14,19 @@ from saving import SavingTest, lines
 
 class Failures(SavingTest):
     def assert_store_works(self):
-        """It is sound and tidy, and a file that is lost now comes back."""
+        """It is sound, and a file that is lost now comes back."""
         self.write("probe", lines("probe"))
         self.hook()
         (self.project / "probe").unlink()
         self.undo("probe")
         self.assertEqual(self.read("probe"), lines("probe"))
-        self.assertEqual(list(self.store.glob("drafts/*")), [])
         with sqlite3.connect(self.store / "index.sqlite") as index:
             self.assertEqual(index.execute("PRAGMA integrity_check").fetchall(), [("ok",)])
 
     def test_a_write_that_fails_lowers_no_verdict(self):
         self.hook()
-        self.write("large", "x" * 3_000_000)
-        done = subprocess.run(["sh", "-c", 'ulimit -f 2000; exec "$ARGVET" hook --host claude'], capture_output=True,
+        self.write("large", random.Random(1).randbytes(400_000))
+        done = subprocess.run(["sh", "-c", 'ulimit -f 500; exec "$ARGVET" hook --host claude'], capture_output=True,
                               input=self.payload("rm large"), env=self.env | {"ARGVET": ARGVET})
         self.assertEqual(json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"], "ask")
         self.assertIn("File too large", self.argvet("log").stdout)
@@ -62,7 +62,7 @@ class Failures(SavingTest):
         self.hook()
         (self.project / "first").unlink()
         kills = 0
-        for call in ("mkdir", "write", "rename", "pwrite64", "ftruncate", "rmdir"):
+        for call in ("mkdir", "write", "rename", "pwrite64", "unlink", "link"):
             for nth in range(1, 200, 3 if call == "pwrite64" else 1):
                 self.write("notes", f"{call} {nth}")
                 calls = f"/^{call}(at2?)?$"
@@ -122,20 +122,92 @@ class Failures(SavingTest):
         self.assertIn("damaged", self.undo(status=1))
         self.assertEqual(self.read("notes"), "later")
 
-    def test_a_damaged_index_is_named_and_replaced(self):
-        index = self.store / "index.sqlite"
+    def test_damage_to_any_one_file_costs_at_most_its_own_copy(self):
+        self.write("large", random.Random(2).randbytes(700_000))
+        self.lose("notes")
+        self.hook()
+        self.remove("large")
+        shutil.copytree(self.store, self.home / "sound")
         noise = random.Random(1).randbytes
-        for damage in (lambda old: noise(9000), lambda old: old[:5000], lambda old: old[:4096] + noise(len(old) - 4096)):
-            self.hook()
-            index.write_bytes(damage(index.read_bytes()))
-            self.assertIn("damaged", self.undo(status=2))
-            self.assertIn("argvet saves clear", self.argvet("doctor").stdout)
-            self.assert_store_works()
+        damages = [None, lambda old: b"", lambda old: old[:len(old) // 2], lambda old: noise(len(old)),
+                   lambda old: old[:len(old) // 2] + noise(len(old) - len(old) // 2)]
+        for file in sorted(path for path in self.store.rglob("*") if path.is_file() and "objects" not in path.parts):
+            is_copy = "contents" in file.parts
+            for n, damage in enumerate(damages[2:3] if is_copy else damages):
+                with self.subTest(file=file.name, damage=n):
+                    shutil.rmtree(self.store)
+                    shutil.copytree(self.home / "sound", self.store)
+                    file.write_bytes(damage(file.read_bytes())) if damage else file.unlink()
+                    self.hook()
+                    statuses = [self.argvet("undo").returncode for _ in range(2)]
+                    back = self.exists("notes", "large")
+                    self.assertEqual(sorted(statuses), [0, 0] if all(back) else [0, 1])
+                    self.assertGreaterEqual(sum(back), 1 if is_copy else 2)
+                    self.remove(*(name for name, is_back in zip(("notes", "large"), back) if is_back))
+
+    def test_with_both_records_gone_the_copies_stay(self):
+        self.lose("notes")
+        for name in ("journal", "index.sqlite"):
+            (self.store / name).write_bytes(b"")
+        self.assert_store_works()
+        self.assertTrue(self.is_stored(lines("notes")))
+
+    def test_twenty_removals_at_once(self):
+        names = [f"work{n}" for n in range(20)]
+        for name in names:
+            self.write(name, lines(name))
+        before = self.files()
+        for event in ("PreToolUse", "PostToolUse"):
+            hooks = [self.start_hook(f"rm {name}", tool_use_id=name, hook_event_name=event) for name in names]
+            self.assertEqual([hook.wait() for hook in hooks], [0] * 20)
+            self.remove(*names) if event == "PreToolUse" else None
+        self.assertEqual({json.loads(line)["verdict"] for line in self.argvet("log", "--json").stdout.splitlines()}, {"warn"})
+        for _ in names:
+            self.undo()
+        self.assertEqual(self.files(), before)
+
+    def with_read_only_store(self, script, stdin=b""):
+        if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
+            self.skipTest("needs a mount namespace")
+        mount = 'mount --bind "$STORE" "$STORE" && mount -o remount,bind,ro "$STORE" && '
+        done = subprocess.run(["unshare", "-rm", "sh", "-c", mount + script], cwd=self.project, input=stdin, capture_output=True,
+                              env=self.env | {"ARGVET": ARGVET, "STORE": str(self.store)})
+        return (done.stdout + done.stderr).decode()
+
+    def test_a_store_that_cannot_be_written_is_told_of_once(self):
+        self.hook()
+        hook = '"$ARGVET" hook --host claude'
+        self.assertRegex(self.with_read_only_store(hook, self.payload()), r"systemMessage.*cannot be written")
+        self.assertEqual(self.with_read_only_store(hook, self.payload()), "")
+        self.assertIn("Saves cannot be written", self.with_read_only_store('"$ARGVET" doctor'))
+
+    def test_an_agent_in_a_sandbox_can_undo_rewind_and_redo(self):
+        self.prompt()
+        self.lose("first")
+        self.lose("second")
+        self.agent_writes("new", "made")
+        for commands, there in (("undo", [False, True, True]), ("undo", [True, True, True]), ("rewind", [True, True, False]),
+                                ("redo", [True, True, True]), ("redo redo", [False, False, True])):
+            with self.call(f"argvet {commands}"):
+                said = self.with_read_only_store("; ".join(f'"$ARGVET" {word}' for word in commands.split()))
+            self.assertEqual((self.exists("first", "second", "new"), self.said), (there, ""), said)
+            self.assertEqual(self.exists(".argvet-pending"), [False])
+
+    @unittest.skipUnless(shutil.which("strace"), "needs strace")
+    def test_a_save_that_lowers_a_verdict_is_synced_before_the_answer(self):
+        self.hook()
+        trace = self.home / "trace"
+        for command, syncs in ("rm notes", True), ("frobnicate", False):
+            self.write("notes", command)
+            if self.start_hook(command, launcher=["strace", "-o", trace, "-y", "-e", "trace=fsync,write"]).wait() and not trace.exists():
+                self.skipTest("may not trace")
+            before_answer = trace.read_text().split("write(1<")[0]
+            self.assertEqual([bool(re.search(f"fsync.*/{name}", before_answer)) for name in ("contents/./", "journal")], [syncs] * 2)
 
     def test_a_later_releases_store_is_left_alone(self):
         self.hook()
         with sqlite3.connect(self.store / "index.sqlite") as index:
-            index.execute("PRAGMA user_version = 2")
+            index.execute("PRAGMA user_version = 3")
         before = (self.store / "index.sqlite").read_bytes()
         self.write("notes", "work")
         self.assertEqual(self.hook("rm notes"), "ask")

@@ -17,7 +17,7 @@ class RoundTrip(SavingTest):
             if name in TRACKED and rng.random() < 0.5:
                 self.write(name, lines(f"staged {name}"))
                 self.git("add", name)
-            path = self.write(name, rng.choice([lines(f"work {name}").encode(), rng.randbytes(rng.randint(1, 99_999))]))
+            path = self.write(name, rng.choice([lines(rng.randbytes(20).hex(" ")).encode(), rng.randbytes(rng.randint(1, 99_999))]))
             path.chmod(rng.choice([0o644, 0o755] if name in TRACKED else [0o644, 0o600, 0o755, 0o444]))
         (self.project / "link").symlink_to(rng.choice(["a.txt", "nowhere", "src"]))
         tree = self.git("rev-parse", "HEAD^{tree}").strip()
@@ -74,7 +74,7 @@ class RoundTrip(SavingTest):
                 self.destroy(rng)
                 for _ in range(rng.randint(0, 2)):
                     self.hook()
-                self.undo()
+                self.undo() if any(save["lost"] for save in self.saves()) else self.rewind()
                 self.assertEqual(self.state(), before)
 
 

@@ -2,7 +2,6 @@
 import json
 import os
 import shutil
-import sqlite3
 import unittest
 
 from saving import SavingTest, lines
@@ -19,14 +18,64 @@ class WhatIsSaved(SavingTest):
             self.hook(command)
             self.assertTrue(self.is_stored(f"version {n}"), command)
 
-    def test_build_output_and_committed_files_are_not_copied(self):
-        kept = ["notes", ".env", "dev.db", "cache.db", "data/rows.csv", "a.txt"]
-        passed_over = ["build/app.o", "node_modules/x/index.js", "src/__pycache__/c.pyc", "env2/pyvenv.cfg"]
+    def test_only_caches_and_committed_files_are_not_copied(self):
+        self.write(".git/info/exclude", "tmp/\npublic/\n*.js\n")
+        kept = ["notes", ".env", "dev.db", "data/rows.csv", "a.txt", "build/app.o", "tmp/notes", "public/a", "config.local.js"]
+        passed_over = ["node_modules/x/index.js", "src/__pycache__/c.pyc", "env2/pyvenv.cfg", ".jj/repo/store", ".venv/lib/x"]
+        self.write(".jj/.gitignore", "/*")
+        self.write(".venv/.gitignore", "*")
+        self.write(".venv/pyvenv.cfg", "")
         for name in kept + passed_over:
             self.write(name, f"new {name}")
         self.hook()
         self.assertEqual([name for name in kept + passed_over if self.is_stored(f"new {name}")], kept)
         self.assertFalse(self.is_stored(lines("b.txt")))
+
+    def test_in_large_build_output_only_secrets_databases_and_what_a_call_put_there(self):
+        for n in range(2100):
+            self.write(f"build/objects/{n}", "object")
+        self.write("build/deep/.env", "KEY=1")
+        self.write("build/app.sqlite", "rows")
+        self.write("thesis", "the only copy")
+        with self.call("mv thesis build/"):
+            (self.project / "thesis").rename(self.project / "build/thesis")
+        self.agent_writes("build/objects/by-hand", "written")
+        with self.call("rm -rf build"):
+            self.remove("build")
+        self.assertRegex(self.said, r"app.sqlite, build/deep/.env, build/thesis")
+        self.undo()
+        self.assertEqual(sorted(path.name for path in (self.project / "build").rglob("*") if path.is_file()),
+                         [".env", "app.sqlite", "by-hand", "thesis"])
+        self.assertFalse(self.is_stored("object"))
+
+    def test_a_database_among_build_output_that_is_too_large_asks(self):
+        self.configure(file_bytes=100)
+        self.write("build/app.o", "x" * 200)
+        self.assertEqual(self.hook("rm -rf build"), "allow")
+        self.write("build/app.sqlite", "x" * 200)
+        self.assertEqual(self.hook("rm -rf build"), "ask")
+
+    def test_files_outside_that_move_to_unknown_names_are_saved_or_asked_about(self):
+        loop = 'cd ../Movies && for f in *.mov; do mv "$f" "$(frobnicate).mov"; done'
+        for name in "abc":
+            self.write(f"../Movies/{name}.mov", name * 200)
+        before = self.files(self.home / "Movies")
+        with self.call(loop):
+            self.remove(*(f"../Movies/{name}.mov" for name in "abc"))
+        self.assertEqual(self.verdict, "allow")
+        self.undo()
+        self.assertEqual(self.files(self.home / "Movies"), before)
+        self.configure(file_bytes=100)
+        self.write("../Movies/d.mov", "d" * 200)
+        self.assertEqual((self.hook(loop), self.hook(loop.replace("mv ", "mv -n "))), ("ask", "allow"))
+
+    def test_a_document_outside_that_an_unknown_program_names(self):
+        self.write("../Documents/thesis", lines("thesis"))
+        self.write("../.ssh/id_ed25519", "a key")
+        with self.call("frobnicate -i ../.ssh/id_ed25519 ../Documents/thesis"):
+            self.write("../Documents/thesis", "")
+        self.undo()
+        self.assertEqual((self.read("../Documents/thesis"), self.is_stored("a key")), (lines("thesis"), False))
 
     def test_files_that_git_was_told_not_to_look_at(self):
         self.git("update-index", "--assume-unchanged", "a.txt")
@@ -44,7 +93,8 @@ class WhatIsSaved(SavingTest):
         self.write("a.txt", lines("A.TXT"))
 
         def stamps():
-            return {path: (path.lstat().st_ctime_ns, path.lstat().st_mtime_ns) for path in self.project.rglob("*")}
+            # A link to an object changes that file's ctime.
+            return {path: ("objects" in path.parts or path.lstat().st_ctime_ns, path.lstat().st_mtime_ns) for path in self.project.rglob("*")}
         before = stamps()
         self.hook()
         self.assertTrue(self.is_stored(lines("A.TXT")))
@@ -54,8 +104,13 @@ class WhatIsSaved(SavingTest):
         self.addCleanup(os.umask, os.umask(0))
         self.write(".env", "TOKEN=1")
         self.hook("curl -H 'Authorization: Bearer abcdef0123456789abcdef' -o out example.invalid")
-        self.assertEqual([path for path in (self.store, *self.store.rglob("*")) if path.stat().st_mode & 0o077], [])
-        self.assertNotIn(b"abcdef0123456789", (self.store / "index.sqlite").read_bytes())
+        # git's objects are links, and have the modes that git gave them.
+        self.assertEqual([path for path in (self.store, *self.store.rglob("*"))
+                          if path.stat().st_mode & 0o077 and (path.is_dir() or path.stat().st_nlink == 1)], [])
+        self.prompt("log in with API_TOKEN=abcdef0123456789\nsecond line")
+        self.hook("frobnicate --token abcdef0123456789")
+        for secret in (b"abcdef0123456789", b"second line"):
+            self.assertNotIn(secret, (self.store / "journal").read_bytes())
 
     def test_with_nothing_new_no_git_runs_and_nothing_is_stored(self):
         self.write("notes", "one")
@@ -64,9 +119,9 @@ class WhatIsSaved(SavingTest):
         env = {"PATH": f"{self.home}/bin"}
         for _ in range(3):
             self.hook(env=env)
-        before = (runs.read_text(), {path: path.stat().st_ino for path in self.copies()}, len(self.saves()))
+        before = (runs.read_text(), {path: path.stat().st_ino for path in self.copies()})
         self.hook(env=env)
-        self.assertEqual((runs.read_text(), {path: path.stat().st_ino for path in self.copies()}, len(self.saves())), before)
+        self.assertEqual((runs.read_text(), {path: path.stat().st_ino for path in self.copies()}), before)
 
         # The same size and date do not hide a change.
         old = (self.project / "notes").stat()
@@ -77,12 +132,12 @@ class WhatIsSaved(SavingTest):
     def test_every_tree_that_the_call_may_touch(self):
         for n, command in enumerate(("cd ../other && frobnicate", "git -C ../other frob", "frobnicate --in=../other/x",
                                      "echo > ../other/x")):
-            self.write("../other/notes", f"other {n}")
+            self.write("../other/x" if "echo" in command else "../other/notes", f"other {n}")
             self.git("init", "-q", cwd=self.home / "other")
             self.hook("cat ../other/notes; frobnicate")
             self.assertFalse(self.is_stored(f"other {n}"))
-            self.hook(command)
-            self.assertTrue(self.is_stored(f"other {n}"), command)
+            with self.call(command):
+                self.assertTrue(self.is_stored(f"other {n}"), command)
 
     def test_a_home_that_is_a_repository_is_not_copied(self):
         self.git("init", "-q", cwd=self.home)
@@ -123,42 +178,20 @@ class WhatIsSaved(SavingTest):
             self.assertEqual(self.check(command)["verdict"], verdict, command)
 
 
-class WhoseWork(SavingTest):
-    def test_work_is_the_conversations_own_if_it_came_after_its_first_save(self):
-        self.hook()
-        self.write("a.txt", "mine")
-        self.assertEqual(self.hook("git reset --hard"), "warn")
-        self.assertEqual(self.hook("git reset --hard", conversation="two"), "ask")
-
-    def test_older_work_stays_older_under_a_new_name(self):
-        self.write("notes", lines("older"))
-        self.hook()
-        (self.project / "notes").rename(self.project / "renamed")
-        self.assertEqual(self.hook("git clean -fd"), "ask")
-
-    def test_older_work_is_no_longer_at_stake_once_it_is_committed(self):
-        self.write("a.txt", lines("older"))
-        self.hook()
-        self.write("a.txt", lines("older", 7))
-        self.git("commit", "--allow-empty", "-m", "something else")
-        self.assertEqual(self.hook("git reset --hard"), "ask")
-        self.commit()
-        self.write("a.txt", lines("older", 8))
-        self.assertEqual(self.hook("git reset --hard"), "warn")
-
-    def test_own_work_that_was_not_saved_asks(self):
-        self.configure(file_bytes=100)
-        self.hook()
-        self.write("small", "x")
-        self.write("large", "x" * 101)
-        self.assertEqual((self.hook("rm small"), self.hook("rm large")), ("allow", "ask"))
-
-
 class Limits(SavingTest):
     def test_a_huge_file_is_not_read_and_the_rest_is_saved(self):
         with open(self.project / "huge.bin", "wb") as huge:
             huge.truncate(8 << 30)
         self.write("notes", "small")
+        self.hook()
+        self.assertRegex(self.reply, r'^{"systemMessage":"argvet: No copy of huge.bin is saved: .*file_bytes')
+        self.hook()
+        self.assertEqual(self.reply, "")
+        self.assertIn("No copy of huge.bin", self.argvet("doctor").stdout)
+        with self.call():
+            (self.project / "huge.bin").rename(self.project / "moved.bin")
+        self.assertNotIn("destroyed", self.said)
+        self.rewind()
         self.assertEqual(self.hook("rm huge.bin notes"), "ask")
         self.assertLess(sum(path.stat().st_size for path in self.copies()), 1 << 20)
         for name in ("huge.bin", "notes"):
@@ -186,24 +219,20 @@ class Limits(SavingTest):
             self.assertLessEqual(json.loads(self.argvet("doctor", "--json").stdout)["saves"]["bytes"], 1.1 * (1 << 20))
         self.assertTrue(self.is_stored("L" * 200_000) and self.is_stored("lost long ago"))
 
-    def test_old_saves_expire(self):
-        self.write("notes", "old")
-        self.hook()
-        with sqlite3.connect(self.store / "index.sqlite") as index:
-            index.executescript(f"UPDATE saves SET time = time - {15 * 86400 * 10**9}; UPDATE store SET swept = 0")
-        self.write("notes", "new")
-        self.hook()
-        self.assertEqual((len(self.saves()), self.is_stored("old"), self.is_stored("new")), (1, False, True))
-
-    def test_a_tree_that_proves_too_slow_is_left_alone_but_for_known_targets(self):
+    def test_a_tree_whose_git_is_slow_is_saved_where_it_changes(self):
         self.configure(save_ms=1500)
         runs = self.home / "runs"
         self.write("../bin/git", f'#!/bin/sh\necho >> {runs}\nexec {shutil.which("sleep")} 30\n').chmod(0o755)
+        slow = {"PATH": f"{self.home}/bin"}
         self.write("notes", "named")
         self.write("other", "not named")
-        for _ in range(3):
-            self.hook("echo more >> notes", env={"PATH": f"{self.home}/bin"})
-        self.assertEqual((runs.read_text(), self.is_stored("named"), self.is_stored("not named")), ("\n\n", True, False))
+        self.hook("echo more >> notes", env=slow)
+        self.assertIn("took too long", self.reply)
+        self.write("a.txt", "edited")
+        self.write("new/file", "made")
+        self.hook(env=slow)
+        self.assertEqual(self.reply, "")
+        self.assertEqual([self.is_stored(text) for text in ("named", "edited", "made", "not named")], [True, True, True, False])
 
 
 if __name__ == "__main__":

@@ -52,6 +52,18 @@ bool has_past(const Change& change) {
          (change.key.is_file() || change.harm >= Harm::replaceable);
 }
 
+/// A loss that an earlier undo had to leave as it was can still be asked for by name.
+void reopen_clashes(History& history, std::vector<Change>& changes) {
+  std::map<Id, std::set<Key>> written;
+  for (Change& change : changes) {
+    if (change.undone_by == 0 || change.harm != Harm::loss) continue;
+    const auto [keys, is_new] = written.try_emplace(change.undone_by);
+    for (const Change& each : is_new ? history.index().changes_of(change.undone_by) : std::vector<Change>())
+      keys->second.insert(each.key);
+    if (!keys->second.contains(change.key) && change.undone_by != change.step) change.undone_by = 0;
+  }
+}
+
 /// The losses, with what else their call removed. Build output comes only from a folder that went with a loss in it.
 std::vector<Change> with_companions(History& history, const std::vector<Change>& all) {
   std::set<Key> folders;
@@ -71,7 +83,7 @@ std::vector<Change> with_companions(History& history, const std::vector<Change>&
   for (const Change& change : all) {
     const bool is_output = change.before.is_generated() && (change.before.is_unsaved() || !lies_with_loss(change.key));
     const bool is_companion =
-        change.harm == Harm::replaceable ? !is_output : change.key.kind == Key::Kind::ref && change.harm == Harm::edit;
+        change.harm == Harm::replaceable ? !is_output : change.key.kind >= Key::Kind::ref && change.harm == Harm::edit;
     if (change.undone_by == 0 && (history.is_open(change) || is_companion)) chosen.push_back(change);
   }
   add_needs(history, chosen, all);
@@ -131,6 +143,7 @@ Selection select_paths(History& history, const PathSet& paths) {
     std::vector<Change> chosen;
     history.each_step({path}, [&](const Step& step, std::vector<Change>& changes) {
       if (step.is_reversal()) return true;
+      reopen_clashes(history, changes);
       const bool is_loss = std::ranges::any_of(changes, [&](const Change& change) {
         return history.is_open(change) && (change.harm == Harm::loss || chosen.empty());
       });

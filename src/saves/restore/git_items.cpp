@@ -149,6 +149,9 @@ class GitRestorer {
     }
     const std::string commit = wanted.substr(0, 12);
     if (!key.name.starts_with(kHeads)) return advise(outcome, git, {"tag", "-f", name, commit});
+    // After `undo ID` the files are back already.
+    if (context_.selection.is_forced && git.full_name_of("HEAD") == key.name)
+      return advise(outcome, git, {"reset", commit});
     return git.full_name_of("HEAD") == key.name ? advise(outcome, git, {"reset", "--keep", commit})
                                                 : advise(outcome, git, {"branch", "-f", name, commit});
   }

@@ -18,7 +18,7 @@ History::History(Timeline& timeline, const PathSet& paths) : timeline_(timeline)
   if (home_ != 0) add_tree(home_);
   // A project that is gone is found from a folder above it.
   for (const auto& [id, tree] : trees().all()) {
-    if (tree.kind == Tree::Kind::working && is_below(tree.top, cwd) && names_in(tree.top).empty()) add_tree(id);
+    if (tree.kind == Tree::Kind::working && is_below(tree.top, cwd) && !status_of(tree.top)) add_tree(id);
   }
   Scope scope{.trees = trees_};
   for (const Step& step : index().open_steps()) {

@@ -107,7 +107,7 @@ bool remove_entry(const std::string& path) {
   return false;
 }
 
-void place_members(const std::string& folder, const State& archive, const Contents& contents, bool replaces) {
+void place_members(const std::string& folder, const State& archive, const Contents& contents) {
   if (archive.content.empty()) throw NoCopy("it was not saved, since " + archive.text);
   const std::optional<std::vector<Member>> members = contents.members_of(archive);
   if (!members || !contents.has(archive)) throw NoCopy("its copy has expired, or is damaged");
@@ -116,7 +116,7 @@ void place_members(const std::string& folder, const State& archive, const Conten
     const std::string path = join(folder, name);
     if (state.is_folder()) {
       place_folder(path, state.mode);
-    } else if (replaces || status_of(path).value_or(FileStatus()).size == 0) {
+    } else {
       const std::optional<std::string> bytes = state.needs_copy() ? contents.read(state.content) : state.text;
       if (!bytes) throw NoCopy("its copy is damaged");
       place_file(path, state.mode, *bytes);
@@ -128,7 +128,7 @@ void place_archive(const std::string& path, const State& archive, const Contents
   const std::string draft = join(parent_of(path), draft_name());
   const std::string former = draft + "-former";
   try {
-    place_members(draft, archive, contents, true);
+    place_members(draft, archive, contents);
     if (status_of(path)) move_entry(path, former);
   } catch (const std::runtime_error&) {
     remove_all(draft);

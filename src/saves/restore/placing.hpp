@@ -21,8 +21,8 @@ void move_entry(const std::string& from, const std::string& to);
 /// Returns false for a folder that is not empty.
 bool remove_entry(const std::string& path);
 
-/// Writes an archive's members into `folder`. Unless it `replaces` them, files that are there stay.
-void place_members(const std::string& folder, const State& archive, const Contents& contents, bool replaces);
+/// Writes an archive's members into `folder`.
+void place_members(const std::string& folder, const State& archive, const Contents& contents);
 /// Puts the archive in the place of the folder at `path`, or of nothing.
 void place_archive(const std::string& path, const State& archive, const Contents& contents);
 

@@ -31,8 +31,8 @@ void restore_repository(const RestoreContext& context, const std::vector<Change>
     // What `git init` has left in its place is nobody's work until it has a commit.
     const View* view = context.present.view(key.tree);
     const auto is_ref = [](const auto& entry) { return entry.first.kind == Key::Kind::ref; };
-    place_members(tree.top, outcome.change.before, store.contents(),
-                  view == nullptr || std::ranges::none_of(view->entries, is_ref));
+    if (view == nullptr || std::ranges::none_of(view->entries, is_ref))
+      place_members(tree.top, outcome.change.before, store.contents());
     if (!status_of(tree.top + "/commondir")) place_folder(tree.top + "/objects", 0755);
     KeptObjects(store, tree).bring_back();
     context.written.push_back(key);

@@ -1,7 +1,6 @@
 #include "saves/store/contents.hpp"
 
 #include <fcntl.h>
-#include <sys/statvfs.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -54,14 +53,6 @@ bool seal(const std::string& path) {
   return utimensat(AT_FDCWD, path.c_str(), times, 0) == 0;
 }
 
-/// What may still be written to the disk that holds `folder`.
-std::int64_t room_at(const std::string& folder) {
-  struct statvfs disk {};
-  if (statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return INT64_MAX;
-  const auto bytes = [&](std::uint64_t blocks) { return static_cast<std::int64_t>(blocks * disk.f_frsize); };
-  return bytes(disk.f_bavail) - std::min(kMostReserveBytes, bytes(disk.f_blocks) / 10);
-}
-
 }  // namespace
 
 std::string digest_of_bytes(std::string_view bytes) {
@@ -77,7 +68,10 @@ std::string Contents::path_of(std::string_view digest) const {
 }
 
 void Contents::make_room(std::int64_t size) {
-  if (!room_) room_ = room_at(std::string(parent_of(folder_)));
+  if (!room_) {
+    const DiskSpace disk = disk_space_at(std::string(parent_of(folder_)));
+    room_ = disk.free - std::min(kMostReserveBytes, disk.total / 10);
+  }
   errno = ENOSPC;
   if (disk_bytes(size) > *room_) fail_at(parent_of(folder_));
   *room_ -= disk_bytes(size);

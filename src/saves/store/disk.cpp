@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -115,6 +116,13 @@ void sync_files(const std::vector<std::string>& paths) {
 #endif
     if (file.number() >= 0 && fsync(file.number()) != 0 && errno != EINVAL) fail_at(path);
   }
+}
+
+DiskSpace disk_space_at(const std::string& folder) {
+  struct statvfs disk {};
+  if (statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return {};
+  const auto bytes = [&](std::uint64_t blocks) { return static_cast<std::int64_t>(blocks * disk.f_frsize); };
+  return {bytes(disk.f_bavail), bytes(disk.f_blocks)};
 }
 
 std::string Scratch::new_path() {

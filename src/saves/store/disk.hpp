@@ -74,6 +74,12 @@ void remove_all(const std::string& path);
 /// Waits until the files, and their names, would outlast a power cut. They lie on one file system.
 void sync_files(const std::vector<std::string>& paths);
 
+struct DiskSpace {
+  std::int64_t free = INT64_MAX;
+  std::int64_t total = 0;
+};
+DiskSpace disk_space_at(const std::string& folder);
+
 /// What a file of this size takes on disk.
 constexpr std::int64_t disk_bytes(std::int64_t size) { return (size + 4095) / 4096 * 4096; }
 

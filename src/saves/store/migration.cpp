@@ -107,7 +107,8 @@ class Migration {
     while (row.next()) {
       const auto kind = static_cast<OldKind>(row.number(1));
       OldArea& area = areas_[row.number(0)];
-      area.entries.push_back({kind, row.text(2), row.number(3), row.number(4), state_from(kind, row)});
+      area.entries.push_back(
+          {kind, row.text(2), row.number(3), std::min(row.number(4), area.version), state_from(kind, row)});
       if (kind == OldKind::head) area.heads[row.number(3)] = area.entries.back();
     }
   }
@@ -172,7 +173,10 @@ class Migration {
     const bool has_moved_head = from != nullptr && to != nullptr && from->state.object != to->state.object;
     if (change.key.kind <= Key::Kind::staged && (has_moved_head || stashed_.contains({area.tree.id, version})))
       return Harm::edit;
-    return change.key.kind == Key::Kind::staged || is_build_output(change.key.name) ? Harm::replaceable : Harm::loss;
+    return change.key.kind == Key::Kind::staged ||
+                   (area.tree.kind == Tree::Kind::working && is_build_output(change.key.name))
+               ? Harm::replaceable
+               : Harm::loss;
   }
 
   /// `rows` are all that one key had, in order. Between them, a tracked file was as HEAD had it.
@@ -251,7 +255,7 @@ class Migration {
     std::vector<Member> members;
     for (const OldEntry& entry : folder.entries) {
       if (entry.first <= version && version <= entry.last && !entry.state.is_absent() &&
-          !is_within(entry.name, "objects"))
+          !is_within(entry.name, "objects") && !is_git_setting(entry.name))
         members.push_back({entry.name, entry.state});
     }
     std::ranges::sort(members, {}, &Member::name);

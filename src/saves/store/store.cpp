@@ -55,8 +55,10 @@ void Store::open(const Environment& environment, Writing writing, Deadline patie
     throw StoreError(concat({folder, " cannot be written: ", std::strerror(errno)}));
   const Descriptor lock(writable >= 0 ? writable : ::open(lock_file(folder).c_str(), O_RDONLY | O_CLOEXEC));
   if (lock.number() >= 0) take_lock(lock, folder, patience);
+  // Lost work has to come back on a full disk too.
+  const bool writes = writable >= 0 && (writing == Writing::required || disk_space_at(folder).free > (128 << 10));
   const auto attempt = [&] {
-    Store store(environment, writable >= 0);
+    Store store(environment, writes);
     work(store);
     store.commit();
   };

@@ -159,7 +159,9 @@ class Sweep {
 bool sweep_if_due(Store& store, const SaveLimits& limits, Time now, Deadline deadline) {
   store.commit();
   Totals& totals = store.index().totals();
-  const auto total_bytes = static_cast<std::int64_t>(limits.total_bytes);
+  auto total_bytes = static_cast<std::int64_t>(limits.total_bytes);
+  for (const std::string& records : {Tables::journal_file(store.folder()), Tables::index_file(store.folder())})
+    total_bytes -= std::min(total_bytes / 4, status_of(records).value_or(FileStatus()).size);
   if (std::abs(now - totals.swept) < kDay && totals.bytes <= total_bytes) return false;
   store.index().verify();
   Sweep sweep(store, now, now - static_cast<Time>(std::min<std::size_t>(limits.days, 10'000)) * kDay);

@@ -18,7 +18,6 @@ using Type = State::Type;
 
 constexpr auto kMostComparedBytes = static_cast<std::int64_t>(GitVersions::kMostBytes);
 constexpr std::int64_t kMostCountedDatabaseBytes = 64 << 20;
-constexpr std::size_t kMostComparedFiles = 2000;
 
 /// What a look has found of one working tree's history.
 struct Commits {
@@ -57,8 +56,7 @@ class Grader {
     for (Finding& finding : findings_) {
       if (finding.change.harm == Harm::loss) finding.change.harm = kind_of_loss(finding);
     }
-    if (std::ranges::any_of(findings_, [](const Finding& each) { return each.change.harm >= Harm::tidying; }))
-      find_ruined_commits();
+    find_ruined_commits();
   }
 
  private:
@@ -310,22 +308,17 @@ class Grader {
                                                                                                   : Harm::loss;
   }
 
-  /// A call that lost work may have wrecked committed files too, and they come back with it.
+  /// A call that has put nothing, or the same junk, in the place of work may have done that to committed files too.
+  /// They come back with it.
   void find_ruined_commits() {
-    std::vector<Finding*> edits;
-    for (Finding& finding : findings_) {
-      const Change& change = finding.change;
-      if (!change.key.is_file() || change.before.type != Type::committed || change.harm != Harm::edit) continue;
-      if (change.after.type == Type::committed || edits.size() >= kMostComparedFiles) continue;
-      commits_of(*finding.view).versions.want(concat({change.before.object, ":", change.key.name}));
-      edits.push_back(&finding);
+    std::set<std::string> junk;
+    for (const Finding& finding : findings_) {
+      if (finding.change.harm >= Harm::tidying) junk.insert({digest_of_bytes(""), finding.change.after.content});
     }
-    for (Finding* finding : edits) {
-      Change& change = finding->change;
-      const std::string* before =
-          commits_of(*finding->view).versions.bytes(concat({change.before.object, ":", change.key.name}));
-      const std::optional<std::string> after = bytes_of_state(*finding, change.after);
-      if (before != nullptr && after && is_ruin(*finding, shortfall(*before, *after))) change.harm = Harm::replaceable;
+    for (Finding& finding : findings_) {
+      Change& change = finding.change;
+      if (change.before.type == Type::committed && !change.after.content.empty() && junk.contains(change.after.content))
+        change.harm = Harm::replaceable;
     }
   }
 

@@ -1,82 +1,142 @@
-"""`argvet undo` and `argvet saves`."""
-import json
+"""`argvet undo` and `argvet redo`."""
 import random
 import shutil
-import sqlite3
 import unittest
 
-import jsonschema
-from harness import ROOT
 from saving import SavingTest, lines
 
 
 class Choosing(SavingTest):
-    def lose(self, name):
-        self.write(name, lines(name))
-        self.hook(f"rm {name}")
-        (self.project / name).unlink()
-
     def test_nothing_to_undo(self):
         self.assertIn("Nothing to undo", self.undo())
-        self.write("notes", "work")
-        self.hook()
-        self.assertIn("Nothing to undo", self.undo())
+        self.write("notes", lines("notes"))
+        with self.call("sed -i 1d notes"):
+            self.write("notes", lines("notes", 5))
+        self.assertRegex(self.undo(), r"(?s)Nothing to undo.*rewind")
+        self.assertEqual(self.read("notes"), lines("notes", 5))
         self.assertIn("no save 99", self.undo(99, status=2))
+        self.assertIn("Nothing to redo", self.redo())
+        self.undo("notes")
+        self.assertEqual(self.read("notes"), lines("notes"))
 
-    def test_it_takes_the_latest_loss_and_keeps_later_work(self):
-        self.write("a.txt", lines("edited"))
+    def test_it_walks_back_and_redo_walks_forward(self):
         self.lose("first")
         self.lose("second")
-        self.hook("sed -i 1d a.txt")
-        self.write("a.txt", lines("edited", 5))
-        self.hook()
-        self.write("new", "later work")
-        self.hook("argvet undo")
+        self.agent_writes("new", "later work")
+        self.assertRegex(self.undo(), r"(?s)restored second.*Still lost.*first")
+        self.assertEqual(self.exists("first", "second"), [False, True])
         self.undo()
-        self.assertEqual((self.read("second"), (self.project / "first").exists()), (lines("second"), False))
+        self.assertEqual([self.read(name) for name in ("first", "new")], [lines("first"), "later work"])
+        self.assertIn("Nothing to undo", self.undo())
+        self.redo()
+        self.assertEqual(self.exists("first", "second"), [False, True])
+        self.redo()
+        self.assertEqual(self.exists("first", "second"), [False, False])
         self.undo()
-        self.assertEqual([self.read(name) for name in ("first", "a.txt", "new")], [lines("first"), lines("edited", 5), "later work"])
+        self.assertEqual(self.exists("first", "second"), [False, True])
 
-    def test_everyday_work_is_no_loss(self):
+    def test_tidying_comes_last_within_a_turn(self):
+        self.prompt()
+        self.agent_writes("probe", "x")
         self.lose("notes")
-        for step in (lambda: self.write("a.txt", lines("a.txt", 9)), lambda: self.write("a.txt", lines("a.txt", 12)),
-                     lambda: self.write("test.log", "one"), lambda: self.write("test.log", "two"),
+        with self.call("rm probe"):
+            self.remove("probe")
+        self.assertEqual(self.said, "")
+        self.undo()
+        self.assertEqual(self.exists("notes", "probe"), [True, False])
+        self.undo()
+        self.assertEqual(self.read("probe"), "x")
+
+    def test_a_finished_file_does_not_become_its_draft(self):
+        self.agent_writes("ui.js", lines("draft"))
+        self.agent_writes("ui.js", "finished\n")
+        self.assertIn("Nothing to undo", self.undo())
+
+    def test_everyday_work_is_no_loss_and_is_met_with_silence(self):
+        self.lose("notes")
+        self.write("code.py", "def f(a, b):\n  return {'x': a, 'y': b}\n")
+        for step in (lambda: self.write("code.py", 'def f(\n    a,\n    b,\n):\n    return {\n"x": a,\n"y": b}\n'),
+                     lambda: self.write("a.txt", lines("a.txt", 9)), lambda: self.replace("a.txt", "line", "row"),
+                     lambda: self.write("build/app.o", "one"), lambda: self.write("build/app.o", "two"), lambda: self.remove("build"),
                      lambda: self.write("draft", "draft"), lambda: (self.project / "draft").rename(self.project / "final"),
                      lambda: self.git("stash", "-u"), lambda: self.git("stash", "pop"), lambda: self.git("switch", "-c", "x"),
                      lambda: self.git("add", "-A"), self.commit, lambda: self.git("commit", "--amend", "-m", "better"),
                      lambda: self.git("mv", "b.txt", "moved.txt"), self.commit, lambda: self.git("switch", "main"),
-                     lambda: self.git("merge", "x"), lambda: self.git("branch", "-d", "x")):
-            self.hook()
-            step()
+                     lambda: self.git("merge", "x"), lambda: self.git("branch", "-d", "x"), lambda: self.git("gc", "-q")):
+            with self.call():
+                step()
+            self.assertEqual(self.said, "")
         self.assertEqual([[loss["name"] for loss in save["lost"]] for save in self.saves() if save["lost"]], [["notes"]])
         self.assertEqual(self.undo().splitlines()[1:], ["  restored notes"])
 
-    def test_a_persons_editing_and_a_live_database_are_not_rolled_back_with_a_loss(self):
-        with sqlite3.connect(self.project / "dev.db") as database:
-            database.execute("CREATE TABLE visits(page)")
-        self.write("draft", lines("draft"))
+    def test_a_loss_is_told_unless_the_call_or_its_verdict_named_it(self):
         self.lose("notes")
-        with sqlite3.connect(self.store / "index.sqlite") as index:
-            index.execute(f"UPDATE saves SET time = time - {60 * 10**9}")
-        with sqlite3.connect(self.project / "dev.db") as database:
-            database.execute("INSERT INTO visits VALUES('home')")
-        self.write("draft", lines("draft", 5))
-        self.assertEqual(self.undo().splitlines()[1:], ["  restored notes"])
+        self.assertRegex(self.said, r"additionalContext.*notes.*argvet undo")
+        self.assertIn("systemMessage", self.said)
+        for command, name in ("rm one", "one"), ("git clean -fd", "two"):
+            self.write(name, lines(name))
+            with self.call(command):
+                self.remove(name)
+            self.assertEqual(self.said, "")
 
-    def test_a_persons_rewrite_after_a_known_call_is_left_alone(self):
-        for command, restored in ("rm notes", ["notes"]), ("rm notes; frobnicate", [".env", "notes"]):
-            with self.subTest(command):
-                self.git("checkout", "a.txt")
-                self.write(".env", "KEY=old")
-                self.write("notes", "work")
-                self.hook(command)
-                (self.project / "notes").unlink()
-                with sqlite3.connect(self.store / "index.sqlite") as index:
-                    index.execute(f"UPDATE saves SET time = time - {60 * 10**9}")
-                self.write(".env", "KEY=new")
-                self.write("a.txt", "by hand")
-                names = [line.split()[1] for line in self.undo().splitlines() if line.startswith("  restored")]
-                self.assertEqual(sorted(names), restored)
+    def test_what_happens_outside_a_call_comes_back_only_by_path(self):
+        self.agent_writes("report", "findings")
+        self.remove("report")
+        with self.call():
+            pass
+        self.assertIn("Nothing to undo", self.undo())
+        self.undo("report")
+        self.assertEqual(self.read("report"), "findings")
+
+    def test_a_known_call_accounts_only_for_what_it_names(self):
+        self.write(".env", "KEY=old")
+        self.write("notes", "work")
+        with self.call("rm notes"):
+            self.remove("notes", ".env")
+        self.undo()
+        self.assertEqual(self.exists("notes", ".env"), [True, False])
+
+    def test_calls_that_are_announced_together(self):
+        names = ["one", "two", "three"]
+        for name in names:
+            self.write(name, lines(name))
+        for name in names:
+            self.hook(f"rm {name}", tool_use_id=name)
+        self.remove(*names)
+        for name in names:
+            self.event("PostToolUse", command=f"rm {name}", tool_use_id=name)
+        self.assertEqual([(save["command"], [loss["name"] for loss in save["lost"]]) for save in self.saves()],
+                         [(f"rm {name}", [name]) for name in reversed(names)])
+
+    def test_an_unreported_call_ends_at_the_conversations_next_event(self):
+        self.write("one", "1")
+        self.write("two", "2")
+        self.hook()
+        self.remove("one")
+        self.hook("ls")
+        self.assertIn("An earlier call destroyed uncommitted work: one", self.reply)
+        self.remove("two")
+        self.undo()
+        self.assertEqual(self.exists("one", "two"), [True, False])
+
+    def test_later_work_is_merged_or_kept_beside(self):
+        self.write("long", lines("long", 30))
+        self.commit()
+        self.replace("long", "line 3\n", "mine\n")
+        self.write(".env", "KEY=old")
+        with self.call("git checkout .; frobnicate"):
+            self.git("checkout", ".")
+            self.remove(".env")
+        self.replace("long", "line 25\n", "theirs\n")
+        self.write(".env", "KEY=new")
+        before = self.files()
+        self.assertIn("the old version is .env.argvet-1", self.undo(status=1))
+        self.assertRegex(self.read("long"), r"(?s)mine.*theirs")
+        self.assertEqual((self.read(".env"), self.read(".env.argvet-1")), ("KEY=new", "KEY=old"))
+        self.assertEqual(self.git("status", "-s"), " M long\n")
+        self.assertEqual(self.check("cat .env.argvet-1")["verdict"], self.check("cat .env")["verdict"])
+        self.redo()
+        self.assertEqual(self.files(), before)
 
     def test_a_whole_project_comes_back(self):
         self.write("notes", "work")
@@ -86,19 +146,29 @@ class Choosing(SavingTest):
         self.undo(cwd=self.home)
         self.assertEqual((self.files(), self.git("status", "-s")), (before, "?? notes\n"))
 
-    def test_with_no_loss_it_takes_the_last_edit(self):
+    def test_committed_files_come_back_with_a_loss_or_by_path(self):
+        with self.call():
+            self.write("b.txt", "x\n")
+        self.assertIn("Nothing to undo", self.undo())
+        self.undo("b.txt")
         self.write("notes", lines("notes"))
-        self.hook("sed -i 1d notes")
-        self.write("notes", lines("notes", 5))
+        before = self.files()
+        with self.call():
+            self.write("notes", "")
+            self.write("a.txt", "")
+            self.remove("src")
         self.undo()
-        self.assertEqual(self.read("notes"), lines("notes"))
+        self.assertEqual(self.files(), before)
 
-    def test_a_committed_file_that_was_overwritten(self):
-        self.hook("echo x > a.txt")
-        self.write("a.txt", "x\n")
-        self.write("b.txt", lines("b.txt", 7))
-        self.undo()
-        self.assertEqual((self.read("a.txt"), self.read("b.txt")), (lines("a.txt"), lines("b.txt", 7)))
+    def test_an_id_reaches_files_that_were_committed_since(self):
+        self.write("b.txt", "at the save")
+        before = self.files()
+        with self.call():
+            self.write("a.txt", "later")
+            self.write("b.txt", "later")
+        self.commit()
+        self.undo(1)
+        self.assertEqual(self.files(), before)
 
     def test_an_id_paths_and_a_dry_run(self):
         for name in ("one", "src/two", "src/three"):
@@ -119,7 +189,7 @@ class Choosing(SavingTest):
         self.write("notes", "old")
         self.hook()
         self.write("notes", "new")
-        self.assertIn("`argvet undo 2` brings it back", self.undo())
+        self.assertIn("What this replaced is in save 2", self.undo())
         self.assertEqual(self.read("notes"), "old")
         self.undo(2)
         self.assertEqual(self.read("notes"), "new")
@@ -147,8 +217,9 @@ class Restoring(SavingTest):
         (self.project / "file").unlink()
         (self.project / "file").symlink_to(outside)
         before = self.files(outside.parent)
-        self.assertIn("is a link or a file; move it away", self.undo(status=1))
+        self.assertIn("restored file", self.undo())
         self.assertEqual((self.files(outside.parent), self.read("file")), (before, "mine"))
+        self.assertEqual(((self.project / "work").is_symlink(), self.read("work/notes")), (False, "mine"))
 
     def test_what_cannot_be_saved_is_not_replaced(self):
         self.configure(file_bytes=100)
@@ -158,7 +229,7 @@ class Restoring(SavingTest):
         self.write("one", "x" * 200)
         (self.project / "two").unlink()
         self.write("two/inner", "kept")
-        self.undo()
+        self.undo(1, status=1)
         self.assertEqual([self.read(name) for name in ("one", "one.argvet-1", "two/inner", "two.argvet-1")],
                          ["x" * 200, "small", "kept", "small too"])
 
@@ -168,7 +239,7 @@ class Restoring(SavingTest):
         second = self.commit()
         self.hook()
         self.git("reset", "--hard", "HEAD^")
-        advice = self.undo().split("to go back: git ")[1].split()
+        advice = self.undo(1).split("to go back: git ")[1].splitlines()[0].split()
         self.assertEqual(self.git("rev-parse", "main"), first)
         self.assertIn(self.check(" ".join(["git", *advice]))["verdict"], ("allow", "warn"))
         self.git(*advice)
@@ -185,6 +256,7 @@ class Restoring(SavingTest):
         self.git("reflog", "expire", "--expire=now", "--all")
         self.git("gc", "--prune=now")
         self.undo()
+        self.assertNotEqual(self.git("rev-parse", "main").strip(), second)
         self.assertEqual((self.git("show", ":b.txt"), self.git("rev-parse", "argvet-1/main").strip()), ("staged", second))
 
     def test_a_repository_that_was_made_anew(self):
@@ -196,12 +268,11 @@ class Restoring(SavingTest):
         self.undo()
         self.assertEqual((self.git("for-each-ref"), self.git("remote"), self.git("status", "-s")), (before, "origin\n", ""))
 
-    def test_a_large_repository_is_copied_only_when_it_is_at_stake(self):
+    def test_a_large_repository_comes_back_and_takes_no_room(self):
         self.write("large", random.Random(1).randbytes(5 << 20))
         head = self.commit()
         self.hook()
         self.assertLess(sum(path.stat().st_size for path in self.copies()), 1 << 20)
-        self.hook("rm -rf .git")
         shutil.rmtree(self.project / ".git")
         self.undo()
         self.assertEqual((self.git("rev-parse", "HEAD").strip(), self.git("status", "-s")), (head, ""))
@@ -243,7 +314,7 @@ class Restoring(SavingTest):
         self.git("mv", "many", "moved")
         runs = self.home / "runs"
         self.write("../bin/git", f'#!/bin/sh\necho >> {runs}\nexec {shutil.which("git")} "$@"\n').chmod(0o755)
-        self.argvet("undo", env={"PATH": f"{self.home}/bin"})
+        self.argvet("undo", 1, env={"PATH": f"{self.home}/bin"})
         self.assertEqual(self.files(self.project / "many"), before)
         self.assertLess(len(runs.read_text()), 40)
 
@@ -253,43 +324,62 @@ class Restoring(SavingTest):
         self.commit()
         self.hook()
         (self.project / "run.bat").unlink()
-        self.undo()
+        self.undo("run.bat")
         self.assertEqual((self.project / "run.bat").read_bytes(), b"one\r\ntwo\r\n")
 
+    def test_a_file_that_a_process_writes_to_is_left_alone(self):
+        self.write("notes", lines("notes"))
+        with self.call():
+            self.write("notes", "")
+        writer = self.hold("import sys; file = open('notes', 'a'); print(); sys.stdin.read()")
+        self.assertIn(f"(process {writer.pid}) has it open for writing", self.undo(status=1))
+        self.assertEqual(self.read("notes"), "")
+        writer.communicate()
+        self.undo()
+        self.assertEqual(self.read("notes"), lines("notes"))
 
-class Listing(SavingTest):
-    def setUp(self):
-        super().setUp()
-        self.write("notes", "kept\ngone\n")
-        self.write(".env", "API_TOKEN=abcdef0123456789\n")
-        self.hook("frobnicate notes")
-        self.write("notes", "kept\n")
-        (self.project / ".env").unlink()
+    def test_folders_get_their_modes(self):
+        self.write("keys/inner/id", "x")
+        (self.project / "keys").chmod(0o700)
+        with self.call():
+            self.remove("keys")
+        self.undo("keys/inner/id")
+        self.assertEqual((self.project / "keys").stat().st_mode & 0o777, 0o700)
 
-    def test_the_list(self):
-        self.assertRegex(self.argvet("saves").stdout, r"^save 1, made \d{4}-.* before: frobnicate notes\n  lost: .env, notes\n$")
-        schema = json.loads((ROOT / "schemas/saves.schema.json").read_text())
-        jsonschema.validate(json.loads(self.argvet("saves", "--json").stdout), schema)
 
-    def test_the_diff_hides_secrets_from_a_pipe(self):
-        diff = self.argvet("saves", "show", 1).stdout
-        self.assertIn("--- notes\t(saved)\n+++ notes\t(now)\n@@ -1,2 +1 @@\n kept\n-gone\n", diff)
-        self.assertIn("-API_TOKEN=REDACTED", diff)
+class Projects(SavingTest):
+    def test_saves_follow_a_project_that_is_renamed_or_copied_away(self):
+        for move in (lambda old, new: old.rename(new), lambda old, new: (shutil.copytree(old, new), shutil.rmtree(old))):
+            self.lose("notes")
+            old, self.project = self.project, self.project.with_name(self.project.name + "2")
+            move(old, self.project)
+            self.undo()
+            self.assertEqual(self.read("notes"), lines("notes"))
 
-    def test_the_diff_only_names_keys_for_a_pipe(self):
-        files = {"server.txt": "-----BEGIN PRIVATE KEY-----\nunseen\n-----END PRIVATE KEY-----\n", ".pgpass": "h:1:db:dev:unseen\n"}
-        for name, text in files.items():
-            self.write(name, text)
-        self.hook()
-        for name in files:
-            (self.project / name).unlink()
-        diff = self.argvet("saves", "show", 2).stdout
-        self.assertEqual(([name for name in files if name in diff], "unseen" in diff), (list(files), False))
+    def test_a_call_that_renames_a_project_or_a_nested_one_loses_nothing(self):
+        self.git("clone", "-q", ".", "nested")
+        self.write("nested/notes", "work")
+        with self.call():
+            (self.project / "nested").rename(self.project / "inner")
+        self.assertEqual(self.said, "")
+        with self.call():
+            self.project.rename(self.home / "shop")
+        self.assertEqual(self.said, "")
 
-    def test_clearing(self):
-        self.assertRegex(self.argvet("doctor").stdout, r"Saves: \d+ KiB of 1.0 GiB")
-        self.assertEqual(self.argvet("saves", "clear").returncode, 0)
-        self.assertEqual((self.copies(), self.saves()), ([], []))
+    def test_a_fresh_clone_gets_them_and_another_project_does_not(self):
+        self.git("clone", "-q", "--bare", ".", "../remote")
+        self.lose(".env")
+        shutil.rmtree(self.project)
+        self.git("clone", "-q", "remote", "project", cwd=self.home)
+        self.undo("--dry-run")
+        self.assertEqual([save["lost"][0]["name"] for save in self.saves() if save["lost"]], [".env"])
+        self.project.rename(self.home / "shop")
+        self.git("init", "-q", "project", cwd=self.home)
+        self.git("commit", "--allow-empty", "-m", "other")
+        self.assertIn("Nothing to undo", self.undo())
+        self.undo(".env", status=1)
+        self.undo(cwd=self.home / "shop")
+        self.assertEqual(self.exists(".env", "../shop/.env"), [False, True])
 
 
 if __name__ == "__main__":

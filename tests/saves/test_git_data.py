@@ -1,0 +1,120 @@
+"""git's own data, and files that git keeps only in a filtered form."""
+import os
+import random
+import shutil
+import subprocess
+import tempfile
+import unittest
+
+from saving import SavingTest, lines
+
+
+class GitData(SavingTest):
+    def branch_with_work(self):
+        self.git("switch", "-qc", "topic")
+        self.write("draft", lines("draft"))
+        self.commit()
+        self.git("switch", "-q", "main")
+
+    def prune(self):
+        self.git("reflog", "expire", "--expire=now", "--all")
+        self.git("gc", "-q", "--prune=now")
+
+    def test_hooks_settings_and_tags(self):
+        self.write(".git/hooks/pre-push", "make check").chmod(0o755)
+        self.git("remote", "add", "origin", "../nowhere")
+        self.git("tag", "-a", "v1", "-m", "first")
+        with self.call():
+            self.remove(".git/hooks", ".git/config")
+            self.git("tag", "-d", "v1")
+        self.assertRegex(self.said, r"\.git/config.*pre-push.*the tag v1")
+        self.undo()
+        self.assertEqual((self.git("remote"), self.git("tag", "-n1").split(), os.access(self.project / ".git/hooks/pre-push", os.X_OK)),
+                         ("origin\n", ["v1", "first"], True))
+
+    def test_a_branch_and_a_stash_outlive_a_prune(self):
+        self.branch_with_work()
+        self.write("a.txt", lines("stashed"))
+        self.git("stash")
+        with self.call():
+            self.git("branch", "-D", "topic")
+            self.git("stash", "clear")
+            self.prune()
+        self.undo()
+        self.assertEqual((self.git("show", "topic:draft"), self.git("show", "stash:a.txt")), (lines("draft"), lines("stashed")))
+        self.redo()
+        self.assertEqual((self.git("branch", "--list", "topic"), self.git("stash", "list")), ("", ""))
+
+    @unittest.skipUnless(os.path.isdir("/dev/shm"), "needs a second file system")
+    def test_from_another_file_system_what_no_remote_holds_is_kept(self):
+        self.env["XDG_STATE_HOME"] = self.enterContext(tempfile.TemporaryDirectory(dir="/dev/shm"))
+        self.configure(save_bytes=200_000)
+        self.write("large", random.Random(1).randbytes(400_000))
+        self.commit()
+        self.git("update-ref", "refs/remotes/origin/main", "HEAD")
+        self.branch_with_work()
+        self.prune()
+        with self.call():
+            self.git("branch", "-D", "topic")
+            self.prune()
+        self.undo()
+        self.assertEqual(self.git("show", "topic:draft"), lines("draft"))
+        self.git("fsck")
+
+    def test_a_repository_with_reftable(self):
+        self.remove(".git")
+        if subprocess.run(["git", "init", "-q", "--ref-format=reftable", "-b", "main"], cwd=self.project, env=self.env, capture_output=True).returncode:
+            self.skipTest("needs git 2.45")
+        self.commit()
+        self.branch_with_work()
+        before = self.git("for-each-ref")
+        for afterwards in (["--version"], ["init", "-q"]):
+            with self.call():
+                self.remove(".git")
+                self.git(*afterwards)
+            self.undo()
+            self.assertEqual((self.git("for-each-ref"), self.git("status", "-s")), (before, ""))
+
+
+class Filters(SavingTest):
+    def check_filter(self, name, content):
+        self.write(name, content)
+        self.commit()
+        self.assertNotEqual(subprocess.run(["git", "show", f"HEAD:{name}"], cwd=self.project, env=self.env, capture_output=True).stdout, content)
+        self.lose("notes")
+        self.undo()
+        self.assertEqual((self.project / name).read_bytes(), content)
+        for harm in (lambda: self.remove(name), lambda: self.remove(name, ".git")):
+            with self.call():
+                harm()
+            self.undo()
+            self.assertEqual((self.project / name).read_bytes(), content)
+        with self.call("git switch -c other; git commit -am x; git switch main"):
+            self.git("switch", "-qc", "other")
+            self.write(name, content[::-1])
+            self.git("commit", "-qam", "reversed")
+        self.assertEqual(self.said, "")
+        with self.call("git switch main"):
+            self.git("switch", "-q", "main")
+        self.assertEqual((self.said, (self.project / name).read_bytes()), ("", content))
+
+    @unittest.skipUnless(shutil.which("git-lfs"), "needs git-lfs")
+    def test_git_lfs(self):
+        self.git("lfs", "install", "--local")
+        self.git("lfs", "track", "*.bin")
+        self.check_filter("model.bin", random.Random(1).randbytes(5000))
+
+    @unittest.skipUnless(shutil.which("git-crypt"), "needs git-crypt")
+    def test_git_crypt_and_its_key(self):
+        self.git("crypt", "init")
+        self.write(".gitattributes", "vault filter=git-crypt\n")
+        self.check_filter("vault", lines("plain").encode())
+        key = (self.project / ".git/git-crypt/keys/default").read_bytes()
+        with self.call():
+            self.remove(".git/git-crypt")
+        self.undo()
+        self.assertEqual((self.project / ".git/git-crypt/keys/default").read_bytes(), key)
+
+
+if __name__ == "__main__":
+    unittest.main()
