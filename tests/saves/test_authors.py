@@ -7,6 +7,9 @@ from saving import SavingTest, lines
 class WhoseWork(SavingTest):
     def test_only_what_the_conversation_wrote_is_its_own(self):
         self.agent_writes("a.txt", "mine")
+        with self.call():
+            self.write("staged", "mine")
+            self.git("add", "staged")
         self.assertEqual([self.hook("git reset --hard", conversation=each) for each in ("one", "two")], ["warn", "ask"])
         for conversation in ("one", "two"):
             self.event("Stop", conversation=conversation)

@@ -1,6 +1,7 @@
 #include "saves/restore/choosing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "saves/timeline/turns.hpp"
@@ -21,9 +22,28 @@ void sort_by_age(Selection& selection) {
                           selection.changes.end());
 }
 
+/// A file that was moved into the place of a chosen one goes back to where it came from.
+void add_sources(std::vector<Change>& chosen, const std::vector<Change>& all) {
+  std::multimap<std::string, const Change*> sources;
+  const auto marks = [](const State& state) { return std::array{std::to_string(state.identity), state.content}; };
+  for (const Change& change : all) {
+    if (!change.key.is_file() || change.harm != Harm::none || change.before.is_absent() || change.undone_by != 0)
+      continue;
+    for (const std::string& mark : marks(change.before)) sources.emplace(mark, &change);
+  }
+  sources.erase("");
+  sources.erase("0");
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (const std::string& mark : marks(chosen[i].after)) {
+      if (auto source = sources.extract(mark)) chosen.push_back(*source.mapped());
+    }
+  }
+}
+
 /// Adds what the chosen changes need from the rest of their step: the folders above them, their places in the index,
 /// and the repository that holds them.
 void add_needs(History& history, std::vector<Change>& chosen, const std::vector<Change>& all) {
+  add_sources(chosen, all);
   std::set<Key> needed;
   std::set<Id> trees;
   for (const Change& change : chosen) {

@@ -44,6 +44,8 @@ class FileLook {
     copy();
     compare_git();
     compare_files();
+    // What is staged has the authors of its file, so that comes first.
+    std::stable_partition(changes_.begin(), changes_.end(), [](const Change& change) { return change.key.is_file(); });
     return std::move(changes_);
   }
 

@@ -94,8 +94,8 @@ class Timeline::Look {
   void add_target(const std::string& path, Footprint::Action action) {
     // Whatever was known below a folder goes with it.
     for (const auto& [id, tree] : trees_.all()) {
-      if (tree.kind == Tree::Kind::working && action > Footprint::Action::change && is_within(tree.top, path))
-        waiting_[id].insert("");
+      const bool is_hit = is_within(tree.top, path) || is_within(path, tree.top + "/.git");
+      if (tree.kind == Tree::Kind::working && action > Footprint::Action::change && is_hit) waiting_[id].insert("");
     }
     const std::string top = trees_.top_around(path);
     if (!top.empty() && action > Footprint::Action::mention) {

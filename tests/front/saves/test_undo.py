@@ -160,6 +160,22 @@ class Choosing(SavingTest):
         self.undo()
         self.assertEqual(self.files(), before)
 
+    def test_a_file_that_was_moved_over_another_goes_back_too(self):
+        for name in ("one", "two"):
+            self.write(name, lines(name))
+        before = self.files()
+        with self.call("mv one two"):
+            (self.project / "one").rename(self.project / "two")
+        self.undo()
+        self.assertEqual(self.files(), before)
+
+    def test_the_history_of_a_nested_repository(self):
+        self.git("clone", "-q", ".", "nested")
+        with self.call("rm -rf nested/.git"):
+            self.remove("nested/.git")
+        self.undo()
+        self.assertEqual(self.git("rev-parse", "--git-dir", cwd=self.project / "nested"), ".git\n")
+
     def test_an_id_reaches_files_that_were_committed_since(self):
         self.write("b.txt", "at the save")
         before = self.files()
