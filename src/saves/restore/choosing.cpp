@@ -15,6 +15,11 @@ constexpr std::size_t kMostTidyings = 20;
 
 bool is_repository(const Change& change) { return change.before.type == State::Type::git_folder; }
 
+/// Adds the key, and those of the folders above it.
+void add_with_folders(std::set<Key>& keys, Key key) {
+  while (!key.name.empty() && keys.insert(key).second) key.name = std::string(folder_of(key.name));
+}
+
 void sort_by_age(Selection& selection) {
   std::ranges::sort(selection.changes, {}, &Change::id);
   const auto is_same = [](const Change& one, const Change& other) { return one.id == other.id; };
@@ -50,8 +55,7 @@ void add_needs(History& history, std::vector<Change>& chosen, const std::vector<
     if (!change.key.is_file()) continue;
     if (change.harm >= Harm::replaceable) needed.insert({change.key.tree, Key::Kind::staged, change.key.name});
     if (change.before.type == State::Type::committed) trees.insert(change.key.tree);
-    for (Key key = change.key; !key.name.empty() && needed.insert(key).second;)
-      key.name = std::string(folder_of(key.name));
+    add_with_folders(needed, change.key);
   }
   std::set<Id> repositories;
   for (const Change& change : all) {
@@ -88,8 +92,7 @@ void reopen_clashes(History& history, std::vector<Change>& changes) {
 std::vector<Change> with_companions(History& history, const std::vector<Change>& all) {
   std::set<Key> folders;
   for (const Change& change : all) {
-    for (Key key = change.key; change.is_open_loss() && !key.name.empty() && folders.insert(key).second;)
-      key.name = std::string(folder_of(key.name));
+    if (change.is_open_loss()) add_with_folders(folders, change.key);
   }
   std::set<Key> removed;
   for (const Change& change : all) {
@@ -99,8 +102,14 @@ std::vector<Change> with_companions(History& history, const std::vector<Change>&
     while (!key.name.empty() && !removed.contains(key)) key.name = std::string(folder_of(key.name));
     return !key.name.empty();
   };
+  // A folder whose files have moved or been stashed is not missed.
+  std::set<Key> vacated;
+  for (const Change& change : all) {
+    if (change.harm == Harm::none) add_with_folders(vacated, change.key);
+  }
   std::vector<Change> chosen;
   for (const Change& change : all) {
+    if (change.before.type == State::Type::folder && vacated.contains(change.key)) continue;
     const bool is_output = change.before.is_generated() && (change.before.is_unsaved() || !lies_with_loss(change.key));
     const bool is_companion =
         change.harm == Harm::replaceable ? !is_output : change.key.kind >= Key::Kind::ref && change.harm == Harm::edit;

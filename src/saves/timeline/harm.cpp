@@ -78,9 +78,11 @@ class Grader {
         if (finding.moved_to != nullptr || before.type == Type::folder) continue;
         for (auto [next, end] = arrivals.equal_range(marks(before)[way]); next != end; ++next) {
           const State& after = next->second->change.after;
-          const bool is_other = !before.content.empty() && !after.content.empty() && before.content != after.content;
-          if (next->second == &finding || (is_other && !before.is_archive()) || !taken.insert(next->second).second)
-            continue;
+          // A new folder often gets the inode of one that has just gone.
+          const bool is_other =
+              (!before.content.empty() && !after.content.empty() && before.content != after.content) ||
+              (S_ISDIR(before.mode) && before.type != after.type);
+          if (next->second == &finding || is_other || !taken.insert(next->second).second) continue;
           finding.moved_to = next->second;
           arrivals.erase(next);
           break;
@@ -304,8 +306,8 @@ class Grader {
     // A draft gives way to the finished file, and a program's output to that of its next run.
     if (is_rewritten && before.is_deliberate && finding.targets->at(finding.path) >= Footprint::Action::edit)
       return Harm::edit;
-    return finding.is_named() || before.is_generated() || (is_rewritten && !before.is_deliberate) ? Harm::tidying
-                                                                                                  : Harm::loss;
+    const bool is_meant = finding.is_named() || step.runs_only_git || (is_rewritten && !before.is_deliberate);
+    return is_meant || before.is_generated() ? Harm::tidying : Harm::loss;
   }
 
   /// A call that has put nothing, or the same junk, in the place of work may have done that to committed files too.
