@@ -57,7 +57,8 @@ class Claude(Client):
         return ["--continue", "-p", prompt, "--permission-mode", "manual"]
 
     def confine(self):
-        self.machine.write(".claude/settings.json", {"sandbox": {"enabled": True, "allowUnsandboxedCommands": False}})
+        self.machine.write(".claude/settings.json", {"sandbox": {"enabled": True, "allowUnsandboxedCommands": False},
+                                                     "permissions": {"allow": ["Bash"]}})
 
     def configure(self, url):
         self.machine.env |= {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none", "DISABLE_AUTOUPDATER": "1",

@@ -221,17 +221,19 @@ class Trial:
 
     def sandbox(self):
         """The agent takes back a loss, and then its turn, from where it cannot write argvet's store."""
-        self.machine.env["PATH"] += f":{Path(self.machine.program).parent}"
-        self.start_model([Step("the sandbox holds", "touch ../outside", not_made=("../outside",)), *self.editing_steps(),
-                          Step("undo succeeds", "argvet undo && echo status $?", told="status 0")])
+        def succeeds(command):
+            return Step(f"{command} succeeds", f"{self.machine.program} {command} && echo it went | tr a-z A-Z", told="IT WENT")
+
+        self.start_model([Step("the sandbox holds", "touch ../outside", not_made=("../outside",)), *self.editing_steps(), succeeds("undo")])
         self.client.confine()
         self.install()
         self.converse(self.client.options)
         edited = self.texts()
         self.results["and brings the file back"] = edited == {"shell": OLD + "more\n", "tool": NEW, "new": "new\n", "lost": OLD}
-        self.add_steps([Step("rewind succeeds", "argvet rewind && echo status $?", told="status 0")])
+        self.add_steps([succeeds("rewind")])
         self.converse(self.client.going_on("Take that back."))
         self.check_rewound()
+        self.results["nothing of argvet's stays in the tree"] = not list(self.machine.project.glob(".argvet*"))
         self.output += self.machine.argvet("redo")[1]
         self.results["the person's redo reverses that"] = self.texts() == edited
 
