@@ -146,8 +146,11 @@ class InlineCode(HabitTest):
         self.blocks(*(f"{start} '{self.code}'" for start in [
             "python -c", "python3.12 -uc", "node --eval", "node -p", "perl -ne", "ruby -e", "php -r", "bun -e",
             "deno eval", "sudo env A=1 timeout 5 python3 -c", "uv run python -c", "ssh host python3 -c",
-            "bundle exec rails runner", "python manage.py shell -c", "pwsh -Command"]))
+            "bundle exec rails runner", "python manage.py shell -c"]))
         self.blocks(f"perl -e {self.code[:101]} -e {self.code[101:]}", f'c={self.code}; python3 -c "$c"')
+
+    def test_a_shell_string_is_read_as_commands(self):
+        self.passes(*(f"{start} 'echo {self.code}'" for start in ["bash -c", "pwsh -Command", "cmd /c"]))
 
     def test_the_limit_counts_characters(self):
         self.passes(f"python3 -c {'x' * 200}", f"python3 -c '\"{'é' * 198}\"'")
