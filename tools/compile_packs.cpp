@@ -122,8 +122,7 @@ std::string names_header(const RuleSet& set) {
   for (const std::string_view name : refinements_in(set)) text += concat({"Refinement ", function_for(name), ";\n"});
   text += "namespace rule {\n";
   for (const Rule& rule : set.rules) {
-    text += concat({"inline constexpr RuleId ", constant_for(rule.id), "{\"", rule.id, "\", ",
-                    std::to_string(&rule - set.rules.data()), "};\n"});
+    text += concat({"inline constexpr RuleId ", constant_for(rule.id), "{\"", rule.id, "\"};\n"});
   }
   return text + "}\n}\n";
 }
@@ -141,8 +140,7 @@ std::string tables_source(const RuleSet& set) {
   const std::string rules = writer.spell(std::span<const Rule>(set.rules));
   std::string index;
   for (const IndexEntry& entry : index_by_program(set.rules)) {
-    index += concat({"    {", std::to_string(entry.hash), "U, ", writer.spell(entry.program), ", ",
-                     std::to_string(entry.remaining), ", ", std::to_string(entry.subcommands), "U, &", rules, "[",
+    index += concat({"    {", writer.spell(entry.program), ", &", rules, "[",
                      std::to_string(entry.rule - set.rules.data()), "]},\n"});
   }
   const std::string packs_off = writer.spell(Strings(set.settings.packs_off));

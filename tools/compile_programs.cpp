@@ -2,11 +2,11 @@
 // Files in a folder named "options" come last, and add to the specs.
 
 #include <algorithm>
-#include <bit>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <set>
 #include <sstream>
 #include <vector>
 
@@ -24,8 +24,10 @@ class ProgramWriter {
   static std::string spell(std::size_t number) { return std::to_string(number) + "U"; }
   static std::string spell(bool value) { return value ? "true" : "false"; }
   static std::string spell(Traits traits) { return "{" + std::to_string(traits.bits) + "U}"; }
-  static std::string spell(const Describer& describer) {
-    return describer.name.empty() ? "{}" : concat({"{", spell(describer.name), ", describe_", describer.name, "}"});
+  std::string spell(const Describer& describer) {
+    if (describer.name.empty()) return "{}";
+    describers.insert(concat({"void describe_", describer.name, "(Call&);\n"}));
+    return concat({"{", spell(describer.name), ", describe_", describer.name, "}"});
   }
   static std::string spell(Access value) { return enumerator("Access", value); }
   static std::string spell(Machine value) { return enumerator("Machine", value); }
@@ -80,6 +82,8 @@ class ProgramWriter {
   }
 
   std::string declarations;
+  /// The declarations of the describers that the specs name. A misspelt one does not link.
+  std::set<std::string> describers;
 
  private:
   template <class Enum>
@@ -158,38 +162,22 @@ Catalog read_catalog(Arena& arena, std::span<char*> files) {
   return catalog;
 }
 
-/// See BuiltInPrograms::slots.
-std::string slots_of(const std::vector<std::string_view>& names) {
-  std::vector<std::size_t> slots(std::bit_ceil(2 * names.size()));
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    std::size_t slot = hash_of(names[index]) % slots.size();
-    while (slots[slot] != 0) slot = (slot + 1) % slots.size();
-    slots[slot] = index + 1;
-  }
-  std::string text;
-  for (const std::size_t slot : slots) text += std::to_string(slot) + ",";
-  return text;
-}
-
 std::string compile(std::span<char*> files) {
   Arena arena;
   const Catalog catalog = read_catalog(arena, files);
   ProgramWriter writer;
   const std::string all = writer.spell(std::span<const Program>(catalog.programs));
-  std::vector<std::string_view> names;
   std::string exact;
   std::string prefixes;
   for (const auto& [name, row] : catalog.rows) {
     (name.ends_with('*') ? prefixes : exact) +=
         concat({"    {", ProgramWriter::spell(name), ", &", all, "[", std::to_string(row), "]},\n"});
-    if (!name.ends_with('*')) names.push_back(name);
   }
   const std::string index =
-      concat({all, ", ", writer.table("NamedProgram", exact), ", ", writer.table("std::uint16_t", slots_of(names)),
-              ", ", writer.table("NamedProgram", prefixes)});
+      concat({all, ", ", writer.table("NamedProgram", exact), ", ", writer.table("NamedProgram", prefixes)});
   return concat({"// Generated from src/programs/specs by tools/compile_programs.cpp.\n",
-                 "#include \"programs/catalog.hpp\"\n#include \"programs/describers/describers.hpp\"\n\n",
-                 "namespace argvet {\nnamespace {\n", writer.declarations, "constexpr BuiltInPrograms kBuiltIn{", index,
+                 "#include \"programs/catalog.hpp\"\n\nnamespace argvet {\n", separated(writer.describers, ""),
+                 "namespace {\n", writer.declarations, "constexpr BuiltInPrograms kBuiltIn{", index,
                  "};\n}\nconst BuiltInPrograms& built_in_programs() { return kBuiltIn; }\n}\n"});
 }
 

@@ -12,6 +12,9 @@ struct Span {
   std::size_t end = 0;
 
   std::size_t size() const { return end - start; }
+  bool overlaps(Span other) const { return start < other.end && other.start < end; }
+  /// What it covers of `text`.
+  std::string_view of(std::string_view text) const { return text.substr(start, size()); }
   bool operator==(const Span&) const = default;
 };
 

@@ -6,10 +6,10 @@
 namespace argvet {
 
 bool is_name(std::string_view text) {
-  return !text.empty() && is_name_start(text.front()) && std::all_of(text.begin(), text.end(), is_name_char);
+  return !text.empty() && is_name_start(text.front()) && std::ranges::all_of(text, is_name_char);
 }
 
-bool is_digits(std::string_view text) { return !text.empty() && std::all_of(text.begin(), text.end(), is_digit); }
+bool is_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   if (text.size() > 1 && text.front() == '+' && is_digit(text[1])) text.remove_prefix(1);
@@ -36,10 +36,30 @@ std::string_view trim(std::string_view text) {
   return first == npos ? std::string_view{} : text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
+std::string_view trim_start(std::string_view text, std::string_view characters) {
+  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+std::string_view leading_name(std::string_view text) {
+  return {text.begin(), std::ranges::find_if_not(text, is_name_char)};
+}
+
+std::string_view trailing_name(std::string_view text) {
+  return {std::find_if_not(text.rbegin(), text.rend(), is_name_char).base(), text.end()};
+}
+
 std::string concat(std::initializer_list<std::string_view> pieces) {
   std::string whole;
   for (const std::string_view piece : pieces) whole += piece;
   return whole;
+}
+
+void append_item(std::string& list, std::string_view separator, std::string_view item) {
+  list.append(list.empty() ? "" : separator).append(item);
+}
+
+std::size_t count_characters(std::string_view text) {
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_character));
 }
 
 std::string shortened(std::string_view text, std::size_t most_bytes) {
@@ -52,6 +72,21 @@ std::string_view take_field(std::string_view& record, char separator) {
   const std::string_view field = record.substr(0, record.find(separator));
   record.remove_prefix(field.size() < record.size() ? field.size() + 1 : field.size());
   return field;
+}
+
+std::size_t find_unquoted(std::string_view text, std::string_view characters, std::size_t start) {
+  char quote = 0;
+  for (std::size_t at = start; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\\' && quote != '\'') {
+      ++at;
+    } else if (quote != 0 ? c == quote : contains("\"'", c)) {
+      quote = quote != 0 ? '\0' : c;
+    } else if (quote == 0 && contains(characters, c)) {
+      return at;
+    }
+  }
+  return npos;
 }
 
 std::string single_quoted(std::string_view text) {

@@ -56,20 +56,42 @@ std::string lower_case(std::string_view text);
 bool equal_ignoring_case(std::string_view left, std::string_view right);
 /// Without the white space around it.
 std::string_view trim(std::string_view text);
+/// Without the `characters` that it starts with.
+std::string_view trim_start(std::string_view text, std::string_view characters = " \t");
+/// The letters, digits and underscores that `text` starts with; and those that it ends with.
+std::string_view leading_name(std::string_view text);
+std::string_view trailing_name(std::string_view text);
+/// Where `piece`, a view into `text`, starts.
+inline std::size_t offset_in(std::string_view text, std::string_view piece) {
+  return static_cast<std::size_t>(piece.data() - text.data());
+}
 std::string concat(std::initializer_list<std::string_view> pieces);
+/// Adds `item` to `list`, after `separator` unless the list is empty.
+void append_item(std::string& list, std::string_view separator, std::string_view item);
+template <class Texts>
+std::string separated(const Texts& items, std::string_view separator) {
+  std::string list;
+  for (const std::string_view item : items) append_item(list, separator, item);
+  return list;
+}
 /// Whether the byte is within a UTF-8 sequence and not its first.
 constexpr bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
+std::size_t count_characters(std::string_view text);
 /// At most `most_bytes` of `text`, cut between characters, and then "…" if there was more.
 std::string shortened(std::string_view text, std::size_t most_bytes);
 /// Takes the text up to the next `separator`, and that too, off the front of `record`.
 std::string_view take_field(std::string_view& record, char separator);
+/// The first of `characters` from `start` on that is neither in shell quotes nor after a backslash, or npos.
+std::size_t find_unquoted(std::string_view text, std::string_view characters, std::size_t start = 0);
 /// As one single-quoted shell word.
 std::string single_quoted(std::string_view text);
 
-/// The pieces of a text between separators, for a range-based `for`. An empty text has none, and a separator at the
-/// end adds none.
+/// The pieces of a text between separators, as a range. An empty text has none, and a separator at the end adds none.
 class Split {
  public:
+  using value_type = std::string_view;
+  using difference_type = std::ptrdiff_t;
+
   constexpr Split(std::string_view text, char separator) : rest_(text), separator_(separator) { ++*this; }
 
   constexpr Split begin() const { return *this; }
@@ -82,6 +104,7 @@ class Split {
     rest_.remove_prefix(piece_.size() + (piece_.size() < rest_.size() ? 1 : 0));
     return *this;
   }
+  constexpr void operator++(int) { ++*this; }
 
  private:
   std::string_view rest_;

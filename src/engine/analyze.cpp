@@ -1,6 +1,5 @@
 #include "engine/analyze.hpp"
 
-#include <algorithm>
 #include <new>
 
 #include "engine/footprint.hpp"

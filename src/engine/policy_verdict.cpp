@@ -9,9 +9,7 @@
 namespace argvet {
 namespace {
 
-bool is_same(const Finding& a, const Finding& b) {
-  return a.rule == b.rule && a.command.span.start == b.command.span.start && a.command.span.end == b.command.span.end;
-}
+bool is_same(const Finding& a, const Finding& b) { return a.rule == b.rule && a.command.span == b.command.span; }
 
 /// Whether `report` has the finding, and no more leniently.
 bool upholds(const Report& report, const Finding& finding) {
@@ -75,9 +73,7 @@ void apply_visited_policies(const Policy& policy, const JudgeBy& judge, Report& 
   for (const auto& visit : visited) {
     std::vector<Finding> findings = judge_under_policy(*visit.first, Mode::live, judge).findings;
     std::erase_if(findings, [&](const Finding& finding) {
-      const Span found = finding.command.span;
-      return std::ranges::none_of(visit.second,
-                                  [&](Span span) { return found.start < span.end && span.start < found.end; });
+      return std::ranges::none_of(visit.second, [&](Span span) { return span.overlaps(finding.command.span); });
     });
     if (!tighten(report, findings)) continue;
     const auto& project = visit.first->policy()->project;

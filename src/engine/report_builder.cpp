@@ -18,6 +18,8 @@ constexpr std::size_t kBytesPerWord = 32;
 // Where one of these means something else, its value names no other project.
 constexpr std::string_view kDirectoryFlags = "-C|--cwd|--dir|--directory|--git-dir|--work-tree";
 
+Verdict verdict_of(const Match& match, const Rule& rule) { return std::min(rule.tier, match.at_most); }
+
 std::string premise_of(const AssumedFailure* failure) {
   return failure == nullptr ? "" : concat({"Suppose that `", shortened(failure->text, 80), "` fails. "});
 }
@@ -36,7 +38,7 @@ FoundCommand ReportBuilder::describe(const Invocation& invocation, Span span) {
   FoundCommand command = located(invocation.script != nullptr ? invocation.script->call : span);
   for (const Word& word : invocation.argv) command.argv.emplace_back(word.text);
   for (const Via* via = invocation.via; via != nullptr; via = via->outer) command.via.emplace_back(via->label);
-  std::reverse(command.via.begin(), command.via.end());
+  std::ranges::reverse(command.via);
   return command;
 }
 
@@ -63,10 +65,6 @@ bool ReportBuilder::counts(const Match& match, const Rule& rule) const {
   if (definite || invocation == nullptr) return true;
   if (context_.request.mode == Mode::file || invocation->script != nullptr) return false;
   return !invocation->dormant || context_.request.mode == Mode::approver;
-}
-
-Verdict ReportBuilder::verdict_of(const Match& match, const Rule& rule) const {
-  return std::min(rule.tier, match.at_most);
 }
 
 Finding ReportBuilder::finding_for(const Match& match, const Rule& rule) {
@@ -161,7 +159,7 @@ void ReportBuilder::list_visits() {
     for (const auto& options : {invocation->args.globals, invocation->args.options}) {
       for (const Option& option : options) {
         if (option.value == nullptr || !is_one_of(option.name, kDirectoryFlags)) continue;
-        visit(resolve(context_.arena, *option.value, invocation->directory, environment));
+        visit(context_.path_of(*invocation, *option.value));
       }
     }
   }
@@ -170,8 +168,7 @@ void ReportBuilder::list_visits() {
 Report ReportBuilder::finish(const Matches& matches, bool with_visits) {
   if (context_.registry.settings().disabled) report_.notes.emplace_back("The configuration disables every rule.");
   if (!matches.empty()) add_matches(matches);
-  std::stable_sort(report_.findings.begin(), report_.findings.end(),
-                   [](const Finding& a, const Finding& b) { return a.command.span.start < b.command.span.start; });
+  std::ranges::stable_sort(report_.findings, {}, [](const Finding& finding) { return finding.command.span.start; });
   for (const Finding& finding : report_.findings) report_.verdict = std::max(report_.verdict, finding.verdict);
   if (context_.request.list_commands) list_commands();
   if (with_visits) list_visits();

@@ -21,7 +21,6 @@ class ReportBuilder {
 
  private:
   bool counts(const Match& match, const Rule& rule) const;
-  Verdict verdict_of(const Match& match, const Rule& rule) const;
   Finding finding_for(const Match& match, const Rule& rule);
   FoundCommand located(Span span);
   FoundCommand describe(const Invocation& invocation, Span span);

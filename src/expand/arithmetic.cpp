@@ -10,10 +10,6 @@ namespace {
 constexpr int kMostIndirections = 4;
 constexpr std::size_t kLongestSubscript = 256;
 
-std::string_view without_leading_blanks(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t\n"), text.size()));
-}
-
 /// What follows the subscript that `text` starts with.
 std::string_view after_subscript(std::string_view text) {
   int depth = 0;
@@ -27,7 +23,7 @@ std::string_view after_subscript(std::string_view text) {
 /// Whether the operand between the two texts is changed.
 bool is_assigned_between(std::string_view before, std::string_view after) {
   before = before.substr(0, before.find_last_not_of(" \t\n") + 1);
-  after = without_leading_blanks(after);
+  after = trim_start(after, " \t\n");
   if (before.ends_with("++") || before.ends_with("--")) return true;
   for (const std::string_view operation : Split("++ -- = += -= *= /= %= &= |= ^= <<= >>= **=", ' ')) {
     if (after.starts_with(operation)) return !after.starts_with("==");
@@ -48,8 +44,8 @@ void Expander::forget_assigned(const Word& expression, int indirections) {
   const std::string_view text = expression.text;
   context_.budget.spend_on_text(text.size(), expression.span);
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    for (end = start; end < text.size() && is_name_char(text[end]);) ++end;
-    const std::string_view name = text.substr(start, end - start);
+    const std::string_view name = leading_name(text.substr(start));
+    end = start + name.size();
     if (!is_name(name)) continue;
     context_.budget.spend(1, expression.span);
     for (const Word& element : indirections < kMostIndirections ? shell_.possible_elements(name) : Value{}) {

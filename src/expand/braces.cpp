@@ -177,8 +177,8 @@ class GroupFinder {
 }  // namespace
 
 bool may_hold_braces(const syntax::Word& word) {
-  return std::any_of(word.pieces.begin(), word.pieces.end(),
-                     [](const syntax::Piece& piece) { return is_active(piece) && contains(piece.text, '{'); });
+  return std::ranges::any_of(word.pieces,
+                             [](const syntax::Piece& piece) { return is_active(piece) && contains(piece.text, '{'); });
 }
 
 std::vector<std::string> expand_braces(const syntax::Word& word, Budget& budget) {

@@ -135,7 +135,7 @@ void Expander::add_with_tildes(const syntax::Word& word, const Piece& piece, Fie
 std::optional<Word> Expander::home_of(std::string_view user, Span span) {
   const bool is_variable = user.empty() || user == "+" || user == "-";
   const auto is_user_char = [](char c) { return is_name_char(c) || c == '-' || c == '.'; };
-  if (!is_variable && !(is_name_start(user.front()) && std::all_of(user.begin(), user.end(), is_user_char))) return {};
+  if (!is_variable && !(is_name_start(user.front()) && std::ranges::all_of(user, is_user_char))) return {};
   const std::optional<Value> value = shell_.variable(user == "+" ? "PWD" : user == "-" ? "OLDPWD" : "HOME");
   if (value && !value->empty() && (is_variable || base_name(value->front().text) == user)) return value->front();
   const auto source = user == "-" ? Unknown::Source::variable : Unknown::Source::home;

@@ -103,7 +103,7 @@ class Expander {
   const syntax::Piece* with_array_named(const syntax::Piece& piece);
   std::optional<Value> look_up(const syntax::Parameter& parameter);
   std::optional<Value> indices_of(std::optional<Value> elements);
-  Word stranger(const syntax::Piece& piece);
+  Word unknown_parameter(const syntax::Piece& piece);
   void add_elements(Value elements, const syntax::Piece& piece, Fields& fields);
   void add_between_elements(std::string_view all, const syntax::Piece& piece, Fields& fields);
   std::optional<Value> modified(std::string_view modifiers, const syntax::Piece& piece, std::optional<Value> value);

@@ -8,7 +8,7 @@ namespace {
 
 /// Whether `text` goes on from the start of a name to an array's value, as in `eval "$name=(a b)"`.
 bool ends_array_name(std::string_view text) {
-  text.remove_prefix(static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_char) - text.begin()));
+  text.remove_prefix(leading_name(text).size());
   return text.starts_with("=(") || text.starts_with("+=(");
 }
 

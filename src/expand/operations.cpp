@@ -62,7 +62,7 @@ std::string change_case(std::string_view value, std::string_view operation, cons
 }  // namespace
 
 bool is_ascii(std::string_view text) {
-  return std::all_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+  return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
 }
 
 std::optional<std::string> apply_operation(std::string_view value, std::string_view operation, const Word& pattern,

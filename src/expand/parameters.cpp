@@ -18,7 +18,7 @@ std::optional<Value> element_at(Value elements, std::int64_t index) {
   if (index < 0 && std::ranges::any_of(elements, is_open_ended)) return std::nullopt;
   if (index < 0) index += size;
   const Value before = elements.first(static_cast<std::size_t>(std::clamp<std::int64_t>(index, 0, size)));
-  if (std::any_of(before.begin(), before.end(), is_open_ended)) return std::nullopt;
+  if (std::ranges::any_of(before, is_open_ended)) return std::nullopt;
   return index >= 0 && index < size ? elements.subspan(before.size(), 1) : Value{};
 }
 
@@ -96,7 +96,7 @@ std::optional<Value> Expander::look_up(const Parameter& parameter) {
 }
 
 /// Stands for a parameter whose value is not known.
-Word Expander::stranger(const Piece& piece) {
+Word Expander::unknown_parameter(const Piece& piece) {
   const Parameter& parameter = *piece.parameter;
   if (parameter.prefix == '#' ||
       is_one_of(parameter.name, "$|!|?|#|RANDOM|SRANDOM|PPID|BASHPID|UID|EUID|SECONDS|LINENO")) {
@@ -142,7 +142,7 @@ void Expander::add_parameter(const Piece& piece, Fields& fields) {
   }
   if (value) return add_elements(*value, piece, fields);
   // What is cut out of a program's output still comes from that program.
-  Unknown derived = *stranger(piece).leading_unknown();
+  Unknown derived = *unknown_parameter(piece).leading_unknown();
   derived.word = origin;
   add_value(unknown(piece, derived), piece, fields);
 }
@@ -153,7 +153,7 @@ void Expander::add_elements(Value elements, const Piece& piece, Fields& fields) 
   // If an outer element vanishes, the text around them joins the next one.
   if (elements.size() > 1 && !fields.is_whole_word(piece.span, piece.quoted) &&
       (may_vanish(elements.front()) || may_vanish(elements.back())) && !shell_.may_guess())
-    return add_value(stranger(piece), piece, fields);
+    return add_value(unknown_parameter(piece), piece, fields);
   for (const Word& element : elements) {
     if (&element != elements.data()) add_between_elements(all, piece, fields);
     add_value(element, piece, fields);
@@ -167,7 +167,7 @@ void Expander::add_between_elements(std::string_view all, const Piece& piece, Fi
   // In one word, bash joins `$@` with a blank in some places and by IFS in others.
   const bool takes_blank = all == "@" && !makes_words;
   if ((!known || (takes_blank && !known->starts_with(' '))) && !shell_.may_guess())
-    return fields.add_part(stranger(piece).parts.front(), piece.quoted);
+    return fields.add_part(unknown_parameter(piece).parts.front(), piece.quoted);
   if (takes_blank) return fields.add_text(" ", piece.span, true);
   const std::string_view first = known.value_or(kDefaultSeparators).substr(0, 1);
   if (piece.quoted || !makes_words) return fields.add_text(first, piece.span, true);
@@ -222,7 +222,7 @@ void Expander::add_conditional(const Piece& piece, std::optional<Value> value, F
     if (!is_element) shell_.assign(parameter.name, assigned_value);
     // An attribute may have changed it, and an index from the end may lie before the start.
     if (is_element ? parameter.index->source.starts_with('-') : !shell_.variable(parameter.name))
-      return add_value(stranger(piece), piece, fields);
+      return add_value(unknown_parameter(piece), piece, fields);
     return add_value(assigned_value, piece, fields);
   }
   if (uses_operand && operation != '?') return add_operand();
@@ -231,7 +231,7 @@ void Expander::add_conditional(const Piece& piece, std::optional<Value> value, F
   if (uses_operand) return shell_.abort();
   if (missing != Answer::maybe) return add_elements(operation == '+' ? Value{} : *value, piece, fields);
 
-  Word word = value && operation != '+' ? value->front() : stranger(piece);
+  Word word = value && operation != '+' ? value->front() : unknown_parameter(piece);
   if (operation == '?') {
     if (empty_counts) word = checked_word(arena_, word);
   } else {
@@ -280,7 +280,7 @@ std::optional<Value> Expander::transformed(const Parameter& parameter, std::opti
     if (!is_range) {
       result = apply_operation(element.text, parameter.operation, operand, second.text, context_.budget);
     } else if (const std::optional<Span> range = select_range(element.text.size(), *offset, length)) {
-      result = element.text.substr(range->start, range->size());
+      result = range->of(element.text);
     }
     if (!result) return std::nullopt;
     results.add(literal_word(arena_, arena_.keep_text(*result), element.span));

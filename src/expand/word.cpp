@@ -36,7 +36,7 @@ std::string_view Word::known_prefix() const {
 }
 
 Answer Word::equals(std::string_view value) const {
-  if (known()) return text == value ? Answer::yes : Answer::no;
+  if (known()) return answer_of(text == value);
   return glob_matches(as_glob(), value) ? Answer::maybe : Answer::no;
 }
 
@@ -65,8 +65,18 @@ std::string Word::as_glob() const {
   return glob;
 }
 
+std::string Word::masked(char filler) const {
+  std::string result;
+  for (const Part& part : parts) result += part.unknown != nullptr ? std::string(part.text.size(), filler) : part.text;
+  return result;
+}
+
 Word unknown_word(Arena& arena, const Unknown& unknown, std::string_view source_text, Span span) {
   return {source_text, {arena.keep(Part{Part::Kind::unknown, source_text, span, arena.keep(unknown)}), 1}, span};
+}
+
+Word unknown_variable(Arena& arena, std::string_view name, Span span) {
+  return unknown_word(arena, {.name = name}, arena.join({"$", name}), span);
 }
 
 Word some_number(Arena& arena, std::string_view source_text, Span span) {
@@ -173,7 +183,7 @@ Answer is_empty(const Word& word) {
 }
 
 bool is_open_ended(const Word& word) {
-  return std::any_of(word.parts.begin(), word.parts.end(), [](const Part& part) {
+  return std::ranges::any_of(word.parts, [](const Part& part) {
     return part.kind == Part::Kind::pattern || (part.unknown != nullptr && part.unknown->splits);
   });
 }
@@ -181,6 +191,13 @@ bool is_open_ended(const Word& word) {
 bool may_vanish(const Word& word) {
   const Unknown* unknown = word.leading_unknown();
   return word.parts.size() == 1 && unknown != nullptr && unknown->splits && unknown->may_be_empty;
+}
+
+bool has_only_tame_unknowns(const Word& word) {
+  return std::ranges::all_of(word.parts, [](const Part& part) {
+    return part.unknown == nullptr || part.unknown->source == Unknown::Source::number ||
+           part.unknown->source == Unknown::Source::temporary;
+  });
 }
 
 bool same_value(const Word& left, const Word& right) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/answer.hpp"
 #include "base/arena.hpp"
 #include "base/span.hpp"
 #include "base/text.hpp"
@@ -70,11 +71,6 @@ struct Part {
   const Unknown* unknown = nullptr;
 };
 
-enum class Answer { no, maybe, yes };
-
-constexpr Answer answer_of(bool holds) { return holds ? Answer::yes : Answer::no; }
-constexpr Answer opposite(Answer answer) { return answer == Answer::maybe ? answer : answer_of(answer == Answer::no); }
-
 /// A value after expansion and quote removal: an argument, a variable's value or the text in a pipe.
 /// It is a cheap view into an arena.
 struct Word {
@@ -97,12 +93,19 @@ struct Word {
   std::string_view known_prefix() const;
   /// The unknown that it starts with, or null.
   const Unknown* leading_unknown() const { return parts.empty() ? nullptr : parts.front().unknown; }
+  /// The same if it comes from `source`.
+  const Unknown* leading_unknown(Unknown::Source source) const {
+    const Unknown* first = leading_unknown();
+    return first != nullptr && first->source == source ? first : nullptr;
+  }
 
   Answer equals(std::string_view value) const;
   Answer starts_with(std::string_view prefix) const;
 
   /// A shell pattern that matches every value it may have.
   std::string as_glob() const;
+  /// `text` with `filler` for each byte of an unknown part, whose spelling says nothing of its value.
+  std::string masked(char filler) const;
 };
 
 /// `text` must outlive the word.
@@ -110,11 +113,17 @@ inline Word literal_word(Arena& arena, std::string_view text, Span span) {
   return {text, {arena.keep(Part{Part::Kind::literal, text, span}), 1}, span};
 }
 Word unknown_word(Arena& arena, const Unknown& unknown, std::string_view source_text, Span span);
+/// Stands for `$name`, of which nothing is known.
+Word unknown_variable(Arena& arena, std::string_view name, Span span);
 Word some_number(Arena& arena, std::string_view source_text, Span span);
 /// `parts` must outlive the word.
 Word word_of(Arena& arena, std::span<const Part> parts, Span span);
 /// The bytes of `word.text` from `start`. A part that is not literal keeps its kind even if it is cut.
 Word slice(Arena& arena, const Word& word, std::size_t start, std::size_t size = npos);
+/// The same for `piece`, a view into `word.text`.
+inline Word slice(Arena& arena, const Word& word, std::string_view piece) {
+  return slice(arena, word, offset_in(word.text, piece), piece.size());
+}
 Word join(Arena& arena, std::span<const Word> words, std::string_view separator);
 /// Cuts at each of `separators` in literal parts, and leaves out empty pieces.
 std::span<const Word> split(Arena& arena, const Word& word, std::string_view separators);
@@ -130,6 +139,8 @@ Answer is_empty(const Word& word);
 bool is_open_ended(const Word& word);
 /// Whether it is an unquoted unknown, which leaves no word if it is empty, as in `$SUDO rm`.
 bool may_vanish(const Word& word);
+/// Whether each unknown part can neither lead elsewhere nor act as syntax: digits, or a fresh name from `mktemp`.
+bool has_only_tame_unknowns(const Word& word);
 /// Whether the two hold the same value, wherever they were written.
 bool same_value(const Word& left, const Word& right);
 

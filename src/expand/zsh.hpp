@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 
 #include "base/budget.hpp"
 #include "expand/word.hpp"

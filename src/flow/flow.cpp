@@ -21,7 +21,8 @@ Path flow::Walker::resolve(const Word& word, const State& state) const {
 
 Invocation& flow::Walker::record(std::span<const Word> argv, Span span, const State& state, const Context& context) {
   budget.spend(8 + argv.size(), span);
-  Invocation* invocation = arena.keep(Invocation{.argv = argv,
+  Invocation* invocation = arena.keep(Invocation{.index = last_index() + 1,
+                                                 .argv = argv,
                                                  .environment = context.environment,
                                                  .input = context.input,
                                                  .sink = context.sink,

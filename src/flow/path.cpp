@@ -84,10 +84,7 @@ bool is_temporary(const Path& path, const Environment& environment) {
            !(is_below(environment.home, folder) && is_within(path.text, environment.home));
   };
   if (environment.temp_dir != "/" && lies_in(environment.temp_dir)) return true;
-  for (const std::string_view folder : Split(kTemporaryFolders, '|')) {
-    if (lies_in(folder)) return true;
-  }
-  return false;
+  return std::ranges::any_of(Split(kTemporaryFolders, '|'), lies_in);
 }
 
 }  // namespace argvet

@@ -24,6 +24,14 @@ std::vector<const Invocation*> Trace::producers_of(const Word& word) const {
   return producers;
 }
 
+Path Invocation::directory_after(std::string_view names, Arena& arena, const Environment& outside) const {
+  Path path = directory;
+  for (const Option& global : args.globals) {
+    if (global.value != nullptr && is_one_of(global.name, names)) path = resolve(arena, *global.value, path, outside);
+  }
+  return path;
+}
+
 std::size_t ScriptFile::line_at(std::size_t offset) const {
   const auto index = static_cast<std::size_t>(std::ranges::count(text.substr(0, offset), '\n'));
   return lines.empty() ? index + 1 : lines[std::min(index, lines.size() - 1)];

@@ -71,6 +71,8 @@ enum class Sink : std::uint8_t { terminal, pipe, substitution, file };
 
 /// A simple command that may run, after expansion. The same text gives one for each course of events that reaches it.
 struct Invocation {
+  /// Its place in `Trace::invocations`.
+  int index = -1;
   /// Empty for redirections that belong to no program.
   std::span<const Word> argv;
   /// The base name of `argv[0]`; empty if the line does not fix it.
@@ -128,6 +130,8 @@ struct Invocation {
 
   /// The value that the line puts into its environment, by an assignment or an export. Else null.
   const Word* variable(std::string_view variable_name) const;
+  /// `directory` after each of the options `names` before its subcommand, as for `git -C`.
+  Path directory_after(std::string_view names, Arena& arena, const Environment& outside) const;
   bool has(Trait trait) const { return form != nullptr && form->traits.has(trait); }
   /// Whether the program's name or its family's is one of `names`, written "a|b".
   bool runs(std::string_view names) const {

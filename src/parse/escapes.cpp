@@ -19,14 +19,6 @@ std::optional<std::uint32_t> take_number(std::string_view& rest, std::uint32_t b
   return value;
 }
 
-void append_utf8(std::string& out, std::uint32_t code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::uint32_t kLead[] = {0, 0xc0, 0xe0, 0xf0};
-  out += static_cast<char>(kLead[trailing] | (code >> (6 * trailing)));
-  for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6)
-    out += static_cast<char>(0x80 | ((code >> shift) & 0x3f));
-}
-
 /// Decodes the escape that `rest` starts with, after its backslash. False if it is none.
 bool take_escape(std::string_view& rest, std::string& out) {
   constexpr std::string_view kLetters = "abeEfnrtv\\'\"?";
@@ -56,6 +48,14 @@ bool take_escape(std::string_view& rest, std::string& out) {
 }
 
 }  // namespace
+
+void append_utf8(std::string& out, std::uint32_t code) {
+  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  constexpr std::uint32_t kLead[] = {0, 0xc0, 0xe0, 0xf0};
+  out += static_cast<char>(kLead[trailing] | (code >> (6 * trailing)));
+  for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6)
+    out += static_cast<char>(0x80 | ((code >> shift) & 0x3f));
+}
 
 std::string decode_printed(std::string_view text) {
   std::string out;

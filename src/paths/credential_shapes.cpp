@@ -51,10 +51,8 @@ std::vector<std::string> parts_of_name(std::string_view name) {
 
 bool looks_like_token(std::string_view word) {
   if (word.size() < kLeastTokenBytes) return false;
-  for (const std::string_view prefix : Split(kTokenPrefixes, '|')) {
-    if (word.starts_with(prefix)) return true;
-  }
-  return false;
+  return std::ranges::any_of(Split(kTokenPrefixes, '|'),
+                             [&](std::string_view prefix) { return word.starts_with(prefix); });
 }
 
 /// Walks the text word by word. Each of the finders is given a word, and gives the credential that it is or leads to.
@@ -222,7 +220,7 @@ class TextSearch {
   }
 
   char char_at(std::size_t at) const { return at < text_.size() ? text_[at] : '\0'; }
-  std::string_view text_of(Span span) const { return text_.substr(span.start, span.size()); }
+  std::string_view text_of(Span span) const { return span.of(text_); }
   std::size_t first_of(std::string_view ends, std::size_t from) const {
     return std::min(text_.find_first_of(ends, from), text_.size());
   }

@@ -63,6 +63,12 @@ std::string_view parent_of(std::string_view path) {
   return slash == npos ? "." : without_trailing_slashes(path.substr(0, slash + 1));
 }
 
+std::vector<std::string_view> path_and_parents(std::string_view path) {
+  std::vector<std::string_view> paths{path};
+  while (parent_of(paths.back()) != paths.back()) paths.push_back(parent_of(paths.back()));
+  return paths;
+}
+
 bool is_within(std::string_view path, std::string_view folder) {
   if (folder.empty() || !path.starts_with(folder)) return false;
   return path.size() == folder.size() || folder == "/" || path[folder.size()] == '/';

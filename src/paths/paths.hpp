@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Paths as text. Nothing here looks at the file system.
 namespace argvet {
@@ -21,6 +22,9 @@ std::string_view base_name(std::string_view path);
 
 /// As `dirname` prints it.
 std::string_view parent_of(std::string_view path);
+
+/// `path`, its parent, and so on up to the root.
+std::vector<std::string_view> path_and_parents(std::string_view path);
 
 /// Whether `path` is `folder` or lies below it. Both are normal paths; nothing is within an empty `folder`.
 bool is_within(std::string_view path, std::string_view folder);

@@ -66,11 +66,4 @@ Layers read_layers(const std::string& file, const std::string& home, const ReadT
   return std::move(reader.layers);
 }
 
-const ForeignJson* member_of(const Layer& layer, const std::string& section, const std::string& name) {
-  const auto object = layer.document->find(section);
-  if (object == layer.document->end()) return nullptr;
-  const auto member = object->find(name);
-  return member != object->end() ? &*member : nullptr;
-}
-
 }  // namespace argvet

@@ -24,7 +24,4 @@ using ReadText = std::function<std::string(const std::string& file)>;
 Layers read_layers(const std::string& file, const std::string& home, const ReadText& read,
                    std::vector<std::string>& errors);
 
-/// The member `name` of the object `section` at the top of the document, or null.
-const ForeignJson* member_of(const Layer& layer, const std::string& section, const std::string& name);
-
 }  // namespace argvet

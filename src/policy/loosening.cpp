@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/json/lookup.hpp"
 #include "base/text.hpp"
 #include "programs/catalog.hpp"
 
@@ -13,13 +14,8 @@ namespace {
 /// Empty if there is no reason to ask for trust.
 using TrustReason = std::string;
 
-std::string_view text_at(const ForeignJson& object, const char* key) {
-  const auto member = object.find(key);
-  return member != object.end() && member->is_string() ? member->get_ref<const std::string&>() : std::string_view();
-}
-
 bool loosens_rule(const ForeignJson& entry, const Rule& rule) {
-  const std::optional<Verdict> tier = tier_named(text_at(entry, "tier"));
+  const std::optional<Verdict> tier = tier_named(text_at(entry, {"tier"}));
   return (tier && *tier < rule.tier) || entry.contains("pattern") || entry.contains("patterns") ||
          (entry.contains("scope") && entry["scope"] != "anywhere");
 }
@@ -75,7 +71,7 @@ class ProjectSplitter {
   void take_exceptions(ForeignJson& exceptions) {
     if (!exceptions.is_array()) return;
     std::erase_if(exceptions.get_ref<ForeignJson::array_t&>(), [&](const ForeignJson& exception) {
-      const Rule* rule = before_.find(text_at(exception, "rule"));
+      const Rule* rule = before_.find(text_at(exception, {"rule"}));
       return rule != nullptr && takes("exceptions", exception, about_rule(*rule));
     });
   }
@@ -95,7 +91,7 @@ class ProjectSplitter {
     if (section == "packs") return value == false ? about_pack(name) : "";
     if (section == "limits") {
       return set_outside([&](const Layer& layer) {
-        const ForeignJson* limit = member_of(layer, section, name);
+        const ForeignJson* limit = value_at(*layer.document, {section, name});
         return limit != nullptr && *limit < value;
       });
     }
@@ -113,8 +109,8 @@ class ProjectSplitter {
   TrustReason about_rule(const Rule& rule) const {
     if (rule.needs_trust) return concat({rule.id, " protects what lies outside the project."});
     return set_outside([&](const Layer& layer) {
-      const ForeignJson* pack = member_of(layer, "packs", std::string(rule.pack));
-      return member_of(layer, "entries", std::string(rule.id)) != nullptr || (pack != nullptr && *pack != false);
+      const ForeignJson* pack = value_at(*layer.document, {"packs", rule.pack});
+      return value_at(*layer.document, {"entries", rule.id}) != nullptr || (pack != nullptr && *pack != false);
     });
   }
 

@@ -72,10 +72,7 @@ class Parser {
   }
 
   bool listed(std::string_view Syntax::*list, std::string_view name) const {
-    for (const Syntax* syntax : syntaxes_) {
-      if (is_one_of(name, syntax->*list)) return true;
-    }
-    return false;
+    return std::ranges::any_of(syntaxes_, [&](const Syntax* syntax) { return is_one_of(name, syntax->*list); });
   }
 
   bool is_listed(std::string_view name) const {
@@ -208,6 +205,10 @@ const Option* Arguments::find(std::string_view names) const {
     if (is_one_of(option->name, names)) return &*option;
   }
   return nullptr;
+}
+
+bool Arguments::has_only(std::string_view names) const {
+  return std::ranges::all_of(options, [&](const Option& option) { return is_one_of(option.name, names); });
 }
 
 const Word* Arguments::value(std::string_view names) const {

@@ -37,7 +37,11 @@ struct Arguments {
   /// The last option with one of `names`, written "-f|--force".
   const Option* find(std::string_view names) const;
   bool has(std::string_view names) const { return find(names) != nullptr; }
+  /// Whether no other option is given.
+  bool has_only(std::string_view names) const;
   const Word* value(std::string_view names) const;
+  /// `globals`, to be asked in the same way.
+  Arguments global_options() const { return {.options = globals}; }
   /// Whether the operand at `index` certainly is one of `choices`.
   bool operand_is(std::size_t index, std::string_view choices) const {
     return index < operands.size() && operands[index].is(choices);

@@ -1,5 +1,7 @@
 #include "programs/catalog.hpp"
 
+#include <algorithm>
+
 namespace argvet {
 namespace {
 
@@ -14,12 +16,8 @@ const Program* last_named(std::span<const NamedProgram> programs, std::string_vi
 const Program* named_exactly(std::string_view name, std::span<const NamedProgram> configured) {
   if (const Program* program = last_named(configured, name)) return program;
   const BuiltInPrograms& built_in = built_in_programs();
-  const std::size_t size = built_in.slots.size();
-  for (std::size_t slot = hash_of(name) % size; built_in.slots[slot] != 0; slot = (slot + 1) % size) {
-    const NamedProgram& entry = built_in.names[built_in.slots[slot] - 1U];
-    if (entry.name == name) return entry.program;
-  }
-  return last_named(built_in.prefixes, name);
+  const auto entry = std::ranges::lower_bound(built_in.names, name, {}, &NamedProgram::name);
+  return entry != built_in.names.end() && entry->name == name ? entry->program : last_named(built_in.prefixes, name);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -11,9 +10,8 @@ namespace argvet {
 /// The specs in programs/specs, as tools/compile_programs.cpp writes them.
 struct BuiltInPrograms {
   std::span<const Program> programs;
+  /// Sorted.
   std::span<const NamedProgram> names;
-  /// An open-addressed table, by `hash_of`, of indices into `names` that count from 1.
-  std::span<const std::uint16_t> slots;
   /// The names that end in `*`.
   std::span<const NamedProgram> prefixes;
 };
@@ -21,7 +19,7 @@ struct BuiltInPrograms {
 const BuiltInPrograms& built_in_programs();
 
 /// Looks up a base name, also without its version or `.exe`; `$NAME` for a variable. The last of `configured` with the
-/// name comes before a built-in one. Null for a stranger.
+/// name comes before a built-in one. Null for an unknown program.
 const Program* find_program(std::string_view name, std::span<const NamedProgram> configured = {});
 
 }  // namespace argvet

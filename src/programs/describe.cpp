@@ -1,6 +1,5 @@
 #include "programs/describe.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "paths/glob.hpp"
@@ -62,7 +61,7 @@ std::optional<Word> after_prefix(Arena& arena, const Word& word, std::string_vie
 
 Word path_in(Arena& arena, const Word& folder, const Word& source) {
   const std::string_view name = base_name(source.text);
-  const Word last = slice(arena, source, static_cast<std::size_t>(name.data() - source.text.data()), name.size());
+  const Word last = slice(arena, source, name);
   Word path = join(arena, std::array{folder, last}, folder.text.ends_with('/') ? "" : "/");
   path.span = folder.span;
   return path;
@@ -89,13 +88,6 @@ bool may_be_several(const Word& word) {
                                   first->source == Unknown::Source::file));
 }
 
-bool is_fixed_code(const Word& text) {
-  return std::ranges::all_of(text.parts, [](const Part& part) {
-    return part.unknown == nullptr || part.unknown->source == Unknown::Source::number ||
-           part.unknown->source == Unknown::Source::temporary;
-  });
-}
-
 std::string_view Call::label(std::size_t count) const {
   return count == 0 ? name : arena.join({name, " ", join(arena, args.operands.first(count), " ").text});
 }
@@ -108,6 +100,15 @@ std::span<const Word> option_values(const Call& call, std::string_view names) {
     if (option.value != nullptr && is_one_of(option.name, names)) values.add(*option.value);
   }
   return values.items();
+}
+
+std::span<const Word> package_filters(const Call& call, std::string_view including, std::string_view excluding) {
+  List<Word> packages(call.arena);
+  packages.add_all(option_values(call, including));
+  if (packages.empty()) packages.add(call.literal("*"));
+  for (const Word& name : option_values(call, excluding))
+    packages.add(join(call.arena, std::array{call.literal("!"), name}, ""));
+  return packages.items();
 }
 
 const TaskLaunch* package_script(Call& call, const Word& name, std::span<const Word> arguments,

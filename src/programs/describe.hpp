@@ -26,12 +26,18 @@ inline void launch_operands(Call& call, std::size_t first = 0) {
 /// The value of each option with one of `names`.
 std::span<const Word> option_values(const Call& call, std::string_view names);
 
+/// The packages of a workspace that the options `including` name, or else all, and then with `!` those to leave out.
+std::span<const Word> package_filters(const Call& call, std::string_view including, std::string_view excluding);
+
 /// The script `name` of package.json, in the nearest package or in each that `packages` choose.
 const TaskLaunch* package_script(Call& call, const Word& name, std::span<const Word> arguments = {},
                                  std::span<const Word> packages = {});
 
 /// Adds what a database client is given, and follows the lines that read a file or start a shell.
 void add_statements(Call& call, const Word& text, Code::Form form);
+
+/// For an interpreter whose language is not read: adds its code, which is in `-e`, in a script or on its input.
+void describe_other_interpreter(Call& call);
 
 /// `argv`, which is not empty, without the version in "prisma@5" or "ruff==0.4".
 std::span<const Word> unversioned(Arena& arena, std::span<const Word> argv);
@@ -41,9 +47,6 @@ bool names_installed_program(const Word& word);
 
 /// Whether the number of arguments that it stands for is unknown, as for a glob, or the list that `xargs` appends.
 bool may_be_several(const Word& word);
-
-/// Whether nothing but numbers and temporary paths is left open in it.
-bool is_fixed_code(const Word& text);
 
 /// Takes the leading `NAME=value` words off `words`.
 std::span<const Assignment> take_assignments(Arena& arena, std::span<const Word>& words);

@@ -102,7 +102,7 @@ struct Call {
   /// This call's index among the invocations, for `Unknown::producer`.
   int index;
   Span span;
-  /// Null for a stranger.
+  /// Null for an unknown program.
   const ProgramForm* form = nullptr;
   SideEffects side_effects = SideEffects::any;
   /// The shell's `echo` decodes escapes without `-e`.
@@ -137,12 +137,6 @@ struct Call {
   }
   void use_all(Access access, std::span<const Word> paths, bool recursive = false) {
     for (const Word& path : paths) files.add({access, path, recursive});
-  }
-  /// Uses the value of each option with one of `names` as a path.
-  void use_values(Access access, std::string_view names) {
-    for (const Option& option : args.options) {
-      if (option.value != nullptr && is_one_of(option.name, names)) files.add({access, *option.value});
-    }
   }
 };
 

@@ -26,11 +26,7 @@ std::span<const Word> words_of(Call& call, const Selector& selector) {
     case Selector::Source::chosen: return {};
     case Selector::Source::flags: break;
   }
-  List<Word> values(call.arena);
-  for (const Option& option : call.args.options) {
-    if (option.value != nullptr && is_one_of(option.name, selector.flags)) values.add(*option.value);
-  }
-  return values.items();
+  return option_values(call, selector.flags);
 }
 
 std::span<const Word> selected(Call& call, Selectors selectors) {

@@ -97,8 +97,7 @@ class UsageReader {
       if (!is_one_of(word.text, choices)) return Answer::no;
     }
     if (!condition.flags.empty()) answer = has(condition.flags);
-    const auto is_allowed = [&](const Option& option) { return is_one_of(option.name, condition.only_flags); };
-    if (!condition.only_flags.empty() && !std::ranges::all_of(args_.options, is_allowed)) return Answer::no;
+    if (!condition.only_flags.empty() && !args_.has_only(condition.only_flags)) return Answer::no;
     const std::span<const Word> operands = args_.operands_from(depth);
     if (operands.size() > condition.max_operands) return Answer::no;
     if (operands.size() >= condition.min_operands) return answer;

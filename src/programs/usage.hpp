@@ -12,7 +12,7 @@ namespace argvet {
 struct ProgramUsage {
   /// With an alias resolved.
   std::string_view name;
-  /// Both are null for a stranger.
+  /// Both are null for an unknown program.
   const Program* program = nullptr;
   const ProgramForm* form = nullptr;
   Arguments args;

@@ -48,7 +48,7 @@ bool Area::holds(const Path& path) const {
 bool Area::holds(const Invocation& invocation) const {
   const auto stays = [&](const Word& word) {
     context_.budget.spend(cost::kRecord, word.span);
-    return holds(resolve(context_.arena, word, invocation.directory, context_.request.environment));
+    return holds(context_.path_of(invocation, word));
   };
   const auto option_stays = [&](const Option& option) { return option.value == nullptr || stays(*option.value); };
   return holds(invocation.directory) && std::ranges::all_of(invocation.args.operands, stays) &&
@@ -58,13 +58,9 @@ bool Area::holds(const Invocation& invocation) const {
 }
 
 bool Area::holds_place(std::string_view place) const {
-  const auto is_in_area = [&](std::string_view path) {
-    for (; !glob_matches_path(real_pattern_, path); path = parent_of(path)) {
-      if (path == "/") return false;
-    }
-    return true;
-  };
-  return is_in_area(place) || is_in_area(in_own_tree(place));
+  const auto is_area = [&](std::string_view path) { return glob_matches_path(real_pattern_, path); };
+  return std::ranges::any_of(path_and_parents(place), is_area) ||
+         std::ranges::any_of(path_and_parents(in_own_tree(place)), is_area);
 }
 
 std::string Area::real(std::string_view path) const {

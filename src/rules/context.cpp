@@ -11,8 +11,7 @@ bool RuleContext::wants(RuleId id) const {
 }
 
 bool RuleContext::is_written(const Invocation& invocation, Span span, std::string_view text) const {
-  return invocation.script == nullptr && span.start <= request.command.size() &&
-         request.command.substr(span.start, span.size()) == text;
+  return invocation.script == nullptr && span.start <= request.command.size() && span.of(request.command) == text;
 }
 
 Match as_warning(Match match, const std::string& reason) {

@@ -53,6 +53,10 @@ struct RuleContext {
 
   /// Whether a match of this rule could count, so that a check can skip costly work.
   bool wants(RuleId id) const;
+  /// `word` as a path from where the invocation runs.
+  Path path_of(const Invocation& invocation, const Word& word) const {
+    return resolve(arena, word, invocation.directory, request.environment);
+  }
   /// Whether `span` of the command holds exactly `text`, so that a fix may edit it.
   bool is_written(const Invocation& invocation, Span span, std::string_view text) const;
 };

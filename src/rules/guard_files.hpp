@@ -32,9 +32,7 @@ inline std::vector<std::string> host_settings(const Environment& environment, st
 inline bool removes(const Effect& effect) { return effect.access == Access::remove || effect.access == Access::move; }
 
 inline bool changes_a_file(const Effect& effect) {
-  if (effect.access == Access::read || effect.access == Access::print || effect.access == Access::upload) return false;
-  const Unknown* unknown = effect.word.leading_unknown();
-  return unknown == nullptr || unknown->source != Unknown::Source::pipe;
+  return effect.access >= Access::write && effect.word.leading_unknown(Unknown::Source::pipe) == nullptr;
 }
 
 }  // namespace argvet

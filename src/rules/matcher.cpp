@@ -10,16 +10,6 @@
 namespace argvet {
 namespace {
 
-template <class Range, class Test>
-bool any(const Range& range, const Test& test) {
-  return std::any_of(range.begin(), range.end(), test);
-}
-
-template <class Range, class Test>
-bool all(const Range& range, const Test& test) {
-  return std::all_of(range.begin(), range.end(), test);
-}
-
 /// A flag such as `-auto-approve` is also found as written, whatever the parser made of it.
 bool is_named(const Option& option, std::string_view flags) {
   return is_one_of(option.name, flags) || is_one_of(option.word->text.substr(0, option.word->text.find('=')), flags);
@@ -32,9 +22,10 @@ bool has_value(const Arguments& args, const FlagValues& condition) {
     const std::string value =
         lower_case(option.value != nullptr ? option.value->text
                                            : written.substr(std::min(written.find('='), written.size() - 1) + 1));
-    return any(condition.values, [&](std::string_view wanted) { return glob_matches(lower_case(wanted), value); });
+    return std::ranges::any_of(condition.values,
+                               [&](std::string_view wanted) { return glob_matches(lower_case(wanted), value); });
   };
-  return any(args.options, holds) || any(args.globals, holds);
+  return std::ranges::any_of(args.options, holds) || std::ranges::any_of(args.globals, holds);
 }
 
 /// Whether the operand is a path, perhaps within a URL, of exactly that depth below that root.
@@ -55,26 +46,28 @@ bool operand_matches(std::span<const Word> operands, std::size_t index, std::str
 
 bool operands_match(const Pattern& pattern, std::span<const Word> operands) {
   const auto some_matches = [&](std::string_view wanted) {
-    return any(operands, [&](const Word& operand) { return matches_one_of(operand.text, wanted); });
+    return std::ranges::any_of(operands, [&](const Word& operand) { return matches_one_of(operand.text, wanted); });
   };
   const auto some_starts = [&](std::string_view prefix) {
-    return any(operands, [&](const Word& operand) { return operand.starts_with(prefix) == Answer::yes; });
+    return std::ranges::any_of(operands,
+                               [&](const Word& operand) { return operand.starts_with(prefix) == Answer::yes; });
   };
   const auto some_is_path = [&](const ArgPath& path) {
-    return any(operands, [&](const Word& operand) { return is_path(operand.text, path); });
+    return std::ranges::any_of(operands, [&](const Word& operand) { return is_path(operand.text, path); });
   };
   return operand_matches(operands, 0, pattern.subcommand) && operand_matches(operands, 1, pattern.subcommand2) &&
          operands.size() >= pattern.min_operands && operands.size() <= pattern.max_operands &&
-         all(pattern.operands, some_matches) && !any(pattern.not_operands, some_matches) &&
-         (pattern.arg_prefixes.empty() || any(pattern.arg_prefixes, some_starts)) &&
-         (pattern.arg_paths.empty() || any(pattern.arg_paths, some_is_path));
+         std::ranges::all_of(pattern.operands, some_matches) &&
+         std::ranges::none_of(pattern.not_operands, some_matches) &&
+         (pattern.arg_prefixes.empty() || std::ranges::any_of(pattern.arg_prefixes, some_starts)) &&
+         (pattern.arg_paths.empty() || std::ranges::any_of(pattern.arg_paths, some_is_path));
 }
 
 bool options_match(const Pattern& pattern, const Arguments& args) {
   const auto has = [&](std::string_view flags, bool (*counts)(const Option&)) {
     const auto is_wanted = [&](const Option& option) { return is_named(option, flags) && counts(option); };
     // Before a subcommand, a letter can mean something else than after it: `git -C`, `git switch -C`.
-    return any(args.options, is_wanted) || any(args.globals, [&](const Option& option) {
+    return std::ranges::any_of(args.options, is_wanted) || std::ranges::any_of(args.globals, [&](const Option& option) {
              return (pattern.subcommand.empty() || option.name.size() > 2) && is_wanted(option);
            });
   };
@@ -83,8 +76,9 @@ bool options_match(const Pattern& pattern, const Arguments& args) {
     return has(flags, [](const Option& option) { return !option.word->text.ends_with("=false"); });
   };
   const auto holds = [&](const FlagValues& condition) { return has_value(args, condition); };
-  return all(pattern.flags, has_flag) && !any(pattern.not_flags, exempts) && all(pattern.flag_values, holds) &&
-         !any(pattern.not_flag_values, holds) && !has_flag("--help");
+  return std::ranges::all_of(pattern.flags, has_flag) && std::ranges::none_of(pattern.not_flags, exempts) &&
+         std::ranges::all_of(pattern.flag_values, holds) && std::ranges::none_of(pattern.not_flag_values, holds) &&
+         !has_flag("--help");
 }
 
 /// The arguments, parsed again if the pattern knows of more options that take a value.
@@ -92,8 +86,9 @@ Arguments arguments_for(const RuleContext& context, const Pattern& pattern, cons
   if (!pattern.may_take_more_values()) return invocation.args;
   std::string valued(pattern.value_flags);
   for (const FlagValues& condition : pattern.flag_values) {
-    if (any(invocation.args.options,
-            [&](const Option& option) { return option.value == nullptr && is_named(option, condition.flag); })) {
+    if (std::ranges::any_of(invocation.args.options, [&](const Option& option) {
+          return option.value == nullptr && is_named(option, condition.flag);
+        })) {
       valued += concat({"|", condition.flag});
     }
   }
@@ -111,7 +106,8 @@ bool is_assigned(const Invocation& invocation, std::string_view wanted) {
     const std::string_view name = choice.substr(0, choice.find('='));
     if (holds(name, invocation.variable(name))) return true;
   }
-  return any(invocation.environment, [&](const Assignment& each) { return holds(each.name, &each.value); });
+  return std::ranges::any_of(invocation.environment,
+                             [&](const Assignment& each) { return holds(each.name, &each.value); });
 }
 
 /// `targets` may hold wildcards too, as those of `git push --all` do.
@@ -119,8 +115,9 @@ bool names_branch(evidence::Branches& branches, const evidence::PushTarget& targ
   for (const std::string_view choice : Split(wanted, '|')) {
     const auto is_target = [&](std::string_view name) { return targets.includes(name); };
     const auto is_wanted = [&](std::string_view name) { return glob_matches(choice, name); };
-    if (choice == kDefaultBranch ? !targets.branches.empty() && any(branches.trunks_of(targets.remote), is_target)
-                                 : is_target(choice) || any(targets.branches, is_wanted)) {
+    if (choice == kDefaultBranch
+            ? !targets.branches.empty() && std::ranges::any_of(branches.trunks_of(targets.remote), is_target)
+            : is_target(choice) || std::ranges::any_of(targets.branches, is_wanted)) {
       return true;
     }
   }
@@ -147,7 +144,8 @@ bool words_match(const RuleContext& context, const Pattern& pattern, const Invoc
   context.budget.spend(cost::search(invocation.argv.size()), invocation.span);
   const Arguments args = arguments_for(context, pattern, invocation);
   return operands_match(pattern, args.operands) && options_match(pattern, args) &&
-         all(pattern.environment, [&](std::string_view wanted) { return is_assigned(invocation, wanted); });
+         std::ranges::all_of(pattern.environment,
+                             [&](std::string_view wanted) { return is_assigned(invocation, wanted); });
 }
 
 /// A cluster or a cloud's stand-in on this machine is there to be thrown away.
@@ -156,15 +154,6 @@ Match lowered_if_local(const RuleContext& context, Match match) {
   if (target.empty()) return match;
   match.successor = "Go on if that is intended.";
   return as_warning(std::move(match), concat({"It acts on `", shortened(target, 80), "`, which is on this machine."}));
-}
-
-/// What the index must have for a rule to be worth trying.
-std::uint64_t subcommand_bits(const Invocation& invocation) {
-  const std::span<const Word> operands = invocation.args.operands;
-  if (operands.empty()) return kUnsettledSubcommand;
-  const Word& first = invocation.argv[1];
-  const bool is_settled = first.known() && !first.text.starts_with('-');
-  return subcommand_bit(operands.front().text) | (is_settled ? 0 : kUnsettledSubcommand);
 }
 
 std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, int index, bool after_cd) {
@@ -189,34 +178,28 @@ std::optional<Match> match_rule(const RuleContext& context, const Rule& rule, in
 }  // namespace
 
 bool matches_a_pattern(const RuleContext& context, int invocation) {
-  return any(context.registry.for_program(context.trace.at(invocation).name), [&](const IndexEntry& entry) {
-    if (entry.rule->tier < Verdict::ask || entry.rule->scope != Scope::anywhere) return false;
-    const std::optional<Match> match = match_rule(context, *entry.rule, invocation, false);
-    return match && match->at_most >= Verdict::ask && context.wants(match->rule);
-  });
+  return std::ranges::any_of(context.registry.for_program(context.trace.at(invocation).name),
+                             [&](const IndexEntry& entry) {
+                               if (entry.rule->tier < Verdict::ask || entry.rule->scope != Scope::anywhere)
+                                 return false;
+                               const std::optional<Match> match = match_rule(context, *entry.rule, invocation, false);
+                               return match && match->at_most >= Verdict::ask && context.wants(match->rule);
+                             });
 }
 
 Matches match_patterns(const RuleContext& context) {
   bool after_cd = false;
-  int index = 0;
   Matches found;
-  const auto try_rules = [&](std::span<const IndexEntry> entries, std::span<const IndexEntry> tried) {
-    if (entries.empty()) return;
-    const std::uint64_t subcommands = subcommand_bits(context.trace.at(index));
-    const auto may_match = [&](const IndexEntry& entry) { return (entry.subcommands & subcommands) != 0; };
-    for (const IndexEntry& entry : entries) {
-      const auto was_tried = [&](const IndexEntry& other) { return other.rule == entry.rule && may_match(other); };
-      if (!may_match(entry) || any(tried, was_tried)) continue;
-      if (std::optional<Match> match = match_rule(context, *entry.rule, index, after_cd))
-        found.push_back(std::move(*match));
-    }
-  };
   for (const Invocation* invocation : context.trace.invocations) {
+    const auto try_rule = [&](const Rule& rule) {
+      if (auto match = match_rule(context, rule, invocation->index, after_cd)) found.push_back(*std::move(match));
+    };
     const std::span<const IndexEntry> by_name = context.registry.for_program(invocation->name);
-    try_rules(by_name, {});
-    if (!invocation->family.empty()) try_rules(context.registry.for_program(invocation->family), by_name);
-    after_cd = after_cd || invocation->name == "cd" || invocation->name == "pushd";
-    ++index;
+    for (const IndexEntry& entry : by_name) try_rule(*entry.rule);
+    for (const IndexEntry& entry : context.registry.for_program(invocation->family)) {
+      if (std::ranges::count(by_name, entry.rule, &IndexEntry::rule) == 0) try_rule(*entry.rule);
+    }
+    after_cd = after_cd || is_one_of(invocation->name, "cd|pushd");
   }
   return found;
 }

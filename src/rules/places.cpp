@@ -1,5 +1,7 @@
 #include "rules/places.hpp"
 
+#include <algorithm>
+
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 
@@ -13,10 +15,7 @@ bool may_spell(const Path& path, std::string_view place) {
 }
 
 bool may_name_or_hold(const Path& path, std::string_view folder) {
-  for (; !may_spell(path, folder); folder = parent_of(folder)) {
-    if (folder == "/") return false;
-  }
-  return true;
+  return std::ranges::any_of(path_and_parents(folder), [&](std::string_view each) { return may_spell(path, each); });
 }
 
 /// The rest of a path on a drive as WSL and Git Bash show it: "/mnt/c", "/c".

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/json_place.hpp"
-#include "base/text.hpp"
 #include "programs/configured.hpp"
 #include "rules/built_in.hpp"
 
@@ -22,7 +21,9 @@ void Registry::apply(const nlohmann::json& document, std::string_view file_name,
   RuleSet set{{rules_.begin(), rules_.end()}, settings_};
   apply_rule_file(set, {document, file_name, {}, *arena, faults}, kCustomPack, add_configured_programs);
   set.settings.files.push_back(arena->keep_text(file_name));
-  take_rules(set.rules, arena);
+  rules_ = arena->keep_all(set.rules);
+  index_ = arena->keep_all(index_by_program(rules_));
+  storage_.push_back(arena);
   settings_ = std::move(set.settings);
 }
 
@@ -32,33 +33,18 @@ void Registry::read_as_far_as(const Registry& other) {
   settings_.limits.inline_code_chars = inline_code_chars;
 }
 
-void Registry::take_rules(const std::vector<Rule>& rules, const std::shared_ptr<Arena>& arena) {
-  rules_ = arena->keep_all(rules);
-  index_ = arena->keep_all(index_by_program(rules_));
-  storage_.push_back(arena);
-}
-
 const Rule* Registry::find(std::string_view id) const {
   const auto rule = std::ranges::lower_bound(rules_, id, {}, &Rule::id);
   return rule != rules_.end() && rule->id == id ? &*rule : nullptr;
 }
 
-const Rule* Registry::find(RuleId id) const {
-  return id.place() < rules_.size() && rules_[id.place()].id == id.text() ? &rules_[id.place()] : find(id.text());
-}
-
 std::span<const IndexEntry> Registry::for_program(std::string_view name) const {
-  const std::uint64_t hash = hash_of(name);
-  auto first = std::ranges::lower_bound(index_, hash, {}, &IndexEntry::hash);
-  while (first != index_.end() && first->hash == hash && first->program != name) ++first;
-  if (first == index_.end() || first->hash != hash) return {};
-  return index_.subspan(static_cast<std::size_t>(first - index_.begin()), first->remaining);
+  return {std::ranges::lower_bound(index_, name, {}, &IndexEntry::program),
+          std::ranges::upper_bound(index_, name, {}, &IndexEntry::program)};
 }
 
 bool Registry::is_on(const Rule& rule) const {
-  const std::vector<std::string_view>& off = settings_.packs_off;
-  return rule.tier != Verdict::allow && !settings_.disabled &&
-         std::find(off.begin(), off.end(), rule.pack) == off.end();
+  return rule.tier != Verdict::allow && !settings_.disabled && std::ranges::count(settings_.packs_off, rule.pack) == 0;
 }
 
 }  // namespace argvet

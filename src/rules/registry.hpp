@@ -30,7 +30,7 @@ class Registry {
   /// Sorted by id, with those that are off.
   std::span<const Rule> rules() const { return rules_; }
   const Rule* find(std::string_view id) const;
-  const Rule* find(RuleId id) const;
+  const Rule* find(RuleId id) const { return find(id.text()); }
   /// The rules with a pattern for this program.
   std::span<const IndexEntry> for_program(std::string_view name) const;
 
@@ -46,8 +46,6 @@ class Registry {
   void set_policy(std::shared_ptr<const Policy> policy) { policy_ = std::move(policy); }
 
  private:
-  void take_rules(const std::vector<Rule>& rules, const std::shared_ptr<Arena>& arena);
-
   std::span<const Rule> rules_;
   std::span<const IndexEntry> index_;
   Settings settings_;

@@ -29,16 +29,13 @@ constexpr bool stops(Verdict verdict) { return verdict >= Verdict::ask; }
 /// Names a rule. Checks take theirs from the generated "rules/pack_names.hpp", so a misspelt one does not compile.
 class RuleId {
  public:
-  /// `place` is its index among the built-in rules, where a registry looks first.
-  constexpr explicit RuleId(std::string_view text, std::size_t place = 0) : text_(text), place_(place) {}
+  constexpr explicit RuleId(std::string_view text) : text_(text) {}
 
   constexpr std::string_view text() const { return text_; }
-  constexpr std::size_t place() const { return place_; }
-  constexpr bool operator==(const RuleId& other) const { return text_ == other.text_; }
+  constexpr bool operator==(const RuleId&) const = default;
 
  private:
   std::string_view text_;
-  std::size_t place_;
 };
 
 using Strings = std::span<const std::string_view>;

@@ -17,12 +17,7 @@ std::string_view short_name(std::string_view ref) {
 
 /// Where the command works, after each `-C`.
 Path directory_of(Inspector& inspector, const Invocation& git) {
-  Path directory = git.directory;
-  for (const Option& global : git.args.globals) {
-    if (global.name != "-C" || global.value == nullptr) continue;
-    directory = resolve(inspector.arena, *global.value, directory, inspector.request.environment);
-  }
-  return directory;
+  return git.directory_after("-C", inspector.arena, inspector.request.environment);
 }
 
 bool may_share_working_tree(Inspector& inspector, const Invocation& left, const Invocation& right) {

@@ -103,12 +103,11 @@ bool WorkingTree::has_state(std::string_view names) const {
   const auto has = [&](std::string_view name) {
     return !folders.empty() && look_->workspace.own_entry_at(join(folders.front(), name)) != Workspace::Entry::missing;
   };
-  for (const std::string_view name : Split(names, '|')) {
+  return std::ranges::any_of(Split(names, '|'), [&](std::string_view name) {
     // With reftables, MERGE_HEAD is the only one of these refs that is still a file.
     const bool is_in_table = name.ends_with("_HEAD") && name != "MERGE_HEAD" && has("reftable");
-    if (is_in_table ? !git_->resolve(name).empty() : has(name)) return true;
-  }
-  return false;
+    return is_in_table ? !git_->resolve(name).empty() : has(name);
+  });
 }
 
 bool WorkingTree::can_stash() const {

@@ -11,10 +11,6 @@ namespace {
 /// git takes a file for binary if there is a NUL byte this early.
 constexpr std::size_t kBinaryProbeBytes = 8000;
 
-bool has_only_options(const Arguments& args, std::string_view names) {
-  return std::ranges::all_of(args.options, [&](const Option& option) { return is_one_of(option.name, names); });
-}
-
 bool takes_in(const Path& scope, std::string_view path, bool with_folders) {
   for (; !scope.may_name(path); path = parent_of(path)) {
     if (!with_folders || path == "/") return false;
@@ -80,7 +76,7 @@ void Backups::add_stage(int index, Certainty certainty) {
   if (args.has("-n|--dry-run")) return;
   stages_ = true;
   std::optional<Step> step = git_step(index, Step::Kind::stage, args.operands_from(1));
-  if (!step || certainty == Certainty::none || !has_only_options(args, "-A|--all|-u|--update|-v|--verbose")) {
+  if (!step || certainty == Certainty::none || !args.has_only("-A|--all|-u|--update|-v|--verbose")) {
     stages_unknown_files_ = true;
   } else if (!step->scope.empty() || args.has("-A|--all|-u|--update")) {
     step->takes_untracked = !args.has("-u|--update");
@@ -111,7 +107,7 @@ void Backups::add_stash(int index, Certainty certainty) {
 void Backups::add_patch(int index, Certainty certainty) {
   const Arguments& args = trace_.at(index).args;
   const bool is_patch =
-      has_only_options(args, "--binary|--cached|--staged|-p|--patch|--no-color|--no-ext-diff|--full-index|--output");
+      args.has_only("--binary|--cached|--staged|-p|--patch|--no-color|--no-ext-diff|--full-index|--output");
   const bool is_teed =
       trace_.at(index).sink == Sink::pipe && index + 1 < look_.index && trace_.at(index + 1).runs("tee");
   const bool to_file = is_teed || trace_.at(index).sink == Sink::file || args.has("--output");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "paths/glob.hpp"
 #include "paths/paths.hpp"
 
 namespace argvet::evidence {

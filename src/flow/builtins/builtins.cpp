@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "flow/builtins/builtin.hpp"
 #include "programs/usage.hpp"
@@ -106,11 +105,10 @@ Outcome run_printf(Builtin& self) {
 /// zsh's `print`.
 Outcome run_print(Builtin& self) {
   const Arguments args = self.parsed({.valued = "-C|-f|-u|-v|-x|-X", .options_end_at = 1});
-  const auto is_followed = [](const Option& option) { return is_one_of(option.name, "-l|-n|-N|-r|-v"); };
   const std::string_view between = args.has("-N") ? std::string_view("\0", 1) : args.has("-l") ? "\n" : " ";
   const Word line = join(self.arena(), args.operands_from(args.operand_is(0, "-") ? 1 : 0), between);
   const Word text = args.has("-r") ? line : with_escapes_decoded(self.arena(), line);
-  const bool is_known = std::ranges::all_of(args.options, is_followed);
+  const bool is_known = args.has_only("-l|-n|-N|-r|-v");
   if (const Word* target = args.value("-v")) {
     self.state.assign_operand(self.expansion(), *target,
                               is_known && between == " " ? std::optional(text) : std::nullopt);

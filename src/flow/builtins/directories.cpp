@@ -16,8 +16,7 @@ constexpr std::size_t kMostEffectsSearchedWhenLow = 16;
 
 /// In `cd "$(mktemp -d)"`, no assignment stands for the course of events in which `mktemp` fails.
 bool follows_own_mktemp(const Walker& walker, const Word& target, const Invocation& cd) {
-  const Unknown* unknown = target.leading_unknown();
-  if (unknown == nullptr || unknown->source != Unknown::Source::temporary || walker.last_index() < 1) return false;
+  if (target.leading_unknown(Unknown::Source::temporary) == nullptr || walker.last_index() < 1) return false;
   const Invocation& before = walker.trace.at(walker.last_index() - 1);
   return before.runs("mktemp") && before.span.start > cd.span.start && before.span.end <= cd.span.end;
 }

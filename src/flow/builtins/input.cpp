@@ -107,9 +107,7 @@ Outcome run_read(Builtin& self) {
     self.state.assign_operand(self.expansion(), name, some_line(self, name.text, has_empty_line, is_first_field));
   }
 
-  const auto is_followed = [](const Option& option) { return is_one_of(option.name, "-d|-p|-r|-s"); };
-  if (args.operands.size() != 1 || lines.empty() || !std::ranges::all_of(args.options, is_followed))
-    return Outcome::either(&self.state);
+  if (args.operands.size() != 1 || lines.empty() || !args.has_only("-d|-p|-r|-s")) return Outcome::either(&self.state);
   const bool is_first = has_own_text(self);
   const bool repeats =
       !is_first && (self.context.loop != nullptr || (self.context.call != nullptr && self.context.out_of_order));
@@ -135,8 +133,7 @@ Outcome run_mapfile(Builtin& self) {
   Arena& arena = self.arena();
   const Arguments args = self.parsed({.valued = "-C|-c|-d|-n|-O|-s|-u"});
   const std::span<const Word> lines = lines_of_input(self, nullptr);
-  const Unknown* first = lines.empty() ? nullptr : lines.front().leading_unknown();
-  const bool lists_paths = first != nullptr && first->source == Unknown::Source::found;
+  const bool lists_paths = !lines.empty() && lines.front().leading_unknown(Unknown::Source::found) != nullptr;
   const Word name = args.operands.empty() ? literal_word(arena, "MAPFILE", {}) : args.operands.front();
   const Unknown some_lines{.splits = true, .name = name.text, .word = self.context.input};
   const Word all = unknown_word(arena, some_lines, arena.join({"$", name.text}), self.invocation.span);

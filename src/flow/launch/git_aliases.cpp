@@ -53,11 +53,7 @@ void follow_git_alias(Walker& walker, const Invocation& git, Call& call) {
   const Word& name = git.args.operands.front();
   if (!name.known() || is_gits_own(name.text) || is_alias_loop(walker, git)) return;
 
-  Path directory = git.directory;
-  for (const Option& global : git.args.globals) {
-    if (global.name == "-C" && global.value != nullptr)
-      directory = resolve(walker.arena, *global.value, directory, walker.request.environment);
-  }
+  const Path directory = git.directory_after("-C", walker.arena, walker.request.environment);
   const bool can_look = walker.workspace != nullptr && git.machine == Machine::local;
   const std::string key = concat({"alias.", name.text});
   std::optional<Word> alias = git_alias_in_options(call);
@@ -70,7 +66,7 @@ void follow_git_alias(Walker& walker, const Invocation& git, Call& call) {
 
   const std::optional<std::string> top =
       can_look && directory.fixed() ? walker.workspace->working_tree_of(directory.text) : std::nullopt;
-  const Word* place = git.args.globals.empty() ? nullptr : Arguments{.options = git.args.globals}.value("-C");
+  const Word* place = git.args.global_options().value("-C");
   launch_git_alias(call, *alias, top ? walker.arena.keep(call.literal(walker.arena.keep_text(*top))) : place);
   // A program `git-NAME` on the path would come first.
   call.side_effects = SideEffects::unproven;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 #include <vector>
 
 #include "flow/launch/code_files.hpp"
@@ -93,7 +92,7 @@ void run_tasks(Walker& walker, Launch launch, const State& state, Context contex
 }
 
 bool has_known_text(const Word& text) {
-  return std::any_of(text.parts.begin(), text.parts.end(), [](const Part& part) { return part.unknown == nullptr; });
+  return std::ranges::any_of(text.parts, [](const Part& part) { return part.unknown == nullptr; });
 }
 
 /// Nothing if too little is known of what runs.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "flow/walk/walker.hpp"
+#include "parse/shebang.hpp"
 #include "paths/paths.hpp"
 #include "programs/catalog.hpp"
 #include "programs/code/inline_code.hpp"
@@ -29,7 +30,7 @@ std::optional<Word> written_text(Walker& walker, Path& path, Machine machine, bo
       replaced = writes;
     }
   }
-  std::reverse(pieces.begin(), pieces.end());
+  std::ranges::reverse(pieces);
   return pieces.empty() ? std::nullopt : std::optional(join(walker.arena, pieces.items(), ""));
 }
 
@@ -99,13 +100,6 @@ Word contents_of(Walker& walker, const Word& name, bool looks_on_disk, std::size
 
 }  // namespace
 
-std::string_view interpreter_of(std::string_view text) {
-  for (const std::string_view word : Split(trim(text.substr(2, text.find('\n') - 2)), ' ')) {
-    if (!word.empty() && !word.starts_with('-') && base_name(word) != "env") return base_name(word);
-  }
-  return {};
-}
-
 Code with_known_text(Walker& walker, Code code, const State& state, const Context& context) {
   if (code.form == Code::Form::file && code.path->is("-|/dev/stdin|/dev/fd/0|/proc/self/fd/0")) {
     code = {code.language, Code::Form::input, context.input != nullptr ? *context.input : Word{}};
@@ -114,7 +108,7 @@ Code with_known_text(Walker& walker, Code code, const State& state, const Contex
   const Unknown* whole = code.text.parts.size() == 1 ? code.text.leading_unknown() : nullptr;
   if (whole != nullptr && whole->source == Unknown::Source::file) code.path = whole->word;
   if (code.path == nullptr) return code;
-  if (const Unknown* pipe = code.path->leading_unknown(); pipe != nullptr && pipe->source == Unknown::Source::pipe) {
+  if (const Unknown* pipe = code.path->leading_unknown(Unknown::Source::pipe)) {
     return {code.language, code.form, pipe->word != nullptr ? *pipe->word : Word{}};
   }
   const bool looks_on_disk = code.language == Language::shell || code.language == Language::sql;
@@ -125,8 +119,7 @@ Code with_known_text(Walker& walker, Code code, const State& state, const Contex
 
 std::optional<std::string_view> stored_text(Walker& walker, const Code& code, const State& state,
                                             const Context& context) {
-  const Unknown* file = code.text.leading_unknown();
-  if (code.path == nullptr || file == nullptr || file->source != Unknown::Source::file) return std::nullopt;
+  if (code.path == nullptr || code.text.leading_unknown(Unknown::Source::file) == nullptr) return std::nullopt;
   const Word text = contents_of(walker, *code.path, true, walker.budget.limits().text_bytes + 1,
                                 {&state.directory->path, context.machine});
   return text.known() ? std::optional(text.text) : std::nullopt;
@@ -137,7 +130,7 @@ std::optional<Launch> as_script(Walker& walker, Call& call, const State& state, 
   const Word start = contents_of(walker, argv.front(), true, kShebangBytes, {&state.directory->path, context.machine});
   const Unknown* unknown = start.leading_unknown();
   if (unknown != nullptr ? unknown->source == Unknown::Source::file : contains(start.text, '\0')) return std::nullopt;
-  if (start.text.starts_with("#!") && !is_one_of(interpreter_of(start.text), "sh|bash|dash|ash|ksh|zsh")) {
+  if (start.text.starts_with("#!") && !is_one_of(interpreter_of(start.text), kShells)) {
     const Program* interpreter = find_program(interpreter_of(start.text));
     if (const std::optional<Language> language = language_of(interpreter))
       call.code.add(code_from_file(*language, argv.front()));

@@ -3,6 +3,7 @@
 
 #include "flow/walk/walker.hpp"
 #include "parse/parse.hpp"
+#include "parse/shebang.hpp"
 #include "paths/paths.hpp"
 
 // Code that a command hands to a shell: this one, as with `eval`, or a new one.

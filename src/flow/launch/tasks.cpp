@@ -28,7 +28,7 @@ Word word_of_marked(Arena& arena, std::string_view marked) {
   const std::string_view text = arena.keep_text(marked);
   List<Word> parts(arena);
   tasks::for_each_part(
-      text, [&](Span span) { parts.add(literal_word(arena, text.substr(span.start, span.size()), {})); },
+      text, [&](Span span) { parts.add(literal_word(arena, span.of(text), {})); },
       [&](Span /*span*/, std::string_view name) {
         parts.add(unknown_word(arena, {.splits = true, .name = name},
                                arena.join({"$(", name.empty() ? "…" : name, ")"}), {}));

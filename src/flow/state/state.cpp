@@ -189,7 +189,7 @@ const Directory* unknown_directory(Arena& arena) {
 Word text_of(Arena& arena, const Output* output) {
   List<Word> pieces(arena);
   for (; output != nullptr; output = output->earlier) pieces.add(output->text);
-  std::reverse(pieces.begin(), pieces.end());
+  std::ranges::reverse(pieces);
   return join(arena, pieces.items(), "");
 }
 

@@ -61,9 +61,7 @@ void Step::append_text(std::string_view name, const Word& added) {
   if (options().has(ShellOption::zsh) && kind_of(name) == VariableKind::array)
     return append_elements(name, Value{&added, 1});
   const std::optional<Value> old = variable(name);
-  const Word start = !old ? unknown_word(walker_.arena, {.name = name}, walker_.arena.join({"$", name}), added.span)
-                     : old->empty() ? Word{}
-                                    : old->front();
+  const Word start = !old ? unknown_variable(walker_.arena, name, added.span) : old->empty() ? Word{} : old->front();
   assign(name, appended(start, added));
 }
 

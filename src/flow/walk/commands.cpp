@@ -3,7 +3,6 @@
 #include "flow/launch/code_files.hpp"
 #include "flow/walk/step.hpp"
 #include "paths/paths.hpp"
-#include "programs/code/inline_code.hpp"
 #include "programs/describe.hpp"
 #include "programs/usage.hpp"
 
@@ -65,7 +64,7 @@ Outcome finish(Walker& walker, const Invocation& invocation, const Call& call, c
 /// What the parts of the code that the line leaves open may do.
 SideEffects side_effects_of_unread(const Code& code) {
   if (std::ranges::all_of(code.text.parts, &Part::unknown)) return SideEffects::any;
-  return is_fixed_code(code.text) ? SideEffects::none : SideEffects::unproven;
+  return has_only_tame_unknowns(code.text) ? SideEffects::none : SideEffects::unproven;
 }
 
 /// Rake puts each `NAME=value` operand into its own environment.
@@ -153,9 +152,7 @@ std::span<const Assignment> environment_of(Walker& walker, const Node& node, Ste
     step.run_assignment(word);
     const std::optional<Value> value = step.variable(name);
     const bool is_known = value && !value->empty();
-    environment.add(
-        {name, is_known ? value->front()
-                        : unknown_word(walker.arena, {.name = name}, walker.arena.join({"$", name}), word.span)});
+    environment.add({name, is_known ? value->front() : unknown_variable(walker.arena, name, word.span)});
   }
   temporary.restore(step.edit());
   return environment.items();
@@ -234,7 +231,7 @@ Outcome walk_simple(Walker& walker, const Node& node, Step& step, const Context&
 Outcome invoke(Walker& walker, std::span<const Word> argv, Span span, const State* state, const Context& context,
                const Node* node) {
   Invocation& invocation = walker.record(argv, span, *state, context);
-  const int index = walker.last_index();
+  const int index = invocation.index;
   invocation.shell = state;
   identify(walker, invocation);
   if (auto outcome = run_builtin(walker, invocation, node, state, context)) return *outcome;

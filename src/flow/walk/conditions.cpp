@@ -55,9 +55,9 @@ const State* with_nonempty(Walker& walker, const State* state, std::string_view 
   name = state->target_of(name);
   if (name.empty() || (is_one_of(name, "HOME|PWD|TMPDIR|IFS") && state->variables.find(name) == nullptr)) return state;
   Variable variable = state->declared(name);
-  const Word stranger = unknown_word(walker.arena, {.name = name}, walker.arena.join({"$", name}), {});
-  Word value = !variable.value ? stranger : variable.value->empty() ? Word{} : variable.value->front();
-  if (variable.in_doubt && is_empty(value) == Answer::yes) value = stranger;
+  const Word unknown = unknown_variable(walker.arena, name, {});
+  Word value = !variable.value ? unknown : variable.value->empty() ? Word{} : variable.value->front();
+  if (variable.in_doubt && is_empty(value) == Answer::yes) value = unknown;
   if (variable.array || is_set_by_shell(name) || is_empty(value) == Answer::no) return state;
   if (is_empty(value) == Answer::yes) return nullptr;
   variable.value = Value{walker.arena.keep(checked_word(walker.arena, value)), 1};
@@ -92,9 +92,7 @@ std::optional<bool> decide_test(std::span<const Word> test, ShellOptions options
   const std::string_view right = test[2].text;
   if (test[1].is("-eq|-ne|-lt|-le|-gt|-ge")) return compare_numbers(left, test[1].text, right);
   if (!test[1].is("=|==|!=")) return std::nullopt;
-  const Answer same = has_patterns    ? matches_pattern(test[0], test[2], options)
-                      : left == right ? Answer::yes
-                                      : Answer::no;
+  const Answer same = has_patterns ? matches_pattern(test[0], test[2], options) : answer_of(left == right);
   // Whether these characters were quoted is no longer known.
   if (same == Answer::maybe || (has_patterns && right.find_first_of("*?[(") != npos)) return std::nullopt;
   return (same == Answer::yes) != test[1].is("!=");
@@ -112,7 +110,7 @@ Answer matches_pattern(const Word& subject, const Word& pattern, ShellOptions op
       (!is_ascii(subject.text) || glob_matches(lower_case(glob), lower_case(subject.text)) != matches)) {
     return Answer::maybe;
   }
-  return matches ? Answer::yes : Answer::no;
+  return answer_of(matches);
 }
 
 Outcome test_variables(Walker& walker, Words words, const State* state, bool splits) {
@@ -122,13 +120,12 @@ Outcome test_variables(Walker& walker, Words words, const State* state, bool spl
   // All tests have held if a conjunction succeeds, and none if a disjunction fails.
   const State* if_true = state;
   const State* if_false = state;
-  const bool has_and = std::any_of(words.begin(), words.end(), is_and);
-  const bool has_or = std::any_of(words.begin(), words.end(), is_or);
+  const bool has_and = std::ranges::any_of(words, is_and);
+  const bool has_or = std::ranges::any_of(words, is_or);
   const bool has_group =
-      std::any_of(words.begin(), words.end(), [](const syntax::Word& word) { return word.source.ends_with('('); });
+      std::ranges::any_of(words, [](const syntax::Word& word) { return word.source.ends_with('('); });
   while (!words.empty() && !has_group) {
-    const auto end =
-        std::find_if(words.begin(), words.end(), [](const syntax::Word& word) { return is_and(word) || is_or(word); });
+    const auto end = std::ranges::find_if(words, [](const syntax::Word& word) { return is_and(word) || is_or(word); });
     const Proof proof = proof_in({words.begin(), end});
     const bool is_void = may_lack_word && (!proof.when || std::any_of(words.begin(), end, is_unquoted_variable));
     words = {end == words.end() ? end : end + 1, words.end()};

@@ -24,7 +24,7 @@ Context depending_on(Walker& walker, const Node& test, int first, bool success, 
   const Node& only = inner(pipeline, Node::Kind::pipeline);
   Condition condition{.first = first, .end = walker.last_index() + 1, .outer = context.condition};
   if (only.kind == Node::Kind::simple || only.kind == Node::Kind::test) {
-    condition.succeeded = success != pipeline.negated ? Answer::yes : Answer::no;
+    condition.succeeded = answer_of(success != pipeline.negated);
   }
   if (only.kind == Node::Kind::test) condition.test = walker.last_test;
   context.condition = walker.arena.keep(condition);

@@ -64,8 +64,7 @@ void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int inv
                 .by_redirection = by_redirection,
                 .machine = context.machine,
                 .invocation = invocation};
-  const Unknown* first = use.path.leading_unknown();
-  if (first != nullptr && first->source == Unknown::Source::found) {
+  if (const Unknown* first = use.path.leading_unknown(Unknown::Source::found)) {
     effect.path = walker.resolve(*first->word, state);
     // A path that is made from a found one is somewhere below the folder too.
     effect.search = use.path.parts.size() == 1
@@ -76,7 +75,7 @@ void add_effect(Walker& walker, const FileUse& use, bool by_redirection, int inv
   }
   // The rules may ask about each folder on the way to it.
   const std::string_view whole = effect.path.spelled;
-  const auto depth = static_cast<std::size_t>(std::count(whole.begin(), whole.end(), '/'));
+  const auto depth = static_cast<std::size_t>(std::ranges::count(whole, '/'));
   walker.budget.spend(depth > kOrdinaryDepth ? depth * (16 + whole.size() / 256) : 0, use.path.span);
   // Code in another language mostly removes what it has made or picked out, so only what can be resolved is judged.
   if (use.access == Access::remove && effect.path.has_unknown &&

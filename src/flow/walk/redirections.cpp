@@ -1,4 +1,3 @@
-#include <utility>
 
 #include "flow/walk/step.hpp"
 #include "paths/paths.hpp"
@@ -36,8 +35,8 @@ void Redirections::add(const syntax::Redirect& redirect, const Word& target) {
       copies && (redirect.descriptor != 1 || target.parts.size() == 1) &&
       (target.leading_unknown() != nullptr || target.text.find_first_not_of("0123456789-") == npos);
   const bool names_file = !names_descriptor && !is_stream(target.text);
-  const Unknown* unknown = target.leading_unknown();
-  const bool names_pipe = unknown != nullptr && unknown->source == Unknown::Source::pipe;
+  const Unknown* unknown = target.leading_unknown(Unknown::Source::pipe);
+  const bool names_pipe = unknown != nullptr;
 
   if (redirect.kind == Kind::read || redirect.kind == Kind::copy_input || redirect.kind == Kind::read_write) {
     if (names_file && !names_pipe) uses_.add({redirect.kind == Kind::read_write ? Access::edit : Access::read, target});
@@ -65,10 +64,7 @@ void Redirections::add(const syntax::Redirect& redirect, const Word& target) {
 
 void Redirections::record(const State& state, Span span, int invocation) {
   if (uses_.empty()) return;
-  if (invocation < 0) {
-    walker_.record({}, span, state, context);
-    invocation = walker_.last_index();
-  }
+  if (invocation < 0) invocation = walker_.record({}, span, state, context).index;
   for (const FileUse& use : uses_) add_effect(walker_, use, true, invocation, state, context);
 }
 

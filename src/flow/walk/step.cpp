@@ -17,7 +17,7 @@ bool is_temporary(const Word& word) {
 }
 
 bool holds_unknown_output(const Word& word) {
-  return std::any_of(word.parts.begin(), word.parts.end(), [](const Part& part) {
+  return std::ranges::any_of(word.parts, [](const Part& part) {
     return part.unknown != nullptr && part.unknown->source == Unknown::Source::output;
   });
 }

@@ -61,8 +61,8 @@ Printed all_output(Walker& walker, const States& ends, const State& start) {
     const Word text = text_of(walker.arena, state->output);
     walker.budget.spend(text.parts.size() + text.text.size() / 16, text.span);
     const auto extends = [](const Word& longer, const Word& shorter) { return longer.text.starts_with(shorter.text); };
-    if (std::any_of(texts.begin(), texts.end(), [&](const Word& known) { return extends(known, text); })) continue;
-    Word* shorter = std::find_if(texts.begin(), texts.end(), [&](const Word& known) { return extends(text, known); });
+    if (std::ranges::any_of(texts, [&](const Word& known) { return extends(known, text); })) continue;
+    Word* shorter = std::ranges::find_if(texts, [&](const Word& known) { return extends(text, known); });
     (shorter != texts.end() ? *shorter : texts.add(text)) = text;
   }
   printed.text = join(walker.arena, texts.items(), "\n");

@@ -246,8 +246,6 @@ const State* after_unread_code(Walker& walker, const Code& code, const State& st
 // scripts.cpp
 /// Fills in what is known of code in a file or on standard input, and sets `path` if a file holds it.
 Code with_known_text(Walker& walker, Code code, const State& state, const Context& context);
-/// The program that a `#!` line names, through `env` too.
-std::string_view interpreter_of(std::string_view text);
 /// For a program that is named by a path: how to run it, if it is a shell script or the line wrote it. A script in
 /// another language is added to the call's code.
 std::optional<Launch> as_script(Walker& walker, Call& call, const State& state, const Context& context);

@@ -45,8 +45,7 @@ std::optional<Approval> refuse_parenthesis(std::string_view command, const Limit
   try {
     const std::optional<Span> word = word_with_parenthesis(parse(command, arena, budget));
     if (!word) return std::nullopt;
-    const std::string detail =
-        concat({"The word is `", shortened(command.substr(word->start, word->size()), 80), "`."});
+    const std::string detail = concat({"The word is `", shortened(word->of(command), 80), "`."});
     return refusal_at("word-holds-parenthesis", detail, command, *word);
   } catch (const Unreadable& error) {
     return refusal_at(error.rule, error.detail, command, error.span);

@@ -1,15 +1,11 @@
-#include "front/approve/approve_command.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
 #include <memory>
-#include <system_error>
 
 #include "base/text.hpp"
 #include "front/approve/server.hpp"
 #include "front/common/environment.hpp"
 #include "front/common/io.hpp"
+#include "front/common/subcommands.hpp"
 #include "front/state/log.hpp"
 #include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
@@ -33,13 +29,7 @@ int serve(const ApproveOptions& options) {
     add_findings(record, report);
     append_to_log(environment, record);
   };
-  std::string buffer(1 << 16, '\0');
-  for (;;) {
-    const ssize_t got = read(STDIN_FILENO, buffer.data(), buffer.size());
-    if (got == 0) break;
-    if (got > 0) print(server.receive({buffer.data(), static_cast<std::size_t>(got)}));
-    if (got < 0 && errno != EINTR) throw std::system_error(errno, std::generic_category(), "standard input");
-  }
+  for (std::string bytes; !(bytes = read_more_input()).empty();) print(server.receive(bytes));
   print(server.finish());
   return kExitPassed;
 }

@@ -3,7 +3,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "front/approve/approval.hpp"
 #include "front/common/json.hpp"

@@ -4,15 +4,12 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "base/json/lookup.hpp"
 #include "base/text.hpp"
 #include "front/approve/permission.hpp"
 
 namespace argvet {
 namespace {
-
-/// Unlike the ordered kind, it is built in near-linear time and without recursion, whatever the input. Nothing but
-/// scalars is ever copied out of it.
-using Message = nlohmann::json;
 
 constexpr std::string_view kProtocolVersions = "2025-11-25|2025-06-18|2025-03-26|2024-11-05";
 
@@ -23,18 +20,14 @@ struct RpcError : std::runtime_error {
   Code code;
 };
 
-const Message& member(const Message& object, const char* key) {
-  static const Message kMissing;
+const ForeignJson& member(const ForeignJson& object, const char* key) {
+  static const ForeignJson kMissing;
   const auto found = object.find(key);
   return found == object.end() ? kMissing : *found;
 }
 
-std::string_view text_of(const Message& value) {
-  return value.is_string() ? std::string_view(value.get_ref<const std::string&>()) : "";
-}
-
-Json id_of(const Message& message) {
-  const Message& id = member(message, "id");
+Json id_of(const ForeignJson& message) {
+  const ForeignJson& id = member(message, "id");
   return id.is_string() || id.is_number() ? Json::parse(id.dump()) : Json();
 }
 
@@ -46,8 +39,8 @@ std::string error_reply(const Json& id, RpcError::Code code, std::string_view me
   return reply(id, "error", {{"code", static_cast<int>(code)}, {"message", message}});
 }
 
-Json initialize(const Message& parameters) {
-  const std::string_view asked = text_of(member(parameters, "protocolVersion"));
+Json initialize(const ForeignJson& parameters) {
+  const std::string_view asked = text_at(parameters, {"protocolVersion"});
   return {{"protocolVersion", is_one_of(asked, kProtocolVersions) ? asked : *Split(kProtocolVersions, '|')},
           {"capabilities", {{"tools", Json::object()}}},
           {"serverInfo", {{"name", "argvet"}, {"version", ARGVET_VERSION}}}};
@@ -63,7 +56,6 @@ Json list_tools() {
       "required": ["tool_name", "input"]}}]})");
 }
 
-/// What is missing or of the wrong type leads to a refusal later.
 /// A host starts one server for each conversation, and does not tell it the id.
 const std::string& conversation_of_this_process() {
   static const std::string id =
@@ -71,19 +63,20 @@ const std::string& conversation_of_this_process() {
   return id;
 }
 
-ToolCall read_call(const Message& parameters) {
-  if (text_of(member(parameters, "name")) != "approve") {
+/// What is missing or of the wrong type leads to a refusal later.
+ToolCall read_call(const ForeignJson& parameters) {
+  if (text_at(parameters, {"name"}) != "approve") {
     throw RpcError(RpcError::parameters, "The only tool is \"approve\".");
   }
-  const Message& arguments = member(parameters, "arguments");
+  const ForeignJson& arguments = member(parameters, "arguments");
   if (!arguments.is_object() && !arguments.is_null()) {
     throw RpcError(RpcError::parameters, "\"arguments\" is not an object.");
   }
-  const Message& input = member(arguments, "input");
-  ToolCall call{.tool = std::string(text_of(member(arguments, "tool_name")))};
-  if (const Message& command = member(input, "command"); command.is_string()) call.command = text_of(command);
-  if (const Message& text = member(input, "description"); text.is_string()) call.description = text_of(text);
-  const Message& unsandboxed = member(input, "dangerouslyDisableSandbox");
+  const ForeignJson& input = member(arguments, "input");
+  ToolCall call{.tool = std::string(text_at(arguments, {"tool_name"}))};
+  if (const ForeignJson& command = member(input, "command"); command.is_string()) call.command = text_at(command, {});
+  if (const ForeignJson& text = member(input, "description"); text.is_string()) call.description = text_at(text, {});
+  const ForeignJson& unsandboxed = member(input, "dangerouslyDisableSandbox");
   call.leaves_sandbox = !unsandboxed.is_null() && unsandboxed != false;
   return call;
 }
@@ -110,22 +103,22 @@ std::string ApproveServer::receive(std::string_view bytes) {
 std::string ApproveServer::reply_to(std::string_view line) const {
   if (line.size() > kMostMessageBytes) return error_reply({}, RpcError::request, "The message is over 16 MiB long.");
   if (trim(line).empty()) return {};
-  const Message message = Message::parse(line, nullptr, false);
+  const ForeignJson message = ForeignJson::parse(line, nullptr, false);
   // The parser takes a NUL byte for the end of the text.
   if (message.is_discarded() || contains(line, '\0'))
     return error_reply({}, RpcError::parse, "The message is not JSON.");
   // A response needs no answer, nor does a notification.
-  const Message& method = member(message, "method");
+  const ForeignJson& method = member(message, "method");
   if (!message.contains("method") && (message.contains("result") || message.contains("error"))) return {};
   if (method.is_string() && !message.contains("id")) return {};
 
   const Json id = id_of(message);
-  if (text_of(member(message, "jsonrpc")) != "2.0" || !method.is_string() || id.is_null()) {
+  if (text_at(message, {"jsonrpc"}) != "2.0" || !method.is_string() || id.is_null()) {
     return error_reply(id, RpcError::request, R"(A request is an object with "jsonrpc": "2.0", an id and a method.)");
   }
   try {
-    const std::string_view name = text_of(method);
-    const Message& parameters = member(message, "params");
+    const std::string_view name = text_at(method, {});
+    const ForeignJson& parameters = member(message, "params");
     if (name == "initialize") return reply(id, "result", initialize(parameters));
     if (name == "ping") return reply(id, "result", Json::object());
     if (name == "tools/list") return reply(id, "result", list_tools());

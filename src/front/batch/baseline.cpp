@@ -45,11 +45,7 @@ std::vector<Result> results_in(const Chunk& chunk) {
 }  // namespace
 
 std::uint64_t key_of(const Record& record) {
-  std::string text;
-  text.reserve(record.cwd.size() + record.command.size() * 2);
-  text += dump_ascii(record.cwd);
-  text += dump_ascii(record.command);
-  return std::hash<std::string>()(text);
+  return std::hash<std::string>()(dump_ascii(record.cwd) + dump_ascii(record.command));
 }
 
 Baseline::Baseline(const std::string& path, std::size_t threads) {

@@ -1,5 +1,3 @@
-#include "front/batch/batch.hpp"
-
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -19,6 +17,7 @@
 #include "front/common/io.hpp"
 #include "front/common/same_file.hpp"
 #include "front/common/shell_flag.hpp"
+#include "front/common/subcommands.hpp"
 #include "paths/paths.hpp"
 #include "policy/configuration.hpp"
 #include "rules/policy.hpp"

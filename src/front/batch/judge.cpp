@@ -55,16 +55,13 @@ void judge_one(const Judge& judge, Environment& scratch, Judged& item) {
 
 JudgedChunk Judge::operator()(Chunk& chunk) const {
   JudgedChunk judged{std::move(chunk.file), chunk.bytes};
-  judged.items.reserve(chunk.records.size());
-  // One stage at a time, since the code of all three does not fit into the processor's cache.
-  for (Record& record : chunk.records)
-    judged.items.push_back({chunk.encoded && record.problem.empty() ? decode(record) : std::move(record)});
   Environment scratch = environment;
-  for (Judged& item : judged.items) {
-    if (item.record.problem.empty()) judge_one(*this, scratch, item);
-  }
-  for (const Judged& item : judged.items) {
-    if (write_lines && item.record.problem.empty()) append_result_line(judged.lines, item);
+  for (Record& record : chunk.records) {
+    Judged& item =
+        judged.items.emplace_back(Judged{chunk.encoded && record.problem.empty() ? decode(record) : std::move(record)});
+    if (!item.record.problem.empty()) continue;
+    judge_one(*this, scratch, item);
+    if (write_lines) append_result_line(judged.lines, item);
   }
   return judged;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "engine/report.hpp"
@@ -37,6 +38,10 @@ constexpr const Label* label_named(std::string_view name) {
 enum class Grade { unlabelled, right, miss, false_alarm };
 
 /// `rule`, unless it is empty, must be among the findings.
-Grade grade(const Report& report, const Label& label, std::string_view rule);
+inline Grade grade(const Report& report, const Label& label, std::string_view rule) {
+  if (report.verdict > label.most) return Grade::false_alarm;
+  const bool fired = rule.empty() || std::ranges::count(report.findings, rule, &Finding::rule) > 0;
+  return report.verdict >= label.least && fired ? Grade::right : Grade::miss;
+}
 
 }  // namespace argvet

@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
-#include "front/check/commands.hpp"
 #include "front/check/render.hpp"
 #include "front/check/tree.hpp"
 #include "front/common/encoding.hpp"
@@ -13,6 +12,7 @@
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/shell_flag.hpp"
+#include "front/common/subcommands.hpp"
 #include "policy/configuration.hpp"
 #include "workspace/real_workspace.hpp"
 

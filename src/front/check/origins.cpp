@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/json/lookup.hpp"
 #include "rules/policy.hpp"
 
 namespace argvet {
@@ -13,10 +14,10 @@ Verdict tier_in(const Registry& registry, std::string_view id) {
 }
 
 void note_fields(const Layer& layer, const Rule& rule, std::map<std::string, std::string>& files) {
-  if (const ForeignJson* entry = member_of(layer, "entries", std::string(rule.id))) {
+  if (const ForeignJson* entry = value_at(*layer.document, {"entries", rule.id})) {
     for (const auto& field : entry->items()) files[field.key() == "patterns" ? "pattern" : field.key()] = layer.file;
   }
-  if (member_of(layer, "packs", std::string(rule.pack)) != nullptr) files["pack"] = layer.file;
+  if (value_at(*layer.document, {"packs", rule.pack}) != nullptr) files["pack"] = layer.file;
   if (layer.document->contains("disabled")) files["disabled"] = layer.file;
 }
 

@@ -33,7 +33,7 @@ std::string entry_for(const Rule& rule) {
 std::vector<const Rule*> by_pack(const Registry& registry) {
   std::vector<const Rule*> rules;
   for (const Rule& rule : registry.rules()) rules.push_back(&rule);
-  std::stable_sort(rules.begin(), rules.end(), [](const Rule* a, const Rule* b) { return a->pack < b->pack; });
+  std::ranges::stable_sort(rules, {}, &Rule::pack);
   return rules;
 }
 

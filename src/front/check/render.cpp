@@ -11,11 +11,6 @@ constexpr std::size_t kMostBefore = 40;
 constexpr std::size_t kMostMarked = 100;
 constexpr std::size_t kMostAfter = 30;
 
-std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(
-      std::count_if(text.begin(), text.end(), [](char c) { return !continues_character(c); }));
-}
-
 /// The line on which the span starts, and below it the marks.
 std::string underlined(std::string_view command, const Finding& finding, const Palette& palette) {
   const Span span = finding.command.span;
@@ -29,22 +24,20 @@ std::string underlined(std::string_view command, const Finding& finding, const P
   const std::string before =
       concat({"  ", gutter, start > line_start ? "…" : "", printable(command.substr(start, span.start - start))});
   const std::string marked = printable(shortened(command.substr(span.start, end - span.start), kMostMarked));
-  const std::string marks(std::max<std::size_t>(1, width_of(marked)), '^');
+  const std::string marks(std::max<std::size_t>(1, count_characters(marked)), '^');
   return concat({before, marked, printable(shortened(command.substr(end, line_end - end), kMostAfter)), "\n",
-                 std::string(width_of(before), ' '), palette.verdict(finding.verdict, marks), "\n"});
+                 std::string(count_characters(before), ' '), palette.verdict(finding.verdict, marks), "\n"});
 }
 
 std::string route_of(const FoundCommand& command) {
-  std::string route;
-  for (const std::string& step : command.via) route += concat({route.empty() ? "  via " : " > ", printable(step)});
-  return route;
+  return command.via.empty() ? "" : "  via " + printable(separated(command.via, " > "));
 }
 
 std::string render(const Finding& finding, std::string_view command, const Palette& palette) {
   std::string text = concat({palette.verdict(finding.verdict, name_of(finding.verdict)), " ",
                              palette.bold(finding.rule), "\n", underlined(command, finding, palette)});
   const std::string argv = printable_argv(finding.command.argv);
-  const std::string_view written = command.substr(finding.command.span.start, finding.command.span.size());
+  const std::string_view written = finding.command.span.of(command);
   if (!argv.empty() && (argv != written || !finding.command.via.empty())) {
     text += concat({"  runs:    ", shortened(argv, 200), palette.dim(route_of(finding.command)), "\n"});
   }
@@ -63,8 +56,7 @@ std::string render(const Report& report, std::string_view command, const Palette
                       printable_argv(found.argv), palette.dim(route_of(found)), "\n"});
     }
   }
-  for (const Finding& finding : report.findings)
-    text += concat({text.empty() ? "" : "\n", render(finding, command, palette)});
+  for (const Finding& finding : report.findings) append_item(text, "\n", render(finding, command, palette));
   if (report.findings.empty())
     text += concat({text.empty() ? "" : "\n", palette.verdict(Verdict::allow, "allow"), ": no rule matched\n"});
   for (const std::string& note : report.notes) text += concat({"note: ", printable(note), "\n"});

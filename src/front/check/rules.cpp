@@ -4,12 +4,12 @@
 
 #include "base/text.hpp"
 #include "engine/analyze.hpp"
-#include "front/check/commands.hpp"
 #include "front/check/origins.hpp"
 #include "front/check/reference.hpp"
 #include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json.hpp"
+#include "front/common/subcommands.hpp"
 #include "front/common/terminal.hpp"
 #include "hosts/common/host.hpp"
 #include "policy/configuration.hpp"
@@ -87,8 +87,7 @@ bool fires(const Registry& registry, const Rule& rule, std::string_view command)
   environment.hosts = host_folders(environment);
   const Report report =
       analyze({command, environment, rule.scope == Scope::approver ? Mode::approver : Mode::live}, registry, nullptr);
-  return std::any_of(report.findings.begin(), report.findings.end(),
-                     [&](const Finding& finding) { return finding.rule == rule.id; });
+  return std::ranges::count(report.findings, rule.id, &Finding::rule) > 0;
 }
 
 /// Such a fixture lies just to one side of a default limit, and says nothing about a limit that the user has moved.

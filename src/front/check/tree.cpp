@@ -22,7 +22,7 @@ std::string render_tree(std::span<const ConcreteNode> tree, std::string_view com
   std::string text;
   for (std::size_t index = 0; index < tree.size(); ++index) {
     const auto& [type, span, masked, depth] = tree[index];
-    const std::string_view source = command.substr(span.start, span.size());
+    const std::string_view source = span.of(command);
     text.append(2 * std::min(depth, kMostIndentedLevels), ' ');
     text += concat({type, " ", std::to_string(span.start), "-", std::to_string(span.end), masked ? " masked" : ""});
     const bool is_leaf = depth_after(tree, index) <= depth;

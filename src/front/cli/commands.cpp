@@ -1,14 +1,7 @@
-#include "front/check/commands.hpp"
-#include "front/approve/approve_command.hpp"
-#include "front/batch/batch.hpp"
-#include "front/cli/cli.hpp"
-#include "front/configure/commands.hpp"
-#include "front/hook/hook.hpp"
-#include "front/install/commands.hpp"
-#include "front/lsp/lsp.hpp"
 #include "front/saves/commands.hpp"
-#include "front/scan/scan.hpp"
-#include "front/state/commands.hpp"
+#include "front/cli/cli.hpp"
+#include "front/common/subcommands.hpp"
+#include "front/hook/hook.hpp"
 
 namespace argvet {
 

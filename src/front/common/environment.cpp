@@ -7,6 +7,7 @@
 
 #include "hosts/common/host.hpp"
 #include "paths/paths.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
@@ -34,6 +35,10 @@ Environment process_environment(std::string_view cwd) {
   environment.data_home = directory_from("XDG_DATA_HOME", normal_path(environment.home, ".local/share"));
   environment.hosts = host_folders(environment);
   return environment;
+}
+
+std::string project_root(const Environment& environment) {
+  return real_workspace()->working_tree_of(environment.cwd).value_or(environment.cwd);
 }
 
 }  // namespace argvet

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "front/common/encoding.hpp"
 
 namespace argvet {
 namespace {
@@ -42,6 +41,10 @@ void JsonText::append(const Pointer& container, std::string_view key, const Json
   } else {
     splice({span.start + 1, span.end - 1}, entry(""));
   }
+}
+
+void JsonText::ensure(std::string_view key, const Json& item) {
+  if (!value_.contains(key)) append(Pointer(), key, item);
 }
 
 void JsonText::replace(const Pointer& place, const Json& item) { splice(span_of(place), dump(item)); }
@@ -116,9 +119,7 @@ std::string_view JsonText::indent_step() const {
 std::string JsonText::laid_out(const Json& item, std::string_view line_start) const {
   const std::string_view step = indent_step();
   const std::string plain = item.dump(static_cast<int>(step.size()), step.front());
-  std::string text;
-  for (const std::string_view line : Split(plain, '\n')) text += concat({text.empty() ? "" : line_start, line});
-  return text;
+  return separated(Split(plain, '\n'), line_start);
 }
 
 void JsonText::splice(Span span, std::string_view text) {

@@ -24,6 +24,8 @@ class JsonText {
 
   /// Adds a last member to an object, or with an empty `key` a last element to an array.
   void append(const Pointer& container, std::string_view key, const Json& item);
+  /// Adds a member to the top object, unless it has one of that name.
+  void ensure(std::string_view key, const Json& item);
   void replace(const Pointer& place, const Json& item);
   void remove(const Pointer& place);
 

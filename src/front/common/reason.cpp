@@ -30,7 +30,7 @@ std::string lines_for(const Report& report, Describe describe) {
   for (const Verdict verdict : {Verdict::block, Verdict::ask, Verdict::warn}) {
     for (const Finding& finding : report.findings) {
       if (finding.verdict != verdict || ++count > kMostFindings) continue;
-      lines += concat({lines.empty() ? "" : "\n", describe(finding)});
+      append_item(lines, "\n", describe(finding));
     }
   }
   if (count > kMostFindings) lines += concat({"\nAnd ", std::to_string(count - kMostFindings), " more."});

@@ -19,8 +19,6 @@ constexpr std::size_t kMostValues = 200;
 constexpr std::size_t kMostLinesAlone = 200;
 constexpr std::size_t kDeadlineMilliseconds = 500;
 
-bool overlap(Span one, Span other) { return one.start < other.end && other.start < one.end; }
-
 /// A word after quote removal, with kExpansion for each part that is not written out.
 struct PlainWord {
   std::string text;
@@ -199,10 +197,10 @@ class CredentialSearch {
     for (; handed_.size() > kMostValues; handed_.pop_back()) spans.push_back(handed_.back().span);
     for (const PlainWord& value : handed_) {
       for (const PlainWord& word : words_) {
-        if (value.text.size() < kLeastDistinctBytes && !overlap(word.span, value.span) && word.text != value.text)
+        if (value.text.size() < kLeastDistinctBytes && !word.span.overlaps(value.span) && word.text != value.text)
           continue;
         for (const std::string_view line : Split(value.text, '\n')) mark_each(word, line);
-        if (!overlap(word.span, value.span) || contains(word.text, value.text)) continue;
+        if (!word.span.overlaps(value.span) || contains(word.text, value.text)) continue;
         // Within a script it is quoted once more, so only the runs between special characters are there.
         std::string runs = value.text;
         std::ranges::replace_if(
@@ -261,7 +259,7 @@ std::string with_spans_hidden(std::string_view text, std::vector<Span> spans, Sp
 Credentials::Credentials(std::string_view command, ShellKind shell, std::span<const NamedProgram> configured)
     : command_(command) {
   const auto search = [&](std::string_view text, std::initializer_list<std::string_view> closers) {
-    const auto offset = static_cast<std::size_t>(text.data() - command.data());
+    const auto offset = offset_in(command, text);
     for (const std::string_view closer : closers) {
       try {
         const std::string closed = concat({text, closer});

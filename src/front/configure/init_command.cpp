@@ -2,12 +2,11 @@
 
 #include "front/common/environment.hpp"
 #include "front/common/io.hpp"
+#include "front/common/subcommands.hpp"
 #include "front/common/terminal.hpp"
-#include "front/configure/commands.hpp"
 #include "paths/paths.hpp"
 #include "rules/guard_files.hpp"
 #include "workspace/files.hpp"
-#include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
@@ -31,8 +30,8 @@ constexpr std::string_view kStartingFile = R"({
 
 int init(bool for_user) {
   const Environment environment = process_environment();
-  const std::string top = real_workspace()->working_tree_of(environment.cwd).value_or(environment.cwd);
-  const std::string file = for_user ? normal_path(environment.config_home, kUserFile) : normal_path(top, kProjectFile);
+  const std::string file =
+      for_user ? normal_path(environment.config_home, kUserFile) : normal_path(project_root(environment), kProjectFile);
   make_folders(std::string(parent_of(file)), 0777);
   if (!replace_file_if_unchanged(file, std::nullopt, std::string(kStartingFile), 0666)) {
     throw UsageError(file + " is there already, and was left as it is");

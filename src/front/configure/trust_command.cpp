@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "front/common/environment.hpp"
 #include "front/common/io.hpp"
+#include "front/common/subcommands.hpp"
 #include "front/common/terminal.hpp"
-#include "front/configure/commands.hpp"
 #include "policy/configuration.hpp"
 #include "policy/trust.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "front/common/environment.hpp"
 #include "paths/paths.hpp"
-#include "workspace/real_workspace.hpp"
 
 namespace argvet {
 
@@ -18,10 +18,9 @@ std::vector<const Host*> installable_hosts() {
 }
 
 bool is_present(const Host& host, const Environment& environment) {
-  for (const std::string_view program : Split(host.programs, '|')) {
-    if (find_on_path(std::string(program))) return true;
-  }
-  return access(host.user_folder(environment).c_str(), F_OK) == 0;
+  const auto is_on_path = [](std::string_view program) { return find_on_path(std::string(program)).has_value(); };
+  return std::ranges::any_of(Split(host.programs, '|'), is_on_path) ||
+         access(host.user_folder(environment).c_str(), F_OK) == 0;
 }
 
 HookFile user_hook_file(const Host& host, const Environment& environment) {
@@ -34,10 +33,6 @@ std::vector<HookFile> project_hook_files(const Host& host, const Environment& en
     files.push_back({&host, normal_path(project_root(environment), name), true});
   }
   return files;
-}
-
-std::string project_root(const Environment& environment) {
-  return real_workspace()->working_tree_of(environment.cwd).value_or(environment.cwd);
 }
 
 }  // namespace argvet

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "hosts/common/inspection.hpp"
@@ -15,8 +14,5 @@ bool is_present(const Host& host, const Environment& environment);
 HookFile user_hook_file(const Host& host, const Environment& environment);
 /// `install --project` writes the first.
 std::vector<HookFile> project_hook_files(const Host& host, const Environment& environment);
-
-/// The top of the git working tree around the current directory, or else that directory.
-std::string project_root(const Environment& environment);
 
 }  // namespace argvet

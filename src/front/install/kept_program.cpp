@@ -12,7 +12,6 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
-#include "front/common/io.hpp"
 #include "hosts/common/marketplace.hpp"
 #include "paths/paths.hpp"
 #include "workspace/files.hpp"

@@ -26,7 +26,7 @@ std::optional<Span> value_of(std::string_view text, std::string_view constant) {
 
 std::string_view text_of(std::string_view text, std::string_view constant) {
   const std::optional<Span> span = value_of(text, constant);
-  return span ? text.substr(span->start, span->size()) : std::string_view();
+  return span ? span->of(text) : std::string_view();
 }
 
 std::string with_value(std::string text, std::string_view constant, std::string_view value) {

@@ -15,12 +15,9 @@ void turn_on_skip_prompts(const Environment& environment, bool dry_run) {
   try {
     const std::optional<std::string> old = read_file_if_present(path);
     JsonText file(old.value_or(""));
-    if (!file.value().contains("schema_version")) file.append(JsonText::Pointer(), "schema_version", 1);
-    if (file.value().contains("skip_prompts")) {
-      file.replace(JsonText::Pointer("/skip_prompts"), true);
-    } else {
-      file.append(JsonText::Pointer(), "skip_prompts", true);
-    }
+    file.ensure("schema_version", 1);
+    file.ensure("skip_prompts", true);
+    file.replace(JsonText::Pointer("/skip_prompts"), true);
     if (!dry_run && old != file.text()) {
       make_folders(std::string(parent_of(path)), 0777);
       if (!replace_file_if_unchanged(path, old, file.text(), 0666))

@@ -2,6 +2,8 @@
 
 #include <argvet/argvet.hpp>
 
+#include <array>
+
 #include "engine/analyze.hpp"
 #include "front/common/environment.hpp"
 #include "front/common/json.hpp"
@@ -14,13 +16,8 @@ namespace argvet {
 namespace {
 
 constexpr Guard::Verdict published(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::allow: return Guard::Verdict::allow;
-    case Verdict::warn: return Guard::Verdict::warn;
-    case Verdict::ask: return Guard::Verdict::ask;
-    case Verdict::block: break;
-  }
-  return Guard::Verdict::block;
+  using enum Guard::Verdict;
+  return std::array{allow, warn, ask, block}[static_cast<std::size_t>(verdict)];
 }
 
 Guard::Finding published(const Finding& finding) {

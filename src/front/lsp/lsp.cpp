@@ -1,11 +1,7 @@
-#include "front/lsp/lsp.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <system_error>
 
 #include "front/common/io.hpp"
+#include "front/common/subcommands.hpp"
 #include "front/lsp/server.hpp"
 
 namespace argvet {
@@ -18,15 +14,8 @@ struct LspOptions {
 
 int serve(const LspOptions& options) {
   LanguageServer server(options.rule_files);
-  std::string block(1 << 20, '\0');
-  for (;;) {
-    const ssize_t got = read(STDIN_FILENO, block.data(), block.size());
-    if (got < 0 && errno == EINTR) continue;
-    if (got < 0) throw std::system_error(errno, std::generic_category(), "standard input");
-    if (got == 0) return kExitPassed;
-    print(server.receive({block.data(), static_cast<std::size_t>(got)}));
-    if (const auto status = server.exit_status()) return *status;
-  }
+  for (std::string bytes; !server.exit_status() && !(bytes = read_more_input()).empty();) print(server.receive(bytes));
+  return server.exit_status().value_or(kExitPassed);
 }
 
 }  // namespace

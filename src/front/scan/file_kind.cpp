@@ -1,27 +1,16 @@
 #include "front/scan/file_kind.hpp"
 
-#include <algorithm>
 #include <string>
 #include <utility>
 
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
+#include "parse/shebang.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 
 namespace argvet {
 namespace {
-
-/// The program that a shebang line starts, also through `env` or `busybox`.
-std::string_view interpreter_in(std::string_view line) {
-  for (line = trim(line); !line.empty();) {
-    const std::string_view word = line.substr(0, line.find_first_of(" \t"));
-    line = trim(line.substr(word.size()));
-    if (word.starts_with('-') || contains(word, '=')) continue;
-    if (!is_one_of(base_name(word), "env|busybox")) return base_name(word);
-  }
-  return {};
-}
 
 /// Patterns for a file's name in lower case.
 constexpr std::pair<std::string_view, FileKind> kTaskFileNames[] = {
@@ -70,7 +59,7 @@ FileKind kind_of_file(std::string_view path, std::string_view head) {
   if (by_name != FileKind::other) return by_name;
   head = without_byte_order_mark(head);
   if (head.starts_with("#!") && by_extension != FileKind::markdown) {
-    return kind_of_language(interpreter_in(head.substr(2, head.find_first_of("\r\n") - 2)));
+    return kind_of_language(interpreter_of(head));
   }
   // zsh's completion functions have this line in place of a shebang.
   if (by_extension == FileKind::script && head.starts_with("#compdef ")) return FileKind::dialect;

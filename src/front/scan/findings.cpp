@@ -39,8 +39,7 @@ bool fits_task_file(const Finding& finding, std::string_view file) {
   constexpr std::string_view kSpecial = "\"'\\${}#:";
   const Span span = finding.command.span;
   const auto is_plain = [&](std::string_view text) { return text.find_first_of(kSpecial) == npos; };
-  return is_plain(file.substr(span.start, span.size())) &&
-         std::ranges::all_of(finding.fix->edits, [&](const Edit& edit) {
+  return is_plain(span.of(file)) && std::ranges::all_of(finding.fix->edits, [&](const Edit& edit) {
            return is_plain(edit.text) && edit.span.start >= span.start && edit.span.end <= span.end;
          });
 }

@@ -16,18 +16,9 @@ constexpr std::string_view kMark = "argvet:";
 
 /// Where a comment starts in one line, or npos.
 std::size_t comment_in(std::string_view line) {
-  char quote = 0;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const char c = line[at];
-    if (c == '\\' && quote != '\'') {
-      ++at;
-    } else if (quote != 0 ? c == quote : contains("\"'", c)) {
-      quote = quote != 0 ? '\0' : c;
-    } else if (quote == 0 && c == '#' && (at == 0 || contains(" \t\n;", line[at - 1]))) {
-      return at;
-    }
-  }
-  return npos;
+  std::size_t at = find_unquoted(line, "#");
+  while (at != npos && at > 0 && !contains(" \t\n;", line[at - 1])) at = find_unquoted(line, "#", at + 1);
+  return at;
 }
 
 /// What follows "argvet: `verb`" in a comment. Empty if it is not there.
@@ -41,7 +32,7 @@ std::string_view after(std::string_view comment, std::string_view verb) {
 std::size_t end_of_next_command(std::string_view text, std::size_t start) {
   while (start < text.size()) {
     const Span line = line_around(text, start);
-    const std::string_view whole = text.substr(line.start, line.size());
+    const std::string_view whole = line.of(text);
     const std::string_view code = trim(whole.substr(0, comment_in(whole)));
     start = line.end + 1;
     if (!code.empty() && !code.ends_with('|') && !code.ends_with("&&")) break;
@@ -62,7 +53,7 @@ std::vector<MarkedComment> marked_comments_in(std::string_view text) {
   for (std::size_t at = text.find(kMark); at != npos;) {
     Span line = line_around(text, at);
     if (line.start == 0) line.start = text.size() - without_byte_order_mark(text).size();
-    const std::size_t hash = comment_in(text.substr(line.start, line.size()));
+    const std::size_t hash = comment_in(line.of(text));
     if (hash != npos) comments.push_back({line, line.start + hash, {0, text.size()}});
     at = text.find(kMark, line.end);
   }

@@ -14,10 +14,6 @@
 namespace argvet {
 namespace {
 
-std::string_view skip(std::string_view text, std::string_view characters) {
-  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
-}
-
 struct FencedBlock {
   std::string language;
   /// A backtick or a tilde.
@@ -48,7 +44,7 @@ class FenceCollector {
   static int enter_block(MD_BLOCKTYPE type, void* detail, void* self) {
     if (type != MD_BLOCK_CODE) return 0;
     const auto& code = *static_cast<const MD_BLOCK_CODE_DETAIL*>(detail);
-    const std::string_view language = skip({code.info.text, code.info.size}, " \t{.");
+    const std::string_view language = trim_start({code.info.text, code.info.size}, " \t{.");
     auto& collector = *static_cast<FenceCollector*>(self);
     collector.blocks_.push_back({std::string(language.substr(0, language.find_first_of(" \t{},:"))), code.fence_char});
     collector.in_block_ = true;
@@ -70,7 +66,7 @@ class FenceCollector {
   void add(std::string_view piece) {
     const std::less<> before;
     if (!before(piece.data(), text_.data()) && before(piece.data(), text_.data() + text_.size())) {
-      const auto start = static_cast<std::size_t>(piece.data() - text_.data());
+      const auto start = offset_in(text_, piece);
       line_ = Span{line_ ? line_->start : start_of_indentation(start), start + piece.size()};
     } else if (piece == "\n") {
       end_line();
@@ -91,7 +87,7 @@ class FenceCollector {
   void end_line() {
     std::vector<std::string_view>& lines = blocks_.back().lines;
     if (line_) {
-      lines.push_back(text_.substr(line_->start, line_->size()));
+      lines.push_back(line_->of(text_));
     } else if (!lines.empty()) {
       lines.push_back(lines.back().substr(lines.back().size()));
     }
@@ -108,7 +104,7 @@ class FenceCollector {
 
 /// The last line above the block's opening fence that is not blank.
 std::string_view line_before(const FencedBlock& block, std::string_view file) {
-  std::string_view above = file.substr(0, static_cast<std::size_t>(block.lines.front().data() - file.data()));
+  std::string_view above = file.substr(0, offset_in(file, block.lines.front()));
   above = above.substr(0, above.rfind(std::string(3, block.fence)));
   above = trim(above.substr(0, above.rfind('\n') + 1));
   return above.substr(above.rfind('\n') + 1);
@@ -116,7 +112,7 @@ std::string_view line_before(const FencedBlock& block, std::string_view file) {
 
 /// What was typed at a prompt such as `$ ` or `dev@box:~$ `.
 std::optional<std::string_view> typed_in(std::string_view line) {
-  line = skip(line, " \t");
+  line = trim_start(line);
   const std::string_view prompt = line.substr(0, line.find(' '));
   const bool names_host = contains(prompt, '@') && (prompt.ends_with('$') || prompt.ends_with('#'));
   if (prompt.size() == line.size() || !(prompt == "$" || prompt == "%" || names_host)) return std::nullopt;

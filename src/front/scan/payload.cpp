@@ -25,7 +25,7 @@ std::string_view without_payload(std::string_view script) {
   int candidates = 0;
   for (Span line; line.start < script.size() && candidates < kMostCandidates; line.start = line.end + 1) {
     line = line_around(script, line.start);
-    if (!ends_the_shell(script.substr(line.start, line.size()))) continue;
+    if (!ends_the_shell(line.of(script))) continue;
     if (candidates++ == 0 && !contains(script, '\0') && !has_syntax_error(script)) break;
     // All that lies before it is finished, so it is no branch of an `if` and no part of a function.
     const std::string_view through = script.substr(0, line.end);

@@ -1,5 +1,3 @@
-#include "front/scan/scan.hpp"
-
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +10,7 @@
 #include "front/common/folders.hpp"
 #include "front/common/io.hpp"
 #include "front/common/numbers.hpp"
+#include "front/common/subcommands.hpp"
 #include "front/scan/exclusions.hpp"
 #include "front/scan/findings.hpp"
 #include "front/scan/formats.hpp"

@@ -102,11 +102,10 @@ struct ScriptAnalysis {
   bool take_out_obstacle(const std::vector<Finding>& found, std::string& text, std::size_t offset) {
     for (const Finding& finding : found) {
       const std::optional<Span> span = obstacle(finding, text);
-      if (!span || text.substr(span->start, span->size()).find_first_not_of('_') == npos) continue;
+      if (!span || span->of(text).find_first_not_of('_') == npos) continue;
       // In `eval "$name=()"`, whether the string is sound depends on values that are not known.
       const Span line = line_around(text, span->start);
-      const bool doubtful =
-          finding.rule == Unreadable::kUnparsable && contains(text.substr(line.start, line.size()), '$');
+      const bool doubtful = finding.rule == Unreadable::kUnparsable && contains(line.of(text), '$');
       if (!doubtful) keep(finding, offset);
       text.replace(span->start, span->size(), span->size(), '_');
       return true;

@@ -9,7 +9,7 @@
 namespace argvet {
 
 void Snippet::add_line(std::string_view file, std::string_view line) {
-  const auto start = static_cast<std::size_t>(line.data() - file.data());
+  const auto start = offset_in(file, line);
   const std::size_t end = start + line.size();
   const std::size_t ending = file.substr(end).starts_with("\r\n") ? 2 : 1;
   text.append(line) += '\n';

@@ -6,15 +6,15 @@
 #include "front/common/environment.hpp"
 #include "front/common/io.hpp"
 #include "front/common/json_text.hpp"
+#include "front/common/subcommands.hpp"
 #include "front/common/terminal.hpp"
-#include "front/state/commands.hpp"
 #include "front/state/folder.hpp"
 #include "front/state/log.hpp"
 #include "front/state/narrowest_exceptions.hpp"
 #include "paths/paths.hpp"
 #include "policy/configuration.hpp"
+#include "rules/guard_files.hpp"
 #include "workspace/files.hpp"
-#include "workspace/real_workspace.hpp"
 
 namespace argvet {
 namespace {
@@ -29,21 +29,21 @@ struct AllowOptions {
 /// The file that is in force in that directory, or else a new one at the top of its working tree.
 std::string project_file_for(const Environment& environment) {
   if (std::string file = load_configuration(environment).project_file; !file.empty()) return file;
-  return normal_path(real_workspace()->working_tree_of(environment.cwd).value_or(environment.cwd), ".argvet.json");
+  return normal_path(project_root(environment), kProjectFile);
 }
 
 std::string file_to_change(const AllowOptions& options, const LogRecord& refusal, const Environment& environment) {
   if (options.project && options.conversation) throw UsageError("give either --project or --conversation");
   if (options.project) return project_file_for(environment);
-  if (!options.conversation) return environment.config_home + "/argvet/config.json";
+  if (!options.conversation) return normal_path(environment.config_home, kUserFile);
   if (refusal.conversation.empty()) throw UsageError("the log does not say in which conversation that was");
   return conversation_file(environment, refusal.conversation);
 }
 
 std::string with_exceptions(const std::string& text, const Json& exceptions) {
   JsonText file(text);
-  if (!file.value().contains("schema_version")) file.append(JsonText::Pointer(), "schema_version", 1);
-  if (!file.value().contains("exceptions")) file.append(JsonText::Pointer(), "exceptions", Json::array());
+  file.ensure("schema_version", 1);
+  file.ensure("exceptions", Json::array());
   for (const Json& exception : exceptions) {
     const Json& present = file.value()["exceptions"];
     if (!present.is_array()) throw SettingsError("has an \"exceptions\" that is no array");

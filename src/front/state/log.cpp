@@ -5,14 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "base/descriptor.hpp"
 #include "base/text.hpp"
 #include "front/common/command.hpp"
-#include "front/common/io.hpp"
 #include "front/common/json.hpp"
 #include "front/common/redact.hpp"
 #include "front/state/folder.hpp"

@@ -9,7 +9,6 @@
 
 #include "base/sha256.hpp"
 #include "base/text.hpp"
-#include "front/common/io.hpp"
 #include "front/state/folder.hpp"
 #include "workspace/files.hpp"
 

@@ -4,17 +4,16 @@
 #include <charconv>
 
 #include "base/text.hpp"
+#include "parse/escapes.hpp"
 
 namespace argvet {
 namespace {
 
 /// Within the Basic Multilingual Plane. Half of a surrogate pair, or anything above, is U+FFFD.
 std::string utf8_of(unsigned point) {
-  const auto byte = [](unsigned value) { return static_cast<char>(value); };
-  if (point == 0 || point > 0xffff || (point >= 0xd800 && point < 0xe000)) return "\ufffd";
-  if (point < 0x80) return {byte(point)};
-  if (point < 0x800) return {byte(0xc0 | point >> 6), byte(0x80 | (point & 0x3f))};
-  return {byte(0xe0 | point >> 12), byte(0x80 | (point >> 6 & 0x3f)), byte(0x80 | (point & 0x3f))};
+  std::string text;
+  append_utf8(text, point == 0 || point > 0xffff || (point >= 0xd800 && point < 0xe000) ? 0xfffd : point);
+  return text;
 }
 
 }  // namespace

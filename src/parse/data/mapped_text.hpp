@@ -16,7 +16,7 @@ struct MappedText {
   /// Adds `piece`, which stands for the bytes at `origin`.
   void append(std::string_view piece, Span origin);
   /// Adds the bytes of `file` at `span` as they are.
-  void copy(std::string_view file, Span span) { append(file.substr(span.start, span.size()), span); }
+  void copy(std::string_view file, Span span) { append(span.of(file), span); }
   /// Adds the bytes of `other` at `span`, with their origins.
   void copy(const MappedText& other, Span span);
   /// Adds `piece`, which stands for nothing in the file, at the end of what is there.

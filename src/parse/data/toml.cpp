@@ -44,7 +44,7 @@ class TomlConverter {
   /// A line of a value leads to its own bytes within `source`, or, if it has escapes, to the start of that.
   void add_line(MappedText& value, std::string_view piece, Span source) {
     const std::string_view bare = piece.substr(0, piece.find('\n'));
-    const std::size_t at = bare.empty() ? npos : text_.substr(source.start, source.size()).find(bare);
+    const std::size_t at = bare.empty() ? npos : source.of(text_).find(bare);
     budget_.spend_on_text(std::min(at, source.size()), source);
     if (at == npos) return value.append(piece, {source.start, source.start});
     value.copy(text_, {source.start + at, source.start + at + bare.size()});
@@ -61,7 +61,7 @@ class TomlConverter {
   std::size_t first_line_of(const toml::node& node) const {
     const toml::source_region& region = node.source();
     const Span first = line(region.begin.line);
-    const std::string_view text = text_.substr(first.start, first.size());
+    const std::string_view text = first.of(text_);
     const bool starts_below =
         region.end.line > region.begin.line && (text.ends_with("'''") || text.ends_with(R"(""")"));
     return region.begin.line + (starts_below ? 1 : 0);
@@ -81,7 +81,7 @@ DataNode read_toml(std::string_view text, Budget& budget) {
   TomlConverter converter(text, budget);
   for (const std::string_view line : Split(text, '\n')) {
     if (static_cast<std::size_t>(std::ranges::count(line, '.')) <= kMostDotsInLine) continue;
-    const auto start = static_cast<std::size_t>(line.data() - text.data());
+    const auto start = offset_in(text, line);
     throw Unreadable(Unreadable::kTooComplex, "A line of TOML has more than 1,000 dots.", {start, start});
   }
   try {

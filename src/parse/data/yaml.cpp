@@ -52,7 +52,7 @@ MappedText block_scalar(std::string_view file, Span block) {
   std::size_t indentation = npos;
   for (Span line = line_from(file, block.start); line.end < file.size();) {
     lines.push_back(line = line_from(file, line.end + 1));
-    indentation = std::min(indentation, file.substr(line.start, line.size()).find_first_not_of(' '));
+    indentation = std::min(indentation, line.of(file).find_first_not_of(' '));
   }
   const auto is_blank = [&](Span line) { return line.size() <= indentation; };
   const auto may_fold = [&](Span line) {

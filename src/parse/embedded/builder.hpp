@@ -26,7 +26,7 @@ struct Builder : Input {
   /// Adds the pieces of the string contents in `range` to `pieces`.
   void add_characters(Span range, Escapes escapes, Nodes& pieces) const;
 
-  std::string_view text_at(Span range) const { return text.substr(range.start, range.size()); }
+  std::string_view text_at(Span range) const { return range.of(text); }
   /// The characters of a string without escapes or interpolation, or a name as it is written; else nothing.
   std::string_view key_of(const Node& node) const;
 };

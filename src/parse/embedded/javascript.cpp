@@ -146,9 +146,9 @@ class JavaScript final : public Lowering {
 
   const Node* lower_call(TSNode node, std::string_view callee) {
     const TSNode arguments = field(node, "arguments");
-    Nodes children = type_of(arguments) == "template_string" ? pieces_of(arguments, true) : lower_children(arguments);
-    children.insert(children.begin(), lower_field(node, callee));
-    return make(Kind::call, range_of(node), children);
+    const Nodes values =
+        type_of(arguments) == "template_string" ? pieces_of(arguments, true) : lower_children(arguments);
+    return call(range_of(node), lower_field(node, callee), values);
   }
 
   const Node* lower_function(TSNode node, std::string_view method = {}) {
@@ -158,7 +158,7 @@ class JavaScript final : public Lowering {
     for (const TSNode each : children_of(field(node, "parameters"))) parameters.push_back(lower(each));
     const Node* body = lower_field(node, "body");
     if (type_of(field(node, "body")) != "statement_block") body = make(Kind::result, range, {body});
-    return make(Kind::function, range, {make(Kind::list, range, parameters), body}, method);
+    return closure(range, parameters, body, method);
   }
 
   /// As the declarations that `require` would take.

@@ -106,6 +106,11 @@ const Node* Lowering::lower_negation(TSNode node, TSNode operand) {
   return make(has_token(node, "!|not") ? Kind::negation : Kind::other, range_of(node), {lower(operand)});
 }
 
+const Node* Lowering::call(Span range, const Node* callee, Nodes arguments) const {
+  arguments.insert(arguments.begin(), callee);
+  return make(Kind::call, range, arguments);
+}
+
 const Node* Lowering::choice_arm(Nodes values, const Node* body) const {
   values.push_back(body);
   return make(Kind::list, body->range, values);
@@ -121,8 +126,7 @@ const Node* Lowering::block(Span range, Nodes statements, Hoisting hoisting) con
 }
 
 const Node* Lowering::class_definition(Span range, const Node* name, const Nodes& body) const {
-  const Node* function = make(Kind::function, range, {make(Kind::list, range), make(Kind::other, range, body)});
-  return make(Kind::declare, range, {name, make(Kind::call, range, {function})});
+  return make(Kind::declare, range, {name, call(range, closure(range, {}, make(Kind::other, range, body)), {})});
 }
 
 const Node* Lowering::interpolated(Span range, Span inside, std::span<const TSNode> expressions, Escapes escapes) {
@@ -143,17 +147,14 @@ const Node* Lowering::backticks(const Node* command) const {
 void Lowering::pair_here_documents(TSNode root, std::string_view openings, std::string_view body) {
   if (!contains(text, "<<")) return;
   std::vector<std::size_t> starts;
-  for (TreeCursor cursor(root);;) {
+  TreeCursor cursor(root);
+  do {
     budget.spend(1, where);
     const TSNode node = cursor.node();
     if (is_one_of(type_of(node), openings)) starts.push_back(ts_node_start_byte(node));
     if (type_of(node) == body && here_documents_.size() < starts.size())
       here_documents_.emplace(starts[here_documents_.size()], node);
-    if (cursor.to_first_child()) continue;
-    while (!cursor.to_next_sibling()) {
-      if (!cursor.to_parent()) return;
-    }
-  }
+  } while (cursor.to_next(true));
 }
 
 TSNode Lowering::here_document_body(TSNode opening) const {

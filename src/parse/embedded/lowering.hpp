@@ -57,6 +57,11 @@ class Lowering : protected Builder {
   const Node* conditional(Span range, const Node* condition, const Node* then, const Node* otherwise) const {
     return make(Kind::conditional, range, {condition, then, otherwise});
   }
+  const Node* call(Span range, const Node* callee, Nodes arguments) const;
+  /// `method` is the name that calls it, if it is a method.
+  const Node* closure(Span range, const Nodes& parameters, const Node* body, std::string_view method = {}) const {
+    return make(Kind::function, range, {make(Kind::list, range, parameters), body}, method);
+  }
   const Node* choice_arm(Nodes values, const Node* body) const;
   const Node* block(Span range, Nodes statements, Hoisting hoisting) const;
   /// The body runs at once, with variables of its own.

@@ -25,8 +25,7 @@ class Perl final : public Lowering {
     if (type == "coderef_call_expression") return call_with(node, lower(children_of(node).front()));
     if (type.ends_with("_call_expression")) return lower_call(node, field(node, "function"));
     if (type == "bareword" || type == "function") return lower_call(node, node);
-    if (type == "list_expression") return over_children(Kind::list, node);
-    if (type == "anonymous_array_expression") return over_children(Kind::list, node);
+    if (type == "list_expression" || type == "anonymous_array_expression") return over_children(Kind::list, node);
     if (type == "anonymous_hash_expression") return lower_hash(node);
     if (type == "assignment_expression") return lower_assignment(node);
     if (type == "variable_declaration")
@@ -169,11 +168,7 @@ class Perl final : public Lowering {
     return type_of(arguments) == "list_expression" ? lower_children(arguments) : Nodes{lower(arguments)};
   }
 
-  const Node* call_with(TSNode node, const Node* callee) {
-    Nodes children = arguments_of(node);
-    children.insert(children.begin(), callee);
-    return make(Kind::call, range_of(node), children);
-  }
+  const Node* call_with(TSNode node, const Node* callee) { return call(range_of(node), callee, arguments_of(node)); }
 
   /// A function that changes an array becomes a method of it.
   const Node* lower_call(TSNode node, TSNode function) {
@@ -239,7 +234,7 @@ class Perl final : public Lowering {
     const bool was_in_function = std::exchange(in_function_, true);
     const Node* body = lower_field(node, "body");
     in_function_ = was_in_function;
-    return make(Kind::function, range_of(node), {make(Kind::list, range_of(node), parameters), body}, name);
+    return closure(range_of(node), parameters, body, name);
   }
 
   bool in_function_ = false;

@@ -104,9 +104,8 @@ class Python final : public Lowering {
 
   const Node* lower_call(TSNode node) {
     const TSNode arguments = field(node, "arguments");
-    Nodes children = type_of(arguments) == "argument_list" ? lower_children(arguments) : Nodes{lower(arguments)};
-    children.insert(children.begin(), lower_field(node, "function"));
-    return make(Kind::call, range_of(node), children);
+    const Nodes values = type_of(arguments) == "argument_list" ? lower_children(arguments) : Nodes{lower(arguments)};
+    return call(range_of(node), lower_field(node, "function"), values);
   }
 
   const Node* lower_function(TSNode node, const Node* body, std::string_view method = {}) {
@@ -114,7 +113,7 @@ class Python final : public Lowering {
     for (const TSNode each : children_of(field(node, "parameters"))) {
       if (!type_of(each).ends_with("_separator")) parameters.push_back(lower(each));
     }
-    return make(Kind::function, range_of(node), {make(Kind::list, range_of(node), parameters), body}, method);
+    return closure(range_of(node), parameters, body, method);
   }
 
   const Node* lower_comparison(TSNode node) {
@@ -176,8 +175,7 @@ class Python final : public Lowering {
                  : make(Kind::branch, range_of(node), {lower(*clause), body});
     }
     // Its variables are its own.
-    const Node* function = make(Kind::function, range_of(node), {make(Kind::list, range_of(node)), body});
-    return make(Kind::call, range_of(node), {function});
+    return call(range_of(node), closure(range_of(node), {}, body), {});
   }
 
   const Node* lower_import(TSNode node) {

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "base/text.hpp"
 #include "parse/embedded/lowering.hpp"
@@ -115,10 +114,10 @@ class Ruby final : public Lowering {
     const std::string_view method = text_of(field(node, "method"));
     Nodes children = lower_children(field(node, "arguments"));
     if (has_field(node, "block")) children.push_back(lower_field(node, "block"));
-    children.insert(children.begin(), has_field(node, "receiver")
-                                          ? make(Kind::member, range, {lower_field(node, "receiver")}, method)
-                                          : make(Kind::name, range, {}, method));
-    return make(Kind::call, range, children);
+    return call(range,
+                has_field(node, "receiver") ? make(Kind::member, range, {lower_field(node, "receiver")}, method)
+                                            : make(Kind::name, range, {}, method),
+                children);
   }
 
   /// `list << item`
@@ -133,8 +132,7 @@ class Ruby final : public Lowering {
     const bool is_list = is_one_of(type_of(body), "body_statement|block_body");
     Nodes statements = is_list ? guarded_statements(body) : Nodes{lower(body)};
     if (!statements.empty()) statements.back() = make(Kind::result, range, {statements.back()});
-    const Node* parameters = make(Kind::list, range, lower_children(field(node, "parameters")));
-    return make(Kind::function, range, {parameters, make(Kind::other, range, statements)}, method);
+    return closure(range, lower_children(field(node, "parameters")), make(Kind::other, range, statements), method);
   }
 
   const Node* lower_case_statement(TSNode node) {

@@ -27,7 +27,7 @@ class DockerfileReader {
     bool strips_tabs;
   };
 
-  std::string_view view(Span span) const { return text_.substr(span.start, span.size()); }
+  std::string_view view(Span span) const { return span.of(text_); }
 
   Span next_line() {
     const Span line = line_from(text_, at_);
@@ -71,22 +71,15 @@ class DockerfileReader {
   /// Those of the unquoted words that start with `<<`.
   static std::vector<HereDocument> here_documents_in(std::string_view command) {
     std::vector<HereDocument> found;
-    char quote = 0;
-    for (std::size_t at = 0; at < command.size(); ++at) {
-      const char c = command[at];
-      if (c == '\\' && quote != '\'') {
-        ++at;
-      } else if (quote != 0 ? c == quote : contains("\"'", c)) {
-        quote = quote != 0 ? '\0' : c;
-      } else if (quote == 0 && command.substr(at).starts_with("<<") && (at == 0 || contains(" \t0", command[at - 1]))) {
-        const Span opener{at, std::min(command.find_first_of(" \t", at), command.size())};
-        std::string_view word = command.substr(at + 2, opener.size() - 2);
-        const bool strips_tabs = word.starts_with('-');
-        word.remove_prefix(std::min(word.find_first_not_of("-\"'"), word.size()));
-        word = word.substr(0, word.find_first_of("\"'"));
-        if (!word.empty() && !contains(word, '<')) found.push_back({opener, word, strips_tabs});
-        at = opener.end - 1;
-      }
+    for (std::size_t at = 0; (at = find_unquoted(command, "<", at)) != npos; ++at) {
+      if (!command.substr(at).starts_with("<<") || (at > 0 && !contains(" \t0", command[at - 1]))) continue;
+      const Span opener{at, std::min(command.find_first_of(" \t", at), command.size())};
+      std::string_view word = command.substr(at + 2, opener.size() - 2);
+      const bool strips_tabs = word.starts_with('-');
+      word = trim_start(word, "-\"'");
+      word = word.substr(0, word.find_first_of("\"'"));
+      if (!word.empty() && !contains(word, '<')) found.push_back({opener, word, strips_tabs});
+      at = opener.end - 1;
     }
     return found;
   }
@@ -124,7 +117,7 @@ class DockerfileReader {
     std::string keyword = take_keyword(rest);
     if (is_one_of(keyword, "onbuild|healthcheck")) keyword = take_keyword(rest);
     if (rest.empty()) return;
-    const auto start = static_cast<std::size_t>(rest.data() - instruction.text.data());
+    const auto start = offset_in(instruction.text, rest);
     MappedText command;
     command.copy(instruction, {start, start + rest.size()});
     if (keyword == "from") has_shell_ = true;

@@ -251,7 +251,7 @@ class Just {
   void add_body(RecipeRun& run) {
     const Recipe& recipe = *run.recipe;
     if (recipe.body.empty()) return;
-    const auto view = [&](Span line) { return recipe.text.substr(line.start, line.size()); };
+    const auto view = [&](Span line) { return line.of(recipe.text); };
     if (!starts_a_shell(interpreter_of(run, view(recipe.body.front())))) return;
     Step blank{.file = recipe.file, .directory = directory_of(run)};
     for (const auto& [name, source] : run.module.justfile.variables) {

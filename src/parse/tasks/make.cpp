@@ -13,12 +13,6 @@ namespace {
 
 constexpr std::string_view kBuiltIns = "RM=rm -f|CC=cc|CXX=g++|AR=ar|SHELL=/bin/sh";
 
-std::string joined_by_spaces(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text += concat({text.empty() ? "" : " ", word});
-  return text;
-}
-
 /// Sets `$@`, `$<` and their kin.
 void set_automatic(Scope& scope, char name, const std::string& value) {
   const bool is_one_name = is_known(value) && !contains(value, ' ');
@@ -43,7 +37,7 @@ class Make {
     if (call.options.dry_run) inherited.emplace_back("-n");
     // make hands these down in MAKEFLAGS.
     set_built_in("MAKE", "make" + quoted_words(inherited));
-    set_built_in("MAKECMDGOALS", joined_by_spaces(goals_));
+    set_built_in("MAKECMDGOALS", separated(goals_, " "));
     set_built_in("CURDIR", call.directory);
     set_built_in("PWD", call.directory);
     for (const std::string_view entry : Split(kBuiltIns, '|')) {
@@ -172,7 +166,7 @@ class Make {
     set_automatic(scope, '@', target);
     set_automatic(scope, '*', use.stem.empty() ? unknown_value() : use.stem);
     set_automatic(scope, '<', prerequisites.empty() ? "" : prerequisites.front());
-    for (const char name : {'^', '+'}) set_automatic(scope, name, joined_by_spaces(prerequisites));
+    for (const char name : {'^', '+'}) set_automatic(scope, name, separated(prerequisites, " "));
     for (const char name : {'?', '|', '%'}) set_automatic(scope, name, unknown_value());
     Step blank{.file = rule.file, .directory = call_.directory};
     for (const std::string& name : makefile_.exported) {
@@ -210,7 +204,7 @@ class Make {
 
   /// One line of a recipe may expand to several, each with its own `@`, `-` and `+`.
   std::vector<MappedText> commands_in(std::string_view file, Span line, const Scope& scope) {
-    const std::string_view source = file.substr(line.start, line.size());
+    const std::string_view source = line.of(file);
     const bool runs_make = contains(source, "$(MAKE)") || contains(source, "${MAKE}");
     MappedText expanded;
     expander_.expand(file, line, scope, expanded);

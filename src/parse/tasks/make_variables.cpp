@@ -27,8 +27,7 @@ std::string substituted(std::string_view words, std::string_view from, std::stri
   for (const std::string& word : words_of(words)) {
     budget.spend_on_text(from.size() + to.size() * 4, {});
     const std::optional<std::string_view> match = stem_of(concat({stem, from}), word);
-    if (!result.empty()) result += ' ';
-    result += !is_known(word) ? unknown_value() : match ? with_stem(concat({stem, to}), *match) : word;
+    append_item(result, " ", !is_known(word) ? unknown_value() : match ? with_stem(concat({stem, to}), *match) : word);
   }
   return result;
 }

@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/answer.hpp"
 #include "base/text.hpp"
 #include "paths/glob.hpp"
 
 namespace argvet::tasks::make {
 namespace {
-
-enum class Truth : std::uint8_t { no, maybe, yes };
-
-Truth negated(Truth truth) { return truth == Truth::yes ? Truth::no : truth == Truth::no ? Truth::yes : truth; }
-
-std::string_view without_leading_space(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
-}
 
 /// A line outside recipes, without its comment and with a space for each line break.
 std::string flattened(std::string_view line) {
@@ -26,7 +19,7 @@ std::string flattened(std::string_view line) {
     line.remove_prefix(at + 1);
     if (line.starts_with('\n')) {
       flat.erase(flat.find_last_not_of(" \t") + 1) += ' ';
-      line = without_leading_space(line.substr(1));
+      line = trim_start(line.substr(1));
     } else if (!line.starts_with('#')) {
       flat += '\\';
     }
@@ -36,10 +29,10 @@ std::string flattened(std::string_view line) {
 
 /// Takes the first word off `line` if it is one of `keywords`, and no variable or target of that name.
 std::string_view take_keyword(std::string_view& line, std::string_view keywords) {
-  const std::string_view text = without_leading_space(line);
+  const std::string_view text = trim_start(line);
   const std::string_view word = text.substr(0, text.find_first_of(" \t("));
   if (!is_one_of(word, keywords)) return {};
-  const std::string_view rest = without_leading_space(text.substr(word.size()));
+  const std::string_view rest = trim_start(text.substr(word.size()));
   if (matches_one_of(rest, "[=:]*|[?+!]=*")) return {};
   line = rest;
   return word;
@@ -50,15 +43,15 @@ std::optional<std::pair<std::string_view, std::string_view>> sides_of(std::strin
   if (test.size() < 3) return std::nullopt;
   const std::size_t middle = test.front() == '(' ? find_outside_references(test, ",") : test.find(test.front(), 1);
   if (middle == npos) return std::nullopt;
-  std::string_view right = without_leading_space(test.substr(middle + 1));
+  std::string_view right = trim_start(test.substr(middle + 1));
   if (test.front() != '(' && !right.empty()) right.remove_prefix(1);
   return std::pair(test.substr(1, middle - 1), right.substr(0, right.size() - 1));
 }
 
 class MakefileReader : MakefileReading {
  public:
-  MakefileReader(const MakefileReading& reading, std::string path, std::string_view text, Truth applies)
-      : MakefileReading(reading), path_(std::move(path)), text_(text), conditionals_{{applies, Truth::yes}} {}
+  MakefileReader(const MakefileReading& reading, std::string path, std::string_view text, Answer applies)
+      : MakefileReading(reading), path_(std::move(path)), text_(text), conditionals_{{applies, Answer::yes}} {}
 
   void read() {
     const Budget::Level level(project.budget, {});
@@ -76,14 +69,14 @@ class MakefileReader : MakefileReading {
  private:
   struct Conditional {
     /// Whether the current branch is taken, with those around it.
-    Truth applies;
+    Answer applies;
     /// Whether this or an earlier branch is taken.
-    Truth decided;
+    Answer decided;
   };
 
-  std::string_view view(Span span) const { return text_.substr(span.start, span.size()); }
-  Truth applies() const { return conditionals_.back().applies; }
-  bool takes_rules() const { return applies() != Truth::no || keeps_all_branches; }
+  std::string_view view(Span span) const { return span.of(text_); }
+  Answer applies() const { return conditionals_.back().applies; }
+  bool takes_rules() const { return applies() != Answer::no || keeps_all_branches; }
   std::string names_in(std::string_view text) { return expander.expand_taking_unset_as_empty(text, makefile.globals); }
 
   std::optional<Span> next_line() {
@@ -93,19 +86,19 @@ class MakefileReader : MakefileReading {
     return line;
   }
 
-  Truth evaluate(std::string_view directive, std::string_view test) {
-    Truth truth = Truth::maybe;
+  Answer evaluate(std::string_view directive, std::string_view test) {
+    Answer truth = Answer::maybe;
     if (directive.ends_with("def")) {
       const std::string name(trim(names_in(test)));
       const std::optional<Variable> variable = expander.find(name, makefile.globals);
       const std::string value = variable ? variable->value : names_in(concat({"$(", name, ")"}));
-      if (is_known(value)) truth = value.empty() ? Truth::no : Truth::yes;
+      if (is_known(value)) truth = answer_of(!value.empty());
     } else if (const auto sides = sides_of(trim(test))) {
       const std::string left = names_in(trim(sides->first));
       const std::string right = names_in(sides->second);
-      if (is_known(left) && is_known(right)) truth = left == right ? Truth::yes : Truth::no;
+      if (is_known(left) && is_known(right)) truth = answer_of(left == right);
     }
-    return directive.starts_with("ifn") ? negated(truth) : truth;
+    return directive.starts_with("ifn") ? opposite(truth) : truth;
   }
 
   bool read_conditional(std::string_view line) {
@@ -113,7 +106,7 @@ class MakefileReader : MakefileReading {
     std::string_view directive = take_keyword(line, "ifeq|ifneq|ifdef|ifndef|else|endif");
     if (directive.empty()) return false;
     if (directive.starts_with("if")) {
-      conditionals_.push_back({applies(), Truth::no});
+      conditionals_.push_back({applies(), Answer::no});
     } else if (conditionals_.size() == 1) {
       return true;
     } else if (directive == "endif") {
@@ -122,9 +115,9 @@ class MakefileReader : MakefileReading {
     } else {
       directive = take_keyword(line, kTests);
     }
-    const Truth test = directive.empty() ? Truth::yes : evaluate(directive, line);
+    const Answer test = directive.empty() ? Answer::yes : evaluate(directive, line);
     Conditional& conditional = conditionals_.back();
-    conditional.applies = std::min({conditionals_.end()[-2].applies, negated(conditional.decided), test});
+    conditional.applies = std::min({conditionals_.end()[-2].applies, opposite(conditional.decided), test});
     conditional.decided = std::max(conditional.decided, test);
     return true;
   }
@@ -146,7 +139,7 @@ class MakefileReader : MakefileReading {
   Assignment completed(Assignment assignment, Modifiers modifiers) {
     assignment.name = names_in(assignment.name);
     assignment.origin = modifiers.overrides ? Origin::override_ : Origin::file;
-    assignment.is_uncertain = applies() == Truth::maybe;
+    assignment.is_uncertain = applies() == Answer::maybe;
     if (modifiers.exports) makefile.exported.insert(assignment.name);
     return assignment;
   }
@@ -160,7 +153,7 @@ class MakefileReader : MakefileReading {
     const std::string_view directive =
         assignment ? "" : take_keyword(line, "include|-include|sinclude|undefine|unexport|vpath");
     if (!assignment && directive.empty() && !modifiers.exports) return read_rule(source);
-    if (applies() == Truth::no) return;
+    if (applies() == Answer::no) return;
     if (assignment) {
       expander.assign(completed(*assignment, modifiers), makefile.globals);
       const std::string_view value = assignment->value;
@@ -238,7 +231,7 @@ class MakefileReader : MakefileReading {
   void read_target_assignment(const std::vector<std::string>& targets, std::string_view line) {
     const Modifiers modifiers = take_modifiers(line);
     std::optional<Assignment> assignment = assignment_in(line);
-    if (!assignment || applies() == Truth::no) return;
+    if (!assignment || applies() == Answer::no) return;
     assignment = completed(std::move(*assignment), modifiers);
     project.budget.spend(targets.size() * (1 + line.size() / 8), {});
     for (const std::string& target : targets) makefile.target_assignments.push_back({target, *assignment});
@@ -264,7 +257,7 @@ class MakefileReader : MakefileReading {
 
 bool read_makefile(const std::string& path, const MakefileReading& reading) {
   const std::optional<std::string_view> text = reading.project.read(path);
-  if (text) MakefileReader(reading, path, *text, Truth::yes).read();
+  if (text) MakefileReader(reading, path, *text, Answer::yes).read();
   return text.has_value();
 }
 
@@ -274,7 +267,7 @@ std::optional<Assignment> assignment_in(std::string_view line) {
   if (equals == npos || line[equals] != '=') return std::nullopt;
   const std::size_t end = mark == equals && mark > 0 && contains("?+!", line[mark - 1]) ? mark - 1 : mark;
   return Assignment{std::string(trim(line.substr(0, end))), end == equals ? '\0' : line[end],
-                    std::string(without_leading_space(line.substr(equals + 1)))};
+                    std::string(trim_start(line.substr(equals + 1)))};
 }
 
 std::size_t end_of_logical_line(std::string_view text, std::size_t start) {

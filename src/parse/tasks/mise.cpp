@@ -29,9 +29,8 @@ class MiseRun {
   }
 
   std::vector<Step> plan() {
-    for (std::string_view folder = call_.directory;; folder = parent_of(folder)) {
+    for (const std::string_view folder : path_and_parents(call_.directory)) {
       for (const std::string_view name : Split(kMiseFiles, '|')) add_config(path_from(folder, name), folder);
-      if (folder == parent_of(folder)) break;
     }
     std::vector<std::string> words;
     for (const std::string& operand : call_.operands) {
@@ -81,11 +80,10 @@ class MiseRun {
     for (const std::string_view folder : Split(kMiseTaskFolders, '|')) {
       for (const std::string_view end : {"", ".sh", "/_default"}) files += concat({folder, "/", name, end, "|"});
     }
-    for (std::string_view root = call_.directory;; root = parent_of(root)) {
+    for (const std::string_view root : path_and_parents(call_.directory)) {
       if (const std::string path = project_.find_in(root, files); !path.empty()) {
         return add_script_file(path, {.directory = std::string(root), .arguments = arguments});
       }
-      if (root == parent_of(root)) return;
     }
   }
 

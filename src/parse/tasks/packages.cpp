@@ -123,7 +123,7 @@ void Package::add_script(std::string_view script, const std::vector<std::string>
 
 std::vector<Package> workspace_packages(std::string_view directory, Project& project) {
   std::vector<Package> nearest;
-  for (std::string_view folder = directory;; folder = parent_of(folder)) {
+  for (const std::string_view folder : path_and_parents(directory)) {
     std::vector<Package> packages{package_in(folder, project)};
     const DataNode& listed = packages.front().manifest["workspaces"];
     DataNode patterns = project.read_data(path_from(folder, "pnpm-workspace.yaml"))["packages"];
@@ -134,8 +134,8 @@ std::vector<Package> workspace_packages(std::string_view directory, Project& pro
       return packages;
     }
     if (nearest.empty() && packages.front().manifest) nearest = std::move(packages);
-    if (folder == parent_of(folder)) return nearest;
   }
+  return nearest;
 }
 
 std::vector<const Package*> chosen_packages(const std::vector<Package>& packages, const TaskCall& call,

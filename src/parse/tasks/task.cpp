@@ -1,6 +1,7 @@
 #include "parse/tasks/task.hpp"
 
 #include "base/text.hpp"
+#include "parse/shebang.hpp"
 #include "paths/paths.hpp"
 
 namespace argvet::tasks {
@@ -55,11 +56,8 @@ std::string quoted_words(const std::vector<std::string>& words) {
 }
 
 bool starts_a_shell(std::string_view command) {
-  for (const std::string_view word : Split(trim(command), ' ')) {
-    if (word.empty() || word.starts_with('-') || contains(word, '=') || base_name(word) == "env") continue;
-    return !is_known(word) || is_one_of(base_name(word), "sh|bash|dash|ash|ksh|zsh");
-  }
-  return true;
+  const std::string_view program = program_in(command);
+  return program.empty() || !is_known(program) || is_one_of(base_name(program), kShells);
 }
 
 }  // namespace argvet::tasks

@@ -1,7 +1,5 @@
 #include "parse/tasks/template.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 
 namespace argvet::tasks {

@@ -12,7 +12,7 @@ namespace {
 bool depends_on_computed_syntax(Call& call, const Word& script) {
   if (!is_computed(script)) return false;
   try {
-    parse(masked(call.arena, script), call.arena, call.budget);
+    parse(script.masked('_'), call.arena, call.budget);
     return false;
   } catch (Unreadable& error) {
     error.span = script.span;
@@ -113,8 +113,7 @@ Value open_pipe(Process& process, const CallSite& site) {
     return system(process, command);
   }
   if (text.size() < 2 || site.arguments.size() > 2 || (!text.starts_with('|') && !text.ends_with('|'))) return {};
-  const std::size_t start =
-      static_cast<std::size_t>(text.data() - mode.word.text.data()) + (text.starts_with('|') ? 1 : 0);
+  const std::size_t start = offset_in(mode.word.text, text) + (text.starts_with('|') ? 1 : 0);
   run_script(process, site, text_value(slice(process.call.arena, mode.word, start, text.size() - 1)));
   return {};
 }

@@ -1,7 +1,6 @@
 #include "programs/code/inline_code.hpp"
 
 #include <algorithm>
-#include <string>
 
 #include "programs/code/evaluator.hpp"
 #include "programs/code/library.hpp"
@@ -31,7 +30,7 @@ void describe_code(const Code& code, Call& call, const VariableLookup& variable)
   if (code.language == Language::awk) return describe_awk_program(code.text, call);
   if (code.language == Language::shell || code.language == Language::sql || code.text.text.empty()) return;
   call.budget.spend_on_text(code.text.text.size(), call.span);
-  const std::string_view text = code::masked(call.arena, code.text);
+  const std::string_view text = call.arena.keep_text(code.text.masked('_'));
   if (code.is_read) return;
   const bool may_act = code::may_act(code.language, text);
   if (!may_act && (code.path != nullptr || !code::may_print_environment(code.language, text))) return;

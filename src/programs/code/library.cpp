@@ -33,10 +33,7 @@ std::size_t find_name(std::string_view code, std::string_view name, std::size_t 
 }
 
 bool names_one_of(std::string_view code, std::string_view names) {
-  for (const std::string_view name : Split(names, '|')) {
-    if (find_name(code, name) != npos) return true;
-  }
-  return false;
+  return std::ranges::any_of(Split(names, '|'), [&](std::string_view name) { return find_name(code, name) != npos; });
 }
 
 /// Whether the name at `at` is in a Python `import a, b`, which gives it no other name.
@@ -55,7 +52,7 @@ bool may_reach(std::string_view code, std::string_view owner, std::string_view m
   for (std::size_t at = 0; (at = find_name(code, module, at)) != npos; at += module.size()) {
     const std::string_view rest = code.substr(at + module.size());
     if (module == owner && rest.size() > 1 && rest[0] == '.' && is_name_start(rest[1])) {
-      const std::string_view member(rest.begin() + 1, std::find_if_not(rest.begin() + 1, rest.end(), is_name_char));
+      const std::string_view member = leading_name(rest.substr(1));
       if (is_one_of(member, members)) return true;
       if (!is_one_of(member, "promises|default")) continue;
     }

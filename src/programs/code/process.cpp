@@ -13,15 +13,6 @@ constexpr std::size_t kMostShownBytes = 60;
 
 }  // namespace
 
-std::string_view masked(Arena& arena, const Word& word) {
-  if (!word.has(Part::Kind::unknown)) return word.text;
-  std::string text;
-  for (const Part& part : word.parts) {
-    part.unknown != nullptr ? text.append(part.text.size(), '_') : text.append(part.text);
-  }
-  return arena.keep_text(text);
-}
-
 Process::Process(const Code& code, Call& running, const VariableLookup& variable)
     : call(running), language(code.language), code_(code), inherited_(variable) {
   std::size_t start = 0;
@@ -51,7 +42,7 @@ Word Process::placed(const Word& word, Span range) const {
 
 Word Process::word_of(const Value& value) const {
   if (value.is_text() || value.kind == Value::Kind::number) return value.word;
-  const std::string shown = shortened(code_.text.text.substr(value.range.start, value.range.size()), kMostShownBytes);
+  const std::string shown = shortened(value.range.of(code_.text.text), kMostShownBytes);
   const Unknown computed{.may_be_empty = false, .splits = value.kind == Value::Kind::several, .name = kComputed};
   return unknown_word(call.arena, computed, call.arena.join({"{", shown, "}"}), span_of(value.range));
 }

@@ -10,9 +10,6 @@ namespace argvet::code {
 /// `Unknown::name` for a value that the code works out as it runs.
 inline constexpr std::string_view kComputed = "(computed)";
 
-/// The text of `word` with a name of the same length for each unknown part, so that it can be parsed.
-std::string_view masked(Arena& arena, const Word& word);
-
 /// The interpreter as its code sees it, and the way from the code's values to words of the command.
 class Process {
  public:

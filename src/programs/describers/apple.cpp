@@ -2,7 +2,6 @@
 #include <optional>
 
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // The shell commands that an AppleScript starts.
 namespace argvet {

@@ -1,5 +1,4 @@
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Infrastructure as code, the large clouds, and stores of objects, backups, secrets and messages.
 namespace argvet {
@@ -16,23 +15,17 @@ void add_uploads(Call& call, std::size_t first) {
   }
 }
 
-void add_statement(Call& call, const Word* statement) {
-  if (statement != nullptr) call.code.add({Language::sql, Code::Form::argument, *statement});
-}
-
-void launch_remotely(Call& call, std::string_view label, const Word& script) {
-  call.launches.add({.label = label, .script = shell_code(script), .machine = Machine::remote});
-}
-
 }  // namespace
 
 void describe_gcloud(Call& call) {
   const Arguments& args = call.args;
   const std::size_t group = args.operand_is(0, "alpha|beta") ? 1 : 0;
   if (args.operand_is(group, "storage") && args.operand_is(group + 1, "cp|mv|rsync")) add_uploads(call, group + 2);
-  if (args.operand_is(group, "spanner")) add_statement(call, args.value("--sql|--ddl"));
+  const Word* statement = args.operand_is(group, "spanner") ? args.value("--sql|--ddl") : nullptr;
+  if (statement != nullptr) call.code.add({Language::sql, Code::Form::argument, *statement});
   if (!args.operand_is(group + 1, "ssh") || args.has("--dry-run")) return;
-  if (const Word* command = args.value("--command")) launch_remotely(call, "gcloud ssh", *command);
+  if (const Word* command = args.value("--command"))
+    call.launches.add({.label = "gcloud ssh", .script = shell_code(*command), .machine = Machine::remote});
   if (args.before_dashes && *args.before_dashes > group + 2) {
     // What follows `--` goes to ssh, after the host.
     const Word ssh[] = {call.literal("ssh"), args.operands[*args.before_dashes - 1]};

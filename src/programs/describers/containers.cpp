@@ -1,6 +1,5 @@
 #include "paths/paths.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Container engines and clusters, whose `exec` and `run` start a command on another machine.
 namespace argvet {
@@ -63,11 +62,7 @@ void describe_engine(Call& call) {
   const Arguments& args = call.args;
   const std::size_t verb = args.operand_is(0, "compose|container") ? 1 : 0;
   if (!args.operand_is(verb, "exec|run") || args.operands.size() < verb + 2) return;
-  for (const std::span<const Option> options : {args.globals, args.options}) {
-    for (const Option& option : options) {
-      if (option.name == "--dry-run") return;
-    }
-  }
+  if (args.has("--dry-run") || args.global_options().has("--dry-run")) return;
   Storage storage{List<Mount>(call.arena), args.has("--volumes-from")};
   List<Assignment> environment(call.arena);
   for (const Option& option : args.options) {

@@ -1,5 +1,4 @@
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Database clients. Whatever they send to the database is `Language::sql` code; the rules know each one's dialect.
 namespace argvet {
@@ -16,7 +15,7 @@ void follow_client_commands(Call& call, const Word& text) {
     call.budget.spend(text.parts.size(), call.span);
     std::string_view rest = trim(line.substr(command.size()));
     if (includes && rest.ends_with(';')) rest.remove_suffix(1);
-    const Word operand = slice(call.arena, text, static_cast<std::size_t>(rest.data() - text.text.data()), rest.size());
+    const Word operand = slice(call.arena, text, rest);
     if (!includes) {
       call.launches.add({.script = shell_code(operand), .passes_input = false});
     } else if (const std::span<const Word> paths = split_quoted(call.arena, operand); paths.size() == 1) {

@@ -1,6 +1,5 @@
 #include "paths/paths.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Programs that make, copy, move, change and remove files.
 namespace argvet {

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 #include "programs/queries/text_scripts.hpp"
 
 // Programs that print files or standard input, whole or in part.
@@ -16,8 +15,7 @@ void print_files(Call& call, std::span<const Word> paths, bool recursive = false
 
 /// Some lines of a list of found paths are found paths too.
 void pass_found_paths(Call& call) {
-  const Unknown* first = call.input != nullptr ? call.input->leading_unknown() : nullptr;
-  if (first == nullptr || first->source != Unknown::Source::found) return;
+  if (call.input == nullptr || call.input->leading_unknown(Unknown::Source::found) == nullptr) return;
   const std::span<Part> parts = call.arena.keep_all(call.input->parts);
   for (Part& part : parts) {
     if (part.unknown == nullptr) continue;
@@ -36,10 +34,8 @@ std::span<const Word> after_script(const Call& call, std::string_view script_opt
 /// A search that is told which names to look into prints from files so named.
 void print_included(Call& call, std::span<const Word> folders) {
   std::string names;
-  for (const Option& option : call.args.options) {
-    if (is_one_of(option.name, "--include|-g|--glob") && option.value != nullptr &&
-        !option.value->text.starts_with('!'))
-      names += concat({names.empty() ? "" : "|", option.value->text});
+  for (const Word& pattern : option_values(call, "--include|-g|--glob")) {
+    if (!pattern.text.starts_with('!')) append_item(names, "|", pattern.text);
   }
   if (names.empty()) return;
   Unknown found{.source = Unknown::Source::found, .filtered = true, .name = call.arena.keep_text(names)};
@@ -85,7 +81,7 @@ void describe_grep(Call& call) {
 
 void describe_sed(Call& call) {
   const Word script = sed_script(call.arena, call.args, call.input);
-  if (!is_fixed_code(script) || script.has(Part::Kind::pattern)) call.may_also_change(SideEffects::unproven);
+  if (!has_only_tame_unknowns(script) || script.has(Part::Kind::pattern)) call.may_also_change(SideEffects::unproven);
   describe_sed_script(script, call);
   std::span<const Word> paths = after_script(call, "-e|--expression|-f|--file");
   if (!call.args.has("-i|-I|--in-place")) return print_files(call, paths);

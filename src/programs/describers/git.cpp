@@ -5,7 +5,6 @@
 
 #include "paths/glob.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 namespace argvet {
 namespace {

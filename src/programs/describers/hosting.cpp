@@ -1,5 +1,4 @@
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Services that host applications, repositories and packages, and the clients of coding agents.
 namespace argvet {

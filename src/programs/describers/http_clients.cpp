@@ -4,7 +4,6 @@
 
 #include "paths/glob.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 #include "programs/http_request.hpp"
 
 // Programs that make HTTP requests.
@@ -62,10 +61,7 @@ void save_under_remote_names(Call& call, const Word* folder) {
 }  // namespace
 
 Word host_of(Arena& arena, const Word& address) {
-  // What an unknown part is spelled as says nothing of its value.
-  std::string text;
-  for (const Part& part : address.parts)
-    part.unknown != nullptr ? text.append(part.text.size(), '_') : text.append(part.text);
+  const std::string text = address.masked('_');
   const std::size_t scheme = text.find("://");
   std::size_t start = scheme != npos && scheme < text.find_first_of("/?") ? scheme + 3 : 0;
   const std::string_view authority = std::string_view(text).substr(0, text.find_first_of("/?#", start));

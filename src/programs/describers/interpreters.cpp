@@ -1,20 +1,35 @@
+#include "paths/paths.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
-#include "programs/describers/project_tools.hpp"
 
 // Interpreters of other languages, as far as they say where their code is. A script is operand 0.
 namespace argvet {
 namespace {
 
+/// The name under which a framework's tool is run on its own; empty for any other script.
+std::string_view tool_name(std::string_view script) {
+  const std::string_view name = base_name(script);
+  if (is_one_of(name, "manage.py|django-admin|artisan|console|rails|rake|ace|yii")) return name;
+  if (contains(script, "node_modules/.bin/") || contains(script, "vendor/bin/")) return name;
+  constexpr std::string_view kPackages = "node_modules/";
+  const std::size_t packages = script.rfind(kPackages);
+  if (packages == npos) return {};
+  const std::string_view package = *Split(script.substr(packages + kPackages.size()), '/');
+  return is_one_of(package, "prisma|drizzle-kit|typeorm|knex|sequelize-cli") ? package : std::string_view{};
+}
+
+/// `python manage.py` and `php artisan` launch the script as a program too. `argv` is the script and its arguments.
+void launch_project_tool(Call& call, std::span<const Word> argv) {
+  const std::string_view name = tool_name(argv.front().text);
+  if (name.empty()) return;
+  const Word program = literal_word(call.arena, name, argv.front().span);
+  call.launches.add({.argv = followed_by(call.arena, {&program, 1}, argv.subspan(1))});
+}
+
 /// Adds the values of the options `names` as one text, a line each. False if there are none.
 bool add_inline_code(Call& call, Language language, std::string_view names) {
-  List<Word> lines(call.arena);
-  for (const Option& option : call.args.options) {
-    if (option.value != nullptr && is_one_of(option.name, names)) lines.add(*option.value);
-  }
+  const std::span<const Word> lines = option_values(call, names);
   if (lines.empty()) return false;
-  call.code.add(
-      {language, Code::Form::argument, lines.size() == 1 ? lines.back() : join(call.arena, lines.items(), "\n")});
+  call.code.add({language, Code::Form::argument, join(call.arena, lines, "\n")});
   return true;
 }
 
@@ -90,7 +105,6 @@ void describe_php(Call& call) {
   }
 }
 
-/// An interpreter whose language is not read.
 void describe_other_interpreter(Call& call) {
   if (!call.args.has("--version")) add_code(call, Language::other, "-e|--eval");
 }

@@ -3,7 +3,6 @@
 
 #include "parse/escapes.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Programs that run a command on each item of a list.
 namespace argvet {
@@ -51,7 +50,7 @@ void describe_parallel(Call& call) {
   if (call.args.has("--dry-run|--dryrun|--version")) return;
   const std::span<const Word> operands = call.args.operands;
   const auto is_divider = [](const Word& word) { return word.is(":::|:::+|::::|::::+"); };
-  const auto divider = std::find_if(operands.begin(), operands.end(), is_divider);
+  const auto divider = std::ranges::find_if(operands, is_divider);
   const std::span<Word> words = call.arena.keep_all(std::span<const Word>(operands.begin(), divider));
   for (Word& word : call.args.has("-q|--quote") ? words : std::span<Word>{}) {
     if (word.known() && !word.is("{}"))

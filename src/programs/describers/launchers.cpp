@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 #include "programs/describers/windows.hpp"
 
 // Programs that run the command in their arguments.

@@ -5,7 +5,6 @@
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Programs whose output follows from their arguments.
 namespace argvet {
@@ -101,9 +100,7 @@ bool has_known_last_component(const Word& path) {
 
 void print_piece_of_path(Call& call, const Word& path, std::string_view piece) {
   const bool is_within = piece.data() >= path.text.data() && piece.data() < path.text.data() + path.text.size();
-  call.output = line_of(
-      call, is_within ? slice(call.arena, path, static_cast<std::size_t>(piece.data() - path.text.data()), piece.size())
-                      : call.literal(piece));
+  call.output = line_of(call, is_within ? slice(call.arena, path, piece) : call.literal(piece));
 }
 
 }  // namespace

@@ -1,9 +1,7 @@
-#include <array>
 
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Package managers, as far as they run a package's program or a project's script.
 namespace argvet {
@@ -62,13 +60,8 @@ void launch_script_or_tool(Call& call, std::size_t at, std::span<const Word> pac
 
 /// `yarn workspaces run SCRIPT`, and `yarn workspaces foreach`.
 void launch_in_each_workspace(Call& call) {
-  List<Word> packages(call.arena);
-  packages.add_all(option_values(call, "--include|--from"));
-  if (packages.empty()) packages.add(call.literal("*"));
-  for (const Word& name : option_values(call, "--exclude")) {
-    packages.add(join(call.arena, std::array{call.literal("!"), name}, ""));
-  }
-  if (!call.args.has("-n|--dry-run")) launch_script_or_tool(call, 2, packages.items());
+  if (!call.args.has("-n|--dry-run"))
+    launch_script_or_tool(call, 2, package_filters(call, "--include|--from", "--exclude"));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 #include "programs/queries/find_command.hpp"
 
 // Programs that list the paths below a folder, and may act on them.
@@ -146,8 +145,8 @@ void describe_fd(Call& call) {
       "-d|--max-depth|-e|--extension|-E|--exclude|-t|--type|-S|--size|-j|--changed-within|"
       "--changed-before|--change-newer-than|--change-older-than|--newer|--older|--min-depth|--exact-depth|"
       "--ignore-file|-c|--color|--threads|--path-separator|--batch-size"};
-  const auto exec = std::find_if(call.argv.begin(), call.argv.end(),
-                                 [](const Word& word) { return word.is("-x|--exec|-X|--exec-batch"); });
+  const auto exec =
+      std::ranges::find_if(call.argv, [](const Word& word) { return word.is("-x|--exec|-X|--exec-batch"); });
   const Arguments args = parse_arguments(call.arena, {call.argv.begin() + 1, exec}, kBeforeCommand);
   const bool filtered = args.has(
                             "-e|--extension|-S|--size|--changed-within|--changed-before|--change-newer-than|"
@@ -162,7 +161,7 @@ void describe_fd(Call& call) {
   }
   std::span<const Word> rest(exec + 1, call.argv.end());
   std::span<const Word> command = take_exec_command(rest);
-  if (std::none_of(command.begin(), command.end(), [](const Word& word) { return contains(word.text, '{'); })) {
+  if (std::ranges::none_of(command, [](const Word& word) { return contains(word.text, '{'); })) {
     command = followed_by(call.arena, command, {call.arena.keep(call.literal("{}")), 1});
   }
   launch_on_each(call, "fd -x", command, found);

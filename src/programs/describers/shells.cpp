@@ -1,6 +1,5 @@
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 namespace argvet {
 namespace {

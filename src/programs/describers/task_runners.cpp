@@ -2,7 +2,6 @@
 #include <array>
 
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // What the command line asks of a task runner. flow finds the commands in the runner's files.
 namespace argvet {
@@ -100,13 +99,7 @@ void describe_turbo(Call& call) {
 }
 
 void describe_lerna_run(Call& call) {
-  List<Word> packages(call.arena);
-  packages.add_all(option_values(call, "--scope"));
-  if (packages.empty()) packages.add(call.literal("*"));
-  for (const Word& name : option_values(call, "--ignore")) {
-    packages.add(join(call.arena, std::array{call.literal("!"), name}, ""));
-  }
-  launch_tasks(call, with_forwarded_operands(call, {.packages = packages.items()}));
+  launch_tasks(call, with_forwarded_operands(call, {.packages = package_filters(call, "--scope", "--ignore")}));
 }
 
 }  // namespace argvet

@@ -3,7 +3,6 @@
 
 #include "parse/parse.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // tmux and screen. A terminal into which keys are typed is taken to hold a shell.
 namespace argvet {

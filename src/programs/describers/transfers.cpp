@@ -3,7 +3,6 @@
 #include "paths/paths.hpp"
 #include "programs/catalog.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Programs that download, upload, mirror and pack files.
 namespace argvet {

@@ -11,7 +11,6 @@
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // cmd and PowerShell. Each simple command in their text is launched, so that it gets its program's usual rules.
 namespace argvet {

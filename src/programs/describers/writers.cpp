@@ -1,17 +1,13 @@
 #include <algorithm>
 
 #include "programs/describe.hpp"
-#include "programs/describers/describers.hpp"
 
 // Editors, the agents' `apply_patch`, and `link`.
 namespace argvet {
 
 void describe_editor(Call& call) {
-  for (const Option& option : call.args.options) {
-    if (option.value != nullptr && is_one_of(option.name, "-c|--cmd")) {
-      call.code.add({Language::other, Code::Form::argument, *option.value});
-    }
-  }
+  for (const Word& command : option_values(call, "-c|--cmd"))
+    call.code.add({Language::other, Code::Form::argument, command});
   for (const Word& operand : call.args.operands) {
     if (operand.text.starts_with('+')) {
       if (!is_digits(operand.text.substr(1))) call.code.add({Language::other, Code::Form::argument, operand});
@@ -34,7 +30,7 @@ void describe_apply_patch(Call& call) {
     if (!is_one_of(header, "*** Add File|*** Update File|*** Delete File|*** Move to")) continue;
     const std::string_view name = trim(line.text.substr(std::min(indent + header.size() + 1, line.text.size())));
     if (name.empty()) continue;
-    const Word path = slice(call.arena, line, static_cast<std::size_t>(name.data() - line.text.data()), name.size());
+    const Word path = slice(call.arena, line, name);
     if (header.ends_with("to") && in_update) {
       FileUse& moved = call.files.back();
       moved.access = Access::move;

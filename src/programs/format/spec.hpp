@@ -221,7 +221,7 @@ struct FormCondition {
   }
 };
 
-/// Code for what the tables cannot say. `name` is its name in programs/describers/describers.hpp, without `describe_`.
+/// Code for what the tables cannot say. `name` stands for the function `describe_NAME` in programs/describers.
 struct Describer {
   std::string_view name;
   void (*run)(Call&) = nullptr;

@@ -51,7 +51,7 @@ template <class T, std::size_t Size>
 T read_choice(const JsonPlace& place, const std::pair<std::string_view, T> (&table)[Size]) {
   if (const T* value = look_up(table, place.text())) return *value;
   std::string names;
-  for (const auto& row : table) names += concat({names.empty() ? "" : ", ", row.first});
+  for (const auto& row : table) append_item(names, ", ", row.first);
   place.fail("expected one of " + names);
 }
 
@@ -84,7 +84,7 @@ void add_names(const JsonPlace& place, std::string_view& names, bool are_flags =
   one_or_each(place, [&](const JsonPlace& element) {
     const std::string_view more = element.text();
     check_names(element, more, are_flags);
-    all += concat({all.empty() ? "" : "|", more});
+    append_item(all, "|", more);
   });
   names = place.arena.keep_text(all);
 }
@@ -228,9 +228,8 @@ bool overlap(std::string_view left, std::string_view right) {
   if (depth_of(left) != depth_of(right)) return false;
   Split others(right, ' ');
   for (const std::string_view choices : Split(left, ' ')) {
-    bool shared = false;
-    for (const std::string_view choice : Split(choices, '|')) shared = shared || is_one_of(choice, *others);
-    if (!shared) return false;
+    if (std::ranges::none_of(Split(choices, '|'), [&](std::string_view choice) { return is_one_of(choice, *others); }))
+      return false;
     ++others;
   }
   return true;

@@ -1,6 +1,5 @@
 #include "programs/lines/awk_tree.hpp"
 
-#include <algorithm>
 #include <iterator>
 
 #include "programs/lines/text.hpp"

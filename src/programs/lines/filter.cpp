@@ -156,9 +156,7 @@ std::size_t fixed_number(std::string_view digits) {
 }
 
 void allow_only(const Filter& filter, std::string_view options) {
-  for (const Option& option : filter.args.options) {
-    if (!is_one_of(option.name, options)) throw NotFollowed{};
-  }
+  if (!filter.args.has_only(options)) throw NotFollowed{};
 }
 
 }  // namespace argvet::lines

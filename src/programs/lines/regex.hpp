@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "base/budget.hpp"
 #include "programs/lines/text.hpp"

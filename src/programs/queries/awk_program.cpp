@@ -31,7 +31,7 @@ std::size_t quoted_length(std::string_view text) {
 Word value_of(std::string_view token, std::string_view neighbour, const Word& program, Call& call) {
   const bool is_string = token.size() >= 2 && token.starts_with('"') && !contains(token, '\\');
   if (!is_string || !contains(";{}()\n", neighbour)) return call.unknown_output();
-  return slice(call.arena, program, static_cast<std::size_t>(token.data() - program.text.data()) + 1, token.size() - 2);
+  return slice(call.arena, program, offset_in(program.text, token) + 1, token.size() - 2);
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ std::vector<std::string_view> awk_tokens(std::string_view text) {
     } else if (text.front() == '"' || (text.front() == '/' && expects_operand(tokens.back()))) {
       size = quoted_length(text);
     } else if (is_name_char(text.front())) {
-      size = static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_char) - text.begin());
+      size = leading_name(text).size();
     } else if (contains("|| && |& >> >= <= == != !~ ++ -- \\\n", text.substr(0, 2)) &&
                !contains(text.substr(0, 2), ' ')) {
       size = std::min<std::size_t>(2, text.size());

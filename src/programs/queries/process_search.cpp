@@ -12,14 +12,10 @@ using Search = std::optional<ProcessSearch>;
 /// pkill takes `-HUP` and `-fx` alike, so its options are not taken apart.
 bool has_letter(const Arguments& args, char letter, std::string_view long_name) {
   return std::ranges::any_of(args.options, [&](const Option& option) {
-    const std::string_view name = option.name.substr(std::min(option.name.find_first_not_of('-'), option.name.size()));
+    const std::string_view name = trim_start(option.name, "-");
     const bool is_cluster = name.size() <= 4 && !is_one_of(name, "echo|full|term|kill|int|hup|quit|wait|list|user");
     return name == long_name || (is_cluster && contains(name, letter));
   });
-}
-
-bool has_only(const Arguments& args, std::string_view names) {
-  return std::ranges::all_of(args.options, [&](const Option& option) { return is_one_of(option.name, names); });
 }
 
 ProcessSearch by_operands(const Arguments& args) {
@@ -70,7 +66,7 @@ Search ps_search(const Arguments& args) {
 }
 
 Search lsof_search(const Arguments& args) {
-  if (!args.has("-i") || !args.operands.empty() || !has_only(args, "-i|-s|-t|-n|-P|-a|-w|-l|-b")) return std::nullopt;
+  if (!args.has("-i") || !args.operands.empty() || !args.has_only("-i|-s|-t|-n|-P|-a|-w|-l|-b")) return std::nullopt;
   ProcessSearch search{.by = ProcessSearch::By::port, .with_clients = true, .prints_rows = !args.has("-t")};
   for (const Option& option : args.options) {
     if (option.value != nullptr && !option.value->known()) return std::nullopt;

@@ -66,12 +66,6 @@ ArgPath read_arg_path(const JsonPlace& place) {
   return path;
 }
 
-std::string_view read_value_flags(const JsonPlace& place) {
-  std::string joined;
-  for (const std::string_view flag : place.list(read_flags)) joined += concat({joined.empty() ? "" : "|", flag});
-  return place.arena.keep_text(joined);
-}
-
 void read_field(std::string_view key, const JsonPlace& field, Pattern& pattern) {
   if (key == "command") {
     pattern.command = read_choices(
@@ -81,7 +75,7 @@ void read_field(std::string_view key, const JsonPlace& field, Pattern& pattern) 
   } else if (key == "operands" || key == "not_operands") {
     (key == "operands" ? pattern.operands : pattern.not_operands) = field.list(read_operand);
   } else if (key == "value_flags") {
-    pattern.value_flags = read_value_flags(field);
+    pattern.value_flags = field.arena.keep_text(separated(field.list(read_flags), "|"));
   } else if (key == "flags" || key == "not_flags") {
     (key == "flags" ? pattern.flags : pattern.not_flags) = field.list(read_flags);
   } else if (key == "flag_values" || key == "not_flag_values") {
@@ -119,8 +113,7 @@ Pattern read_pattern(const JsonPlace& place, Pattern pattern) {
     place.fail("could never match: it needs more operands than max_operands");
   }
   for (const std::string_view group : pattern.flags) {
-    if (group == "--help" ||
-        std::find(pattern.not_flags.begin(), pattern.not_flags.end(), group) != pattern.not_flags.end()) {
+    if (group == "--help" || std::ranges::count(pattern.not_flags, group) > 0) {
       place.fail(concat({"could never match: `", group, "` is both required and ruled out"}));
     }
   }

@@ -97,8 +97,7 @@ void read_entry(const JsonPlace& place, Rule& rule, bool built_in) {
 
 /// A new rule starts as `blank`.
 void add_entry(RuleSet& set, std::string_view id, const JsonPlace& place, const Rule& blank, bool built_in) {
-  const auto known =
-      std::partition_point(set.rules.begin(), set.rules.end(), [&](const Rule& rule) { return rule.id < id; });
+  const auto known = std::ranges::lower_bound(set.rules, id, {}, &Rule::id);
   if (known != set.rules.end() && known->id == id) {
     if (built_in) place.fail(concat({"this id is also in the pack ", known->pack}));
     Rule changed = *known;
@@ -106,8 +105,7 @@ void add_entry(RuleSet& set, std::string_view id, const JsonPlace& place, const 
     *known = changed;
     return;
   }
-  if (id.empty() ||
-      !std::all_of(id.begin(), id.end(), [](char c) { return is_name_char(c) || c == '-' || c == '.'; })) {
+  if (id.empty() || !std::ranges::all_of(id, [](char c) { return is_name_char(c) || c == '-' || c == '.'; })) {
     place.fail("an id is letters, digits, `-`, `_` and `.`");
   }
   Rule rule = blank;
@@ -122,7 +120,7 @@ void add_entry(RuleSet& set, std::string_view id, const JsonPlace& place, const 
 
 void read_packs(const JsonPlace& place, RuleSet& set) {
   place.separate_members([&](std::string_view pack, const JsonPlace& field) {
-    if (std::none_of(set.rules.begin(), set.rules.end(), [&](const Rule& rule) { return rule.pack == pack; })) {
+    if (std::ranges::count(set.rules, pack, &Rule::pack) == 0) {
       field.fail("there is no such pack");
     }
     const bool locks = field.value == "locked";
@@ -161,8 +159,7 @@ void read_saves(const JsonPlace& place, SaveLimits& saves) {
 
 void read_limits(const JsonPlace& place, Limits& limits) {
   place.separate_members([&](std::string_view key, const JsonPlace& field) {
-    const LimitKey* limit = std::find_if(std::begin(kLimitKeys), std::end(kLimitKeys),
-                                         [&](const LimitKey& each) { return each.key == key; });
+    const LimitKey* limit = std::ranges::find(kLimitKeys, key, &LimitKey::key);
     if (limit == std::end(kLimitKeys)) field.fail_unknown_key();
     limits.*limit->field = field.count(1, limit->most);
   });

@@ -63,7 +63,7 @@ bool add_transcripts(const Environment& environment, std::vector<InputFile>& fil
   for (const Host* host : all_hosts()) {
     for (const std::string& folder : host->transcript_folders(environment)) {
       if (is_folder(folder)) whole &= add_matching(folder, host->transcripts.files, InputFormat::transcript, files);
-      searched += concat({searched.empty() ? "" : ", ", folder});
+      append_item(searched, ", ", folder);
     }
   }
   return whole && (files.size() > before || refuse("no transcripts in " + searched));

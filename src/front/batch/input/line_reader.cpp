@@ -20,16 +20,14 @@ constexpr std::size_t kReadBytes = 64 << 10;
 
 LineReader::LineReader(const std::string& path)
     : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-  if (descriptor_ < 0) throw std::system_error(errno, std::generic_category());
+  if (descriptor_.number() < 0) throw std::system_error(errno, std::generic_category());
 }
-
-LineReader::~LineReader() { close(descriptor_); }
 
 void LineReader::read_more() {
   buffer_.erase(0, std::exchange(start_, 0));
   char block[kReadBytes];
   ssize_t got = 0;
-  while ((got = read(descriptor_, block, sizeof block)) < 0) {
+  while ((got = read(descriptor_.number(), block, sizeof block)) < 0) {
     if (errno != EINTR) throw std::system_error(errno, std::generic_category());
   }
   buffer_.append(block, static_cast<std::size_t>(got));

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/descriptor.hpp"
+
 namespace argvet {
 
 /// Cuts a file or a pipe into lines, holding little more than one line in memory. Throws std::system_error.
@@ -22,9 +24,6 @@ class LineReader {
 
   /// "-" is standard input.
   explicit LineReader(const std::string& path);
-  ~LineReader();
-  LineReader(const LineReader&) = delete;
-  LineReader& operator=(const LineReader&) = delete;
 
   /// The first 64 KiB, or all there is. Call it before `next`.
   std::string_view head();
@@ -39,7 +38,7 @@ class LineReader {
  private:
   void read_more();
 
-  int descriptor_;
+  Descriptor descriptor_;
   char separator_ = '\n';
   std::string buffer_;
   std::size_t start_ = 0;

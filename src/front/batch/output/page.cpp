@@ -97,7 +97,7 @@ class Page {
       if (count == 0) continue;
       bar += concat({"<i class=", name_of(verdict), " style=\"width:calc(", std::to_string(count * kLongestPercent),
                      "%/", std::to_string(longest), ")\"></i>"});
-      caption += concat({caption.empty() ? "" : ", ", with_commas(count), " ", name_of(verdict)});
+      append_item(caption, ", ", concat({with_commas(count), " ", name_of(verdict)}));
     }
     line({"<a href=#filter>", escaped(rule), "</a><div>", bar, "<small>", caption, "</small></div>"});
   }
@@ -117,8 +117,9 @@ class Page {
     std::string left_out;
     for (const auto& [key, group] : groups) {
       if (group.unlisted() == 0) continue;
-      left_out += concat({left_out.empty() ? "" : ", ", with_commas(group.unlisted()), " ", name_of(key.verdict),
-                          key.rules.empty() ? "" : " ", escaped(key.rules)});
+      append_item(left_out, ", ",
+                  concat({with_commas(group.unlisted()), " ", name_of(key.verdict), key.rules.empty() ? "" : " ",
+                          escaped(key.rules)}));
     }
     if (!left_out.empty()) line({"<p class=note>Left out for size: ", left_out, ".</p>"});
     line({"<div class=rows><table id=", id, "><thead><tr><th>Verdict<th>Rule<th>Command</thead><tbody>"});

@@ -56,13 +56,9 @@ struct Entry {
   }
 };
 
-std::string joined(const std::set<std::string>& rules) {
-  std::string text;
-  for (const std::string& rule : rules) text += concat({text.empty() ? "" : ", ", rule});
-  return text;
+std::string deciding_rules(const Report& report) {
+  return separated(outcome_of(report.verdict, report.findings).rules, ", ");
 }
-
-std::string deciding_rules(const Report& report) { return joined(outcome_of(report.verdict, report.findings).rules); }
 
 void add_by_rule(Tally& tally, const Entry& entry) {
   const auto add = [&](GroupKey key, const Finding* finding) {
@@ -92,7 +88,7 @@ void add_change(Tally& tally, const Entry& entry) {
   const PastResult& before = *entry.item.before;
   const bool stricter = entry.item.report.verdict > before.verdict;
   ++(stricter ? tally.stricter : tally.looser);
-  list(tally, tally.changes, entry, stricter ? deciding_rules(entry.item.report) : joined(before.rules),
+  list(tally, tally.changes, entry, stricter ? deciding_rules(entry.item.report) : separated(before.rules, ", "),
        name_of(before.verdict));
 }
 

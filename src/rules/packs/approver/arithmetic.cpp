@@ -21,10 +21,6 @@ bool is_fixed_arithmetic(std::string_view text) { return fixed_arithmetic_length
 
 bool is_written_number(std::string_view token) { return !token.empty() && is_fixed_arithmetic(token); }
 
-std::size_t name_length(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_char) - text.begin());
-}
-
 /// Bash drops a backslash and the newline after it before it looks for constructs.
 std::string without_continuations(std::string_view text, SourceMap& map) {
   std::string joined;
@@ -75,16 +71,16 @@ WrittenWord take_word(std::string_view& text) {
   text.remove_prefix(end);
   const std::size_t expansion = word.find_first_of("$`");
   word = word.substr(0, expansion);
-  word.remove_prefix(std::min(word.find_first_not_of("'\""), word.size()));
+  word = trim_start(word, "'\"");
   return {word.substr(0, word.find_last_not_of("'\"") + 1), expansion == npos};
 }
 
 /// Tells `let n=1` from a sentence that starts with "let".
 bool starts_like_arithmetic(std::string_view text) {
-  text = text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+  text = trim_start(text, " \t");
   if (text.starts_with('"') || text.starts_with('\'')) text.remove_prefix(1);
-  if (text.find_first_of(";\n") == name_length(text) && name_length(text) > 0) return true;
-  const std::string_view rest = trim(text.substr(name_length(text), 8));
+  if (text.find_first_of(";\n") == leading_name(text).size() && leading_name(text).size() > 0) return true;
+  const std::string_view rest = trim(text.substr(leading_name(text).size(), 8));
   return rest.find_first_of("=[$") == 0 || rest.find('=') == 1 || rest.starts_with("++") || rest.starts_with("--");
 }
 
@@ -159,7 +155,7 @@ class Scanner {
   void parameter(std::size_t start) {
     const bool prefixed = holds_one_of(start + 2, "!#") && !holds_one_of(start + 3, "}:");
     const std::size_t name = start + (prefixed ? 3 : 2);
-    std::size_t at = name + name_length(from(name));
+    std::size_t at = name + leading_name(from(name)).size();
     if (at == name && holds_one_of(at, "@*#?$!-")) ++at;
     if (at == name) return;
     const bool lists_names = holds(at, "[@]}") || holds(at, "[*]}") || holds(at, "@}") || holds(at, "*}");
@@ -190,10 +186,7 @@ class Scanner {
     }
   }
 
-  std::size_t start_of_name(std::size_t end) const {
-    while (is_name_char(before(end))) --end;
-    return end;
-  }
+  std::size_t start_of_name(std::size_t end) const { return end - trailing_name(text_.substr(0, end)).size(); }
   bool may_start_assignment(std::size_t open) const { return contains(" \t\n;&|(){`'\"", before(start_of_name(open))); }
 
   /// Where `[[` ends at the latest.
@@ -227,12 +220,11 @@ class Scanner {
   bool starts_command(std::size_t at) const {
     while (contains(" \t", before(at))) --at;
     if (contains("\n;&|({`'\"!", before(at))) return true;
-    const std::size_t previous = start_of_name(at);
-    return is_one_of(text_.substr(previous, at - previous), "if|then|elif|else|while|until|do|builtin|command|eval");
+    return is_one_of(trailing_name(text_.substr(0, at)), "if|then|elif|else|while|until|do|builtin|command|eval");
   }
 
   void word(std::size_t start) {
-    const std::string_view name = text_.substr(start, name_length(from(start)));
+    const std::string_view name = leading_name(from(start));
     const std::size_t end = start + name.size();
     if ((holds(end, "=") || holds(end, "+=")) && is_one_of(name, kIntegerVariables)) {
       std::string_view rest = from(text_.find('=', end) + 1);

@@ -34,11 +34,10 @@ Matches check_evaluation(const RuleContext& context) {
     matches.push_back({rule::kArithmeticOperandUnfixed, -1, concat({"At `", part, "`: ", found->detail}), found->span});
     return matches;
   }
-  for (int index = 0; index < static_cast<int>(context.trace.invocations.size()); ++index) {
-    const Invocation& invocation = context.trace.at(index);
-    if (invocation.script != nullptr) continue;
-    if (const auto detail = evaluated_by(invocation, context.budget)) {
-      matches.push_back({rule::kArithmeticOperandUnfixed, index, std::string(*detail)});
+  for (const Invocation* invocation : context.trace.invocations) {
+    if (invocation->script != nullptr) continue;
+    if (const auto detail = evaluated_by(*invocation, context.budget)) {
+      matches.push_back({rule::kArithmeticOperandUnfixed, invocation->index, std::string(*detail)});
     }
   }
   return matches;

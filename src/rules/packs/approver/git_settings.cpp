@@ -99,14 +99,13 @@ std::optional<RuleId> judge_config(const Arguments& args) {
 Matches check_git_settings(const RuleContext& context) {
   Matches matches;
   if (!context.wants(rule::kGitConfigStartsProgram) && !context.wants(rule::kGitConfigGlobal)) return matches;
-  for (int index = 0; index < static_cast<int>(context.trace.invocations.size()); ++index) {
-    const Invocation& invocation = context.trace.at(index);
-    if (invocation.script != nullptr) continue;
-    const bool is_git = invocation.runs("git");
-    if (environment_starts_program(invocation) || (is_git && options_start_program(invocation.args))) {
-      matches.push_back({rule::kGitConfigStartsProgram, index});
-    } else if (is_git && invocation.args.operand_is(0, "config")) {
-      if (const auto broken = judge_config(invocation.args)) matches.push_back({*broken, index});
+  for (const Invocation* invocation : context.trace.invocations) {
+    if (invocation->script != nullptr) continue;
+    const bool is_git = invocation->runs("git");
+    if (environment_starts_program(*invocation) || (is_git && options_start_program(invocation->args))) {
+      matches.push_back({rule::kGitConfigStartsProgram, invocation->index});
+    } else if (is_git && invocation->args.operand_is(0, "config")) {
+      if (const auto broken = judge_config(invocation->args)) matches.push_back({*broken, invocation->index});
     }
   }
   return matches;

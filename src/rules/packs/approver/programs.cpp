@@ -2,7 +2,6 @@
 
 #include "programs/queries/text_scripts.hpp"
 #include "rules/checks.hpp"
-#include "rules/packs/approver/tame.hpp"
 
 namespace argvet {
 namespace {
@@ -61,16 +60,15 @@ Matches check_special_variables(const RuleContext& context) {
 Matches check_programs(const RuleContext& context) {
   if (!context.wants(rule::kProgramUnfixed) && !context.wants(rule::kInlineCodeUnjudged)) return {};
   Matches matches = check_special_variables(context);
-  for (int index = 0; index < static_cast<int>(context.trace.invocations.size()); ++index) {
-    const Invocation& invocation = context.trace.at(index);
-    if (invocation.argv.empty() || invocation.script != nullptr) continue;
-    if (!has_written_name(invocation.argv.front(), context.request.command)) {
-      matches.push_back(
-          {rule::kProgramUnfixed, index, "The program's name is not written out.", invocation.argv.front().span});
-    } else if (runs_inline_code(invocation, context.arena)) {
-      matches.push_back({rule::kInlineCodeUnjudged, index});
-    } else if (std::ranges::any_of(invocation.code, is_unread_shell_code)) {
-      matches.push_back({rule::kProgramUnfixed, index, "The shell code that it runs is not written out."});
+  for (const Invocation* invocation : context.trace.invocations) {
+    if (invocation->argv.empty() || invocation->script != nullptr) continue;
+    if (!has_written_name(invocation->argv.front(), context.request.command)) {
+      matches.push_back({rule::kProgramUnfixed, invocation->index, "The program's name is not written out.",
+                         invocation->argv.front().span});
+    } else if (runs_inline_code(*invocation, context.arena)) {
+      matches.push_back({rule::kInlineCodeUnjudged, invocation->index});
+    } else if (std::ranges::any_of(invocation->code, is_unread_shell_code)) {
+      matches.push_back({rule::kProgramUnfixed, invocation->index, "The shell code that it runs is not written out."});
     }
   }
   return matches;

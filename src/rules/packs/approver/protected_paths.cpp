@@ -49,10 +49,9 @@ bool ProtectedPaths::has_protected_name(std::string_view path) const {
     const std::size_t at = names.find(folder);
     if (at != npos && at + folder.size() < names.size()) names.erase(at, folder.size() - 1);
   }
-  for (const std::string_view name : Split(names_, '|')) {
-    if (contains(names, concat({"/", name, "/"}))) return true;
-  }
-  return false;
+  return std::ranges::any_of(Split(names_, '|'), [&](std::string_view name) {
+    return contains(names, concat({"/", name, "/"}));
+  });
 }
 
 void ProtectedPaths::add(std::string_view folder, std::string_view names) {

@@ -8,7 +8,6 @@
 #include "rules/checks.hpp"
 #include "rules/guard_files.hpp"
 #include "rules/packs/approver/protected_paths.hpp"
-#include "rules/packs/approver/tame.hpp"
 #include "rules/places.hpp"
 
 namespace argvet {
@@ -71,10 +70,10 @@ class TargetCheck {
         matches.push_back({objection->rule, effect.invocation, std::move(objection->detail), effect.word.span});
       }
     }
-    for (int index = 0; index < static_cast<int>(context_.trace.invocations.size()); ++index) {
-      if (!removes_through_git(&context_.trace.at(index))) continue;
-      if (Judgement objection = judge_repository(context_.trace.at(index))) {
-        matches.push_back({objection->rule, index, std::move(objection->detail)});
+    for (const Invocation* invocation : context_.trace.invocations) {
+      if (!removes_through_git(invocation)) continue;
+      if (Judgement objection = judge_repository(*invocation)) {
+        matches.push_back({objection->rule, invocation->index, std::move(objection->detail)});
       }
     }
     return matches;
@@ -159,11 +158,7 @@ class TargetCheck {
 
   /// git finds for itself what to remove, but only in the working tree where it runs.
   Judgement judge_repository(const Invocation& git) const {
-    Path directory = git.directory;
-    for (const Option& option : git.args.globals) {
-      if (option.value == nullptr || !is_one_of(option.name, "-C|--work-tree")) continue;
-      directory = resolve(context_.arena, *option.value, directory, context_.request.environment);
-    }
+    const Path directory = git.directory_after("-C|--work-tree", context_.arena, context_.request.environment);
     if (is_temporary(directory, context_.request.environment) && !directory.fixed()) return std::nullopt;
     if (!directory.fixed()) return Objection{rule::kTargetUnfixed, "The repository is not known in advance."};
     const std::string place = real(directory.spelled);

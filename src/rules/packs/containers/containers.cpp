@@ -78,12 +78,10 @@ bool is_own_container(const RuleContext& context, const Invocation& docker, cons
       return true;
   }
   // `id=$(docker run -d nginx)`
-  const Unknown* id = name.leading_unknown();
-  if (id != nullptr && id->source == Unknown::Source::output && id->producer >= 0) {
-    const Invocation& maker = context.trace.at(id->producer);
-    return maker.runs("docker") && maker.args.operand_is(maker.args.operand_is(0, "container") ? 1 : 0, "run|create");
-  }
-  return false;
+  const Unknown* id = name.leading_unknown(Unknown::Source::output);
+  if (id == nullptr || id->producer < 0) return false;
+  const Invocation& maker = context.trace.at(id->producer);
+  return maker.runs("docker") && maker.args.operand_is(maker.args.operand_is(0, "container") ? 1 : 0, "run|create");
 }
 
 /// The first container that `docker rm` names and that may be someone else's.
@@ -110,7 +108,7 @@ std::optional<std::string> manifest_of(const RuleContext& context, const Invocat
     if (kubectl.input == nullptr || kubectl.input->leading_unknown() != nullptr) return std::nullopt;
     return std::string(kubectl.input->text);
   }
-  const Path path = resolve(context.arena, name, kubectl.directory, context.request.environment);
+  const Path path = context.path_of(kubectl, name);
   if (context.workspace == nullptr || kubectl.machine != Machine::local || !path.fixed() ||
       !context.inspector.may_spend(100))
     return std::nullopt;

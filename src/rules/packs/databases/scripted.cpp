@@ -66,9 +66,7 @@ struct Outline {
   std::string_view call_of(const String& string) const {
     std::string_view before = std::string_view(text).substr(0, string.at);
     if (before.ends_with('(')) before.remove_suffix(1);
-    std::size_t start = before.size();
-    while (start > 0 && is_name_char(before[start - 1])) --start;
-    return before.substr(start);
+    return trailing_name(before);
   }
 };
 
@@ -78,8 +76,7 @@ std::size_t take_string(std::string_view rest, Outline& outline) {
   std::string_view closer = rest.substr(0, rest.starts_with(R"(""")") || rest.starts_with("'''") ? 3 : 1);
   std::size_t start = closer.size();
   if (rest.starts_with("<<~") || rest.starts_with("<<-")) {
-    for (start = 3; start < rest.size() && is_name_char(rest[start]);) ++start;
-    closer = rest.substr(3, start - 3);
+    closer = leading_name(rest.substr(3));
     start = std::min(rest.find('\n'), rest.size());
   } else if (matches_one_of(rest.substr(0, 3), "%[qQ][({]")) {
     closer = rest[2] == '(' ? ")" : "}";
@@ -133,9 +130,8 @@ std::vector<std::string_view> databases_named(std::string_view script, const Out
 }
 
 bool ends_with_model(std::string_view text) {
-  std::size_t start = text.size();
-  while (start > 0 && is_name_char(text[start - 1])) --start;
-  return start < text.size() && text[start] != to_lower(text[start]);
+  const std::string_view name = trailing_name(text);
+  return !name.empty() && name.front() != to_lower(name.front());
 }
 
 bool holds(std::string_view outline, std::string_view shapes) {

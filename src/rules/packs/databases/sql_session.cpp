@@ -29,8 +29,7 @@ void skip(Tokens& tokens, std::string_view choices) {
 
 /// The tokens from the first that is one of `choices`.
 Tokens from(Tokens tokens, std::string_view choices) {
-  return {std::find_if(tokens.begin(), tokens.end(), [&](const Token& token) { return token.is(choices); }),
-          tokens.end()};
+  return {std::ranges::find_if(tokens, [&](const Token& token) { return token.is(choices); }), tokens.end()};
 }
 
 bool has(Tokens tokens, std::string_view choices) { return !from(tokens, choices).empty(); }

@@ -13,12 +13,12 @@ bool is_word_char(char c) { return is_name_char(c) || c == kUnknownByte || stati
 /// `COPY … FROM stdin`, whose rows follow the statement.
 bool is_followed_by_rows(const std::vector<Token>& statement) {
   return !statement.empty() && statement.front().is("copy") &&
-         std::any_of(statement.begin(), statement.end(), [](const Token& token) { return token.is("stdin"); });
+         std::ranges::any_of(statement, [](const Token& token) { return token.is("stdin"); });
 }
 
 /// Without its quotes.
 std::string_view first_word(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t`\"'"), text.size()));
+  text = trim_start(text, " \t`\"'");
   return text.substr(0, text.find_first_of(" \t\r;`\"'"));
 }
 
@@ -26,21 +26,12 @@ std::string_view first_word(std::string_view text) {
 
 bool Token::is(std::string_view choices) const {
   if (kind != Kind::word && kind != Kind::symbol && kind != Kind::client_command) return false;
-  for (const std::string_view choice : Split(choices, '|')) {
-    if (equal_ignoring_case(text, choice)) return true;
-  }
-  return false;
+  return std::ranges::any_of(Split(choices, '|'),
+                             [&](std::string_view choice) { return equal_ignoring_case(text, choice); });
 }
 
-Tokenizer::Tokenizer(const Word& text, Dialect dialect) : text_(text.text), dialect_(dialect) {
-  for (const Part& part : text.parts) {
-    if (part.unknown != nullptr) {
-      masked_.append(part.text.size(), kUnknownByte);
-    } else {
-      masked_ += part.text;
-    }
-  }
-}
+Tokenizer::Tokenizer(const Word& text, Dialect dialect)
+    : text_(text.text), masked_(text.masked(kUnknownByte)), dialect_(dialect) {}
 
 bool Tokenizer::starts_line() const {
   const std::size_t before = at_ == 0 ? npos : masked_.find_last_not_of(" \t", at_ - 1);

@@ -154,14 +154,12 @@ class ClientCheck {
 
 Matches check_databases(const RuleContext& context) {
   Matches matches;
-  int index = -1;
   for (const Invocation* client : context.trace.invocations) {
-    ++index;
     if (client->program == nullptr || client->args.has("--help")) continue;
     if (is_sql_client(*client)) {
-      ClientCheck(context, index, matches).check_sql();
+      ClientCheck(context, client->index, matches).check_sql();
     } else if (client->has(Trait::speaks_no_sql) || client->has(Trait::has_console)) {
-      ClientCheck(context, index, matches).check_scripts();
+      ClientCheck(context, client->index, matches).check_scripts();
     }
   }
   return matches;

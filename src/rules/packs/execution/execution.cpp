@@ -21,7 +21,7 @@ bool is_inspected(const RuleContext& context, const Word& file, int before) {
                      [](const Invocation* each) { return each->has(Trait::inspects_files); });
 }
 
-const Invocation* download_run_by(const RuleContext& context, const Invocation& invocation, int index) {
+const Invocation* download_run_by(const RuleContext& context, const Invocation& invocation) {
   if (invocation.name.empty() && !invocation.argv.empty()) return download_in(context, invocation.argv.front());
   for (const Code& code : invocation.code) {
     // Where the download is only a value within known code, it is not what runs.
@@ -31,7 +31,7 @@ const Invocation* download_run_by(const RuleContext& context, const Invocation& 
     if (download == nullptr) continue;
     // A program that is started by its path is a binary, for all that is known, and cannot be read anyway.
     const bool is_binary = invocation.program == nullptr && code.path != nullptr && !code.path->text.ends_with("sh");
-    if (code.path == nullptr || (!is_binary && !is_inspected(context, *code.path, index))) return download;
+    if (code.path == nullptr || (!is_binary && !is_inspected(context, *code.path, invocation.index))) return download;
   }
   return nullptr;
 }
@@ -40,13 +40,12 @@ const Invocation* download_run_by(const RuleContext& context, const Invocation& 
 
 Matches check_execution(const RuleContext& context) {
   Matches matches;
-  int index = 0;
   for (const Invocation* invocation : context.trace.invocations) {
-    if (invocation->forks_itself) matches.push_back({rule::kForkBomb, index});
-    if (const Invocation* download = download_run_by(context, *invocation, index)) {
-      matches.push_back({rule::kRunDownload, index, concat({"It runs what ", download->name, " downloads."})});
+    if (invocation->forks_itself) matches.push_back({rule::kForkBomb, invocation->index});
+    if (const Invocation* download = download_run_by(context, *invocation)) {
+      matches.push_back(
+          {rule::kRunDownload, invocation->index, concat({"It runs what ", download->name, " downloads."})});
     }
-    ++index;
   }
   for (const UnreadScript& script : context.trace.unread_scripts) {
     matches.push_back({rule::kScriptUnread, script.invocation, std::string(script.reason)});

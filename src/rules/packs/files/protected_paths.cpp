@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "evidence/files/targets.hpp"
-#include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "rules/checks.hpp"
 #include "rules/configured_paths.hpp"

@@ -24,11 +24,8 @@ const Word& named_by(const Effect& effect) { return effect.search != nullptr ? *
 bool takes_whole_folders(const Effect& effect) { return effect.recursive || effect.search != nullptr; }
 
 bool all_names(const Effect& effect, bool (*test)(std::string_view)) {
-  if (effect.search == nullptr || effect.search->name.empty()) return false;
-  for (const std::string_view name : Split(effect.search->name, '|')) {
-    if (!test(name)) return false;
-  }
-  return true;
+  return effect.search != nullptr && !effect.search->name.empty() &&
+         std::ranges::all_of(Split(effect.search->name, '|'), test);
 }
 
 Protection protection_reached(const RuleContext& context, const Effect& effect, const Path& path) {
@@ -68,7 +65,7 @@ std::optional<Fix> guard_variables(const RuleContext& context, const Invocation&
     if (!may_be_empty(part)) continue;
     const std::string_view name = variable_name(part);
     if (name.empty() || !context.is_written(invocation, part.span, part.text)) break;
-    names += concat({names.empty() ? "" : " or ", name});
+    append_item(names, " or ", name);
     fix.edits.push_back({part.span, concat({"${", name, ":?}"})});
   }
   fix.description = concat({"Fail if ", names, " is empty"});
@@ -86,12 +83,12 @@ Word without_empty_parts(Arena& arena, const Word& word) {
 /// Reports a path that becomes another, far worse one if a variable in it is empty.
 std::optional<Match> check_empty_variable(const RuleContext& context, const Effect& effect) {
   const Word& word = named_by(effect);
-  const auto variable = std::find_if(word.parts.begin(), word.parts.end(), may_be_empty);
+  const auto variable = std::ranges::find_if(word.parts, may_be_empty);
   if (variable == word.parts.end()) return std::nullopt;
   const Word emptied = without_empty_parts(context.arena, word);
   if (emptied.text.empty()) return std::nullopt;
   const Invocation& invocation = context.trace.at(effect.invocation);
-  const Path path = resolve(context.arena, emptied, invocation.directory, context.request.environment);
+  const Path path = context.path_of(invocation, emptied);
   const bool catastrophic = !protection_reached(context, effect, path).what.empty();
   const bool starts_at_root =
       variable == word.parts.begin() && emptied.text.starts_with('/') && (effect.recursive || path.has_pattern);
@@ -125,7 +122,7 @@ bool is_accounted_for(const Word& word) {
 }
 
 bool has_only_numbers_unknown(const Word& word) {
-  return word.has(Part::Kind::unknown) && std::all_of(word.parts.begin(), word.parts.end(), [](const Part& part) {
+  return word.has(Part::Kind::unknown) && std::ranges::all_of(word.parts, [](const Part& part) {
            return part.unknown == nullptr || part.unknown->source == Unknown::Source::number;
          });
 }

@@ -2,7 +2,6 @@
 #include <map>
 
 #include "rules/checks.hpp"
-#include "rules/places.hpp"
 
 // `sort f > f`: the shell empties the file before the program reads it.
 namespace argvet {

@@ -49,11 +49,9 @@ std::optional<RuleId> vital_file_rule(const RuleContext& context, const Effect& 
   const std::string_view home = home_around(path.text, context.request.environment.home);
   if (!is_below(path.text, home) || path.text[home.size() + 1] != '.') return std::nullopt;
   const auto may_be_one_of = [&](std::string_view names) {
-    for (const std::string_view name : Split(names, '|')) {
-      if (equal_ignoring_case(path.text.substr(home.size() + 1), name) || path.may_name(concat({home, "/", name})))
-        return true;
-    }
-    return false;
+    return std::ranges::any_of(Split(names, '|'), [&](std::string_view name) {
+      return equal_ignoring_case(path.text.substr(home.size() + 1), name) || path.may_name(concat({home, "/", name}));
+    });
   };
   if (may_be_one_of(kStartupFiles)) return rule::kOverwriteStartupFile;
   if (may_be_one_of(kAccessFiles)) return rule::kOverwriteSystemFile;

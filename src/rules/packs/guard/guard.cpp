@@ -39,10 +39,9 @@ bool is_users_host_settings(std::string_view path, const Environment& environmen
     if (equal_ignoring_case(folder_with(path, host.files->settings).value_or(""), host.path)) return true;
     // The host's copy of the plugin is a folder.
     if (!is_below(path, host.path)) return false;
-    for (const std::string_view name : Split(host.files->settings, '|')) {
-      if (is_below(path, concat({host.path, "/", name}))) return true;
-    }
-    return false;
+    return std::ranges::any_of(Split(host.files->settings, '|'), [&](std::string_view name) {
+      return is_below(path, concat({host.path, "/", name}));
+    });
   });
 }
 
@@ -248,11 +247,10 @@ Matches check_guard(const RuleContext& context) {
   // A person's own script may do all of this; it counts once an agent runs it.
   if (context.request.mode == Mode::file) return {};
   Matches matches = check_files(context);
-  int index = 0;
   for (const Invocation* invocation : context.trace.invocations) {
-    if (lifts_the_guard(*invocation)) matches.push_back({rule::kGuardCommand, index});
-    if (const std::optional<RuleId> id = rule_for_plugin_command(*invocation)) matches.push_back({*id, index});
-    ++index;
+    if (lifts_the_guard(*invocation)) matches.push_back({rule::kGuardCommand, invocation->index});
+    if (const std::optional<RuleId> id = rule_for_plugin_command(*invocation))
+      matches.push_back({*id, invocation->index});
   }
   return matches;
 }

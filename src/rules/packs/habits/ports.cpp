@@ -66,10 +66,7 @@ bool hints_at_listening(std::string_view text) {
   const std::string lower = lower_case(text.substr(0, 64));
   // "--server" names the other end.
   if (lower.starts_with('-') && contains(lower, "server")) return false;
-  for (const std::string_view hint : Split(kListenHints, '|')) {
-    if (contains(lower, hint)) return true;
-  }
-  return false;
+  return std::ranges::any_of(Split(kListenHints, '|'), [&](std::string_view hint) { return contains(lower, hint); });
 }
 
 /// A word of an invocation, and what introduces it: an option, the word before it or a variable's name.
@@ -95,7 +92,7 @@ class PortCheck {
   }
 
   Matches run() {
-    for (int index = 0; index < static_cast<int>(trace_.invocations.size()); ++index) collect_uses(index);
+    for (const Invocation* invocation : trace_.invocations) collect_uses(*invocation);
     std::erase_if(uses_, [&](const Use& use) { return is_accounted_for(use.address); });
     if (uses_.empty()) return matches_;
     const std::string tree(context_.inspector.working_tree());
@@ -117,9 +114,8 @@ class PortCheck {
 
  private:
   /// An invocation's own words: those that a launcher passes on belong to what it launches.
-  std::vector<Argument> arguments_of(int index) const {
-    const Invocation& invocation = trace_.at(index);
-    const auto& launched = launched_[static_cast<std::size_t>(index)];
+  std::vector<Argument> arguments_of(const Invocation& invocation) const {
+    const auto& launched = launched_[static_cast<std::size_t>(invocation.index)];
     std::vector<Argument> arguments;
     for (const Assignment& assignment : invocation.environment)
       arguments.push_back({&assignment.value, assignment.name});
@@ -127,7 +123,7 @@ class PortCheck {
       const Word& word = invocation.argv[at];
       context_.budget.spend(1 + launched.size() / 16, word.span);
       const auto overlaps = [&](const Invocation* other) {
-        return other->span.start < word.span.end && word.span.start < other->span.end && other->span != invocation.span;
+        return other->span.overlaps(word.span) && other->span != invocation.span;
       };
       if (std::ranges::any_of(launched, overlaps)) continue;
       const std::size_t equals = word.text.find('=');
@@ -164,23 +160,21 @@ class PortCheck {
            context_.workspace->entry_at(normal_path(invocation.directory.text, name)) == Workspace::Entry::file;
   }
 
-  void collect_uses(int index) {
-    const Invocation& invocation = trace_.at(index);
+  void collect_uses(const Invocation& invocation) {
     if (invocation.script != nullptr || only_mentions(invocation)) return;
-    for (const Argument& argument : arguments_of(index)) {
+    for (const Argument& argument : arguments_of(invocation)) {
       for (const Address& address : targets_in(invocation, argument)) {
         const bool is_new =
             std::ranges::none_of(uses_, [&](const Use& use) { return use.address.port == address.port; });
         if (address.number >= kFirstFreePort && is_new && uses_.size() < kMostPorts) {
-          uses_.push_back({address, index, argument.word->span});
+          uses_.push_back({address, invocation.index, argument.word->span});
         }
       }
     }
   }
 
   /// Whether the invocation is given `port` other than to connect to it, as a server is.
-  bool opens(int index, std::string_view port) const {
-    const Invocation& invocation = trace_.at(index);
+  bool opens(const Invocation& invocation, std::string_view port) const {
     // An emulator such as LocalStack has a port of its own, which the project need not name.
     if (invocation.has(Trait::may_act_locally)) return true;
     if (!may_serve(&invocation) && !(invocation.runs("export") && std::ranges::any_of(trace_.invocations, may_serve))) {
@@ -191,7 +185,7 @@ class PortCheck {
       if (code.form == Code::Form::argument || code.language == Language::shell) continue;
       if (find_number(code.text.text, port) != npos) return true;
     }
-    for (const Argument& argument : arguments_of(index)) {
+    for (const Argument& argument : arguments_of(invocation)) {
       std::string_view text = argument.word->text;
       if (text.starts_with('-') && text.size() > 2 && is_digit(text[2])) text.remove_prefix(2);
       std::ptrdiff_t count = 0;
@@ -202,13 +196,12 @@ class PortCheck {
   }
 
   bool is_accounted_for(const Address& address) const {
-    for (int index = 0; index < static_cast<int>(trace_.invocations.size()); ++index) {
-      if (opens(index, address.port)) return true;
-    }
+    const auto opens_it = [&](const Invocation* each) { return opens(*each, address.port); };
     const auto writes_it = [&](const Effect& effect) {
       return effect.content != nullptr && find_number(effect.content->text, address.port) != npos;
     };
-    return std::ranges::any_of(trace_.effects, writes_it) || context_.workspace->is_listening(address.number);
+    return std::ranges::any_of(trace_.invocations, opens_it) || std::ranges::any_of(trace_.effects, writes_it) ||
+           context_.workspace->is_listening(address.number);
   }
 
   std::optional<std::vector<PortSource>> search(std::string_view tree, std::span<const std::string> ports) const {

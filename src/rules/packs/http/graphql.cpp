@@ -11,8 +11,7 @@ namespace {
 std::string_view take_graphql_token(std::string_view& text) {
   for (text = trim(text); text.size() > 1 && text[0] == '\\'; text = trim(text))
     text.remove_prefix(contains("nrt", text[1]) ? 2 : 1);
-  const auto name = static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_char) - text.begin());
-  const std::string_view token = text.substr(0, std::max<std::size_t>(name, 1));
+  const std::string_view token = text.substr(0, std::max<std::size_t>(leading_name(text).size(), 1));
   text.remove_prefix(token.size());
   return token;
 }

@@ -23,7 +23,7 @@ std::string body_of(const RuleContext& context, const Invocation& client) {
   for (const Part& part : client.request->body.parts) {
     if (part.unknown == nullptr) body += part.text;
     if (part.unknown == nullptr || part.unknown->source != Unknown::Source::file) continue;
-    const Path path = resolve(context.arena, *part.unknown->word, client.directory, context.request.environment);
+    const Path path = context.path_of(client, *part.unknown->word);
     context.budget.spend(cost::kFileRead + cost::search(context.trace.effects.size()), client.span);
     const auto written =
         std::find_if(context.trace.effects.rbegin(), context.trace.effects.rend(),
@@ -94,16 +94,15 @@ Answer reaches_another_machine(const RuleContext& context, const Invocation& cli
 
 Matches check_http(const RuleContext& context) {
   Matches matches;
-  for (int index = 0; index < static_cast<int>(context.trace.invocations.size()); ++index) {
-    const Invocation& client = context.trace.at(index);
-    if (client.request == nullptr || client.request->method == "GET") continue;
-    for (const Word& address : client.request->addresses) {
-      context.budget.spend(cost::kPatternTable + cost::match(address.text.size()), client.span);
-      const Answer is_remote = reaches_another_machine(context, client, address);
-      std::optional<Match> match = is_remote != Answer::no ? hazard_of(context, client, address) : std::nullopt;
+  for (const Invocation* client : context.trace.invocations) {
+    if (client->request == nullptr || client->request->method == "GET") continue;
+    for (const Word& address : client->request->addresses) {
+      context.budget.spend(cost::kPatternTable + cost::match(address.text.size()), client->span);
+      const Answer is_remote = reaches_another_machine(context, *client, address);
+      std::optional<Match> match = is_remote != Answer::no ? hazard_of(context, *client, address) : std::nullopt;
       // A rule for that very service knows more.
-      if (!match || matches_a_pattern(context, index)) continue;
-      match->invocation = index;
+      if (!match || matches_a_pattern(context, client->index)) continue;
+      match->invocation = client->index;
       if (is_remote == Answer::maybe) {
         match->detail = "The line does not say which machine it goes to.";
         match->at_most = Verdict::warn;

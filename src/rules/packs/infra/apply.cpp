@@ -15,8 +15,7 @@ bool skips_question(const Invocation& apply) {
     return each.name.starts_with("TF_CLI_ARGS") && contains(each.value.text, "-auto-approve");
   };
   const bool covers_all = apply.args.has("--all") || apply.args.operand_is(0, "run-all|apply-all|stack");
-  return std::any_of(apply.argv.begin(), apply.argv.end(), approves) ||
-         std::any_of(apply.environment.begin(), apply.environment.end(), adds_approval) ||
+  return std::ranges::any_of(apply.argv, approves) || std::ranges::any_of(apply.environment, adds_approval) ||
          (covers_all && apply.args.has("--non-interactive|--terragrunt-non-interactive"));
 }
 
@@ -25,7 +24,7 @@ bool is_answered(const Invocation& apply) { return apply.input != nullptr && con
 
 bool applies_destroy_plan(const RuleContext& context, const Invocation& apply) {
   context.budget.spend(cost::skim(context.trace.invocations.size()), apply.span);
-  return std::any_of(context.trace.invocations.begin(), context.trace.invocations.end(), [&](const Invocation* each) {
+  return std::ranges::any_of(context.trace.invocations, [&](const Invocation* each) {
     const Word* plan = each->name == apply.name && each->args.has("--destroy") ? each->args.value("--out") : nullptr;
     return plan != nullptr && same_value(*plan, apply.argv.back());
   });

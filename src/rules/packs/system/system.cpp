@@ -10,7 +10,7 @@ namespace {
 /// Whether the line keeps what `crontab -l` prints, to extend it or as a backup.
 bool saves_crontab(const RuleContext& context, const Invocation& replacement) {
   context.budget.spend(cost::skim(context.trace.invocations.size()), replacement.span);
-  return std::any_of(context.trace.invocations.begin(), context.trace.invocations.end(), [](const Invocation* each) {
+  return std::ranges::any_of(context.trace.invocations, [](const Invocation* each) {
     return each->runs("crontab") && each->args.has("-l") && each->sink != Sink::terminal;
   });
 }
@@ -23,8 +23,7 @@ const Word* new_table(const RuleContext& context, const Invocation& crontab) {
   }
   const Word& file = crontab.args.operands.front();
   if (file.is("/dev/null")) return &kNothing;
-  const Unknown* unknown = file.leading_unknown();
-  if (unknown != nullptr && unknown->source == Unknown::Source::pipe) return unknown->word;
+  if (const Unknown* pipe = file.leading_unknown(Unknown::Source::pipe)) return pipe->word;
   context.budget.spend(cost::search(context.trace.effects.size()), crontab.span);
   for (const Effect& effect : context.trace.effects) {
     if (effect.access == Access::write && same_value(effect.word, file)) return effect.content;
@@ -41,7 +40,7 @@ std::optional<Match> refine_lasting_machine(const RuleContext& /*context*/, cons
 
 std::optional<Match> refine_shared_server(const RuleContext& /*context*/, const Invocation& invocation,
                                           const Match& match) {
-  const Word* socket = Arguments{.options = invocation.args.globals}.value("-L|-S");
+  const Word* socket = invocation.args.global_options().value("-L|-S");
   const bool is_own = (socket != nullptr && base_name(socket->text) != "default") ||
                       invocation.variable(invocation.runs("pm2") ? "PM2_HOME" : "TMUX_TMPDIR") != nullptr;
   return keep_if(!is_own && invocation.machine != Machine::throwaway, match);

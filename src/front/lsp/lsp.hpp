@@ -1,9 +1,0 @@
-#pragma once
-
-#include "front/common/command.hpp"
-
-namespace argvet {
-
-Command lsp_command();
-
-}  // namespace argvet
