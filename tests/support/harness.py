@@ -33,6 +33,8 @@ class ProgramTest(unittest.TestCase):
         self.project = self.home / "project"
         self.project.mkdir(parents=True)
         self.env = {"HOME": str(self.home), "PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+        if "GIT_DEFAULT_REF_FORMAT" in os.environ:
+            self.env["GIT_DEFAULT_REF_FORMAT"] = os.environ["GIT_DEFAULT_REF_FORMAT"]
 
     def argvet(self, *args, stdin=b"", cwd=None, env=None):
         """Runs argvet; `stdout` and `stderr` of the result are text."""
