@@ -51,8 +51,10 @@ class FootprintBuilder {
     if (!effect.path.rooted) return;
     add_place(effect.path.fixed_prefix());
     if (effect.path.has_unknown) return;
-    const Path* source =
-        effect.access == Access::write && effect.other != nullptr && is_known(*effect.other) ? effect.other : nullptr;
+    const Path* source = effect.access != Access::move && effect.access != Access::remove && effect.other != nullptr &&
+                                 is_known(*effect.other)
+                             ? effect.other
+                             : nullptr;
     add_target({concat({effect.path.spelled, effect.path.trailing_slash ? "/" : ""}), action_of(effect.access),
                 effect.path.has_pattern, effect.recursive || effect.search != nullptr, effect.path.globbing,
                 source == nullptr     ? ""

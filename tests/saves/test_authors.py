@@ -20,6 +20,13 @@ class WhoseWork(SavingTest):
         self.agent_writes("a.txt", "x", agent_id="x")
         self.assertEqual([self.hook("git reset --hard", **who) for who in ({"agent_id": "x"}, {}, {"agent_id": "y"})], ["warn", "warn", "ask"])
 
+    def test_what_overlapping_subagents_share_is_their_parents(self):
+        with self.call(agent_id="x"), self.call(agent_id="y"):
+            self.write("a.txt", "whose")
+        self.assertEqual([self.hook("git reset --hard", **who) for who in ({}, {"agent_id": "x"})], ["warn", "ask"])
+        self.rewind()
+        self.assertEqual(self.read("a.txt"), lines("a.txt"))
+
     def test_older_work_stays_older_wherever_it_goes(self):
         self.write("notes", lines("older"))
         for step in (lambda: (self.project / "notes").rename(self.project / "renamed"),
@@ -63,7 +70,7 @@ class WhoseWork(SavingTest):
             with self.call(f"git clone . {folder}"):
                 self.git("clone", "-q", ".", folder)
             self.assertEqual(self.hook(f"rm -rf {folder}", conversation="two"), "ask")
-            self.assertNotEqual(self.hook(f"rm -rf {folder}"), "ask")
+            self.assertEqual(self.hook(f"rm -rf {folder}"), "allow")
 
     def test_a_container_that_the_conversation_made(self):
         with self.call("docker run -d --name web nginx"):
@@ -94,6 +101,12 @@ class SharedTree(SavingTest):
         self.assertEqual([self.hook(command) for command in ("git add a.txt && git commit -m x", "git stash list", "git stash pop")], ["allow"] * 3)
         self.git("add", "b.txt")
         self.assertEqual(self.hook("git add a.txt && git commit -m x"), "deny")
+
+    def test_a_removal_has_an_author_too(self):
+        with self.call("git checkout b.txt; rm src/c.txt", conversation="two"):
+            self.git("checkout", "b.txt")
+            self.remove("src/c.txt")
+        self.assertEqual(self.hook("git commit -am x"), "deny")
 
     def test_once_the_other_has_finished_all_may_be_committed(self):
         self.event("Stop", conversation="two")

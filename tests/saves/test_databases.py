@@ -58,6 +58,14 @@ class Sqlite(SavingTest):
         self.redo()
         self.assertEqual(self.sql("SELECT n FROM t"), [(9,)])
 
+    def test_one_that_a_call_removes_by_name_and_makes_anew(self):
+        self.sql("CREATE TABLE t(n)", "INSERT INTO t VALUES('by hand')")
+        with self.call("rm dev.db && frobnicate"):
+            self.remove("dev.db")
+            self.sql("CREATE TABLE t(n)", "INSERT INTO t VALUES('seed')")
+        self.undo()
+        self.assertEqual(self.sql("SELECT n FROM t"), [("by hand",)])
+
     def test_forty_changes_of_one_row_take_little_room(self):
         self.sql("CREATE TABLE t(filler)", "WITH RECURSIVE n(i) AS (VALUES(1) UNION ALL SELECT i + 1 FROM n WHERE i < 20000) "
                  "INSERT INTO t SELECT randomblob(1000) FROM n")

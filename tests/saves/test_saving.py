@@ -77,6 +77,14 @@ class WhatIsSaved(SavingTest):
         self.undo()
         self.assertEqual((self.read("../Documents/thesis"), self.is_stored("a key")), (lines("thesis"), False))
 
+    def test_a_document_outside_that_an_unknown_tool_or_ln_replaces(self):
+        path = self.write("../Documents/thesis", lines("thesis"))
+        for call in ({"tool_name": "mcp__files__put", "tool_input": {"path": str(path)}}, {"command": f"ln -sfn x {path}"}):
+            with self.call(**call):
+                path.write_text("")
+            self.undo()
+            self.assertEqual(path.read_text(), lines("thesis"))
+
     def test_files_that_git_was_told_not_to_look_at(self):
         self.git("update-index", "--assume-unchanged", "a.txt")
         self.git("update-index", "--skip-worktree", "b.txt")

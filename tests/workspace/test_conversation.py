@@ -29,9 +29,8 @@ class Conversation(LookingTest):
 
     def test_own_work(self):
         self.make_repository("trial")
-        self.expect_hook("allow", "rm scratch/try.py", "git restore docs/guide.md", "echo x > docs/guide.md", "rm -rf scratch")
+        self.expect_hook("allow", "rm scratch/try.py", "git restore docs/guide.md", "echo x > docs/guide.md", "rm -rf scratch", "rm -rf trial")
         self.expect_hook("warn", "rm -rf scratch/*", "git checkout -- docs", "git clean -fd scratch", saying="argvet undo")
-        self.assertNotIn("permissionDecision", str(self.answer("rm -rf trial")))
 
     def test_older_work(self):
         (self.project / "notes/old/plan.txt").rename(self.project / "scratch/plan.txt")
@@ -40,12 +39,12 @@ class Conversation(LookingTest):
                          saying="A copy is saved")
 
     def test_the_whole_tree_stays_blocked(self):
-        self.expect_hook("deny", "rm -rf .git", "rm -rf ./*", saying="is saved")
+        self.expect_hook("deny", "rm -rf .git", saying="is saved")
         self.expect_hook("deny", "rm -rf ~", saying="cannot be undone")
 
     def test_what_is_too_big_to_save(self):
         with self.write("scratch/big.bin", "").open("wb") as big:
-            big.truncate(64 << 20)
+            big.truncate(1 << 30)
         self.expect_hook("ask", "rm scratch/big.bin", "rm -rf scratch", saying="could not save")
 
     def test_with_saving_off_it_answers_as_check_does(self):

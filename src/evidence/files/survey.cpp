@@ -165,7 +165,7 @@ void Survey::add_working_tree(const std::string& top) {
   }
   add(contents);
   std::erase_if(committed_, [&](const auto& entry) { return is_within(entry.first, top); });
-  committed_[top] = true;
+  if (!make_loss(Loss::Kind::repository, top).status.own) committed_[top] = true;
 }
 
 /// What goes with the `.git` of a working tree.

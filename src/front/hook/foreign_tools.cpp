@@ -91,7 +91,7 @@ class UnknownToolCall {
   }
 
   std::string command() const {
-    std::string text = name_as_command();
+    std::string text = name_as_command() + paths_line();
     const auto is_text_word = [](const std::string& word) { return is_one_of(word, kTextToolWords); };
     if (std::ranges::any_of(words_of_tool_name(own_name_), is_text_word) && !is_named(kRunningWords)) return text;
     std::vector<std::string_view> argv;
@@ -128,6 +128,18 @@ class UnknownToolCall {
     const auto found =
         std::ranges::find_if(arguments_, [&](const Argument& each) { return is_one_of(each.key, keys); });
     return found == arguments_.end() ? std::string_view{} : found->value;
+  }
+
+  /// The files that it names are saved, as those among an unknown program's words are.
+  std::string paths_line() const {
+    std::string words;
+    for (const auto& [key, value] : arguments_) {
+      const bool is_path = value.starts_with('/') || value.starts_with("../") || value.starts_with("~/");
+      if (is_path && value.size() < 1024 && value.find_first_of({"\n\0", 2}) == npos && words.size() < 8192)
+        words += value.starts_with('~') ? " --path=\"$HOME\"" + single_quoted(value.substr(1))
+                                        : " --path=" + single_quoted(value);
+    }
+    return words.empty() ? "" : concat({"\n", kUnknownTool, words});
   }
 
   /// With the arguments that say what it acts on, so that an allowance holds for that alone.

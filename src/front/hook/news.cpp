@@ -48,7 +48,7 @@ class Teller {
     const std::string_view call = payload_.event == Payload::Event::after_tool ? "This call" : "An earlier call";
     std::string text;
     if (!saved.empty()) {
-      text = concat({"argvet: ", call, " destroyed uncommitted work: ", list_of(saved, kMostToldNames),
+      text = concat({"argvet: ", call, " destroyed work: ", list_of(saved, kMostToldNames),
                      ". If that was not meant, `", program_to_type(environment_), " undo` brings it back.\n"});
     }
     if (unsaved.empty()) return text;

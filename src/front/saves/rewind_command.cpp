@@ -32,6 +32,8 @@ int run_rewind(const RewindOptions& options) {
     throw UsageError("--call takes a save's number, which `argvet saves` shows");
   const saves::PathSet paths = paths_named(operands.subspan(has_turn ? 1 : 0));
   const bool is_named = has_turn || !options.call.empty();
+  if (is_named && !options.conversation.empty())
+    throw UsageError("--conversation chooses a turn, so it does not go with a turn or --call");
   const Printout nothing{
       concat({"Nothing to rewind: no turn", options.conversation.empty() ? "" : " of that conversation",
               " has changes left", paths.empty() ? " here.\n" : " at those paths.\n"}),

@@ -44,6 +44,9 @@ Printout undo_latest_loss(saves::History& history, bool dry_run) {
 int run_undo(const UndoOptions& options) {
   const std::span<const std::string> operands = options.operands;
   const bool has_id = !operands.empty() && is_digits(operands.front());
+  if (!operands.empty() && is_turn_id(operands.front()))
+    throw UsageError(concat({"`argvet rewind ", operands.front(),
+                             "` takes back a turn; write a file of that name as ./", operands.front()}));
   const saves::PathSet paths = paths_named(operands.subspan(has_id ? 1 : 0));
   const int if_nothing = paths.empty() ? kExitPassed : kExitStopped;
   const Printout if_empty =

@@ -26,8 +26,10 @@ void transfer(Call& call, std::optional<Access> on_source, bool overwrites, bool
         !call.args.has("-T|--no-target-directory") && (sources.size() > 1 || sources.front().has(Part::Kind::pattern) ||
                                                        is_surely_folder(call, *destination) || call.ends_in_new_folder);
   }
+  // For `ln`, `-n` only says that a link to a folder is not entered.
+  const bool keeps_files = on_source && call.args.has("-n");
   const Word* update = call.args.value("--update");
-  overwrites = overwrites && !call.args.has("-n|--no-clobber|-b|--backup") &&
+  overwrites = overwrites && !call.args.has("--no-clobber|-b|--backup") && !keeps_files &&
                (update == nullptr || !update->is("none|none-fail"));
   for (const Word& source : sources) {
     const Word* target = into_folder ? call.arena.keep(path_in(call.arena, *destination, source)) : destination;

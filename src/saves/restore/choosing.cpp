@@ -4,6 +4,7 @@
 #include <array>
 #include <tuple>
 
+#include "saves/timeline/sqlite_files.hpp"
 #include "saves/timeline/turns.hpp"
 
 namespace argvet::saves {
@@ -88,6 +89,49 @@ void reopen_clashes(History& history, std::vector<Change>& changes) {
   }
 }
 
+/// The database that `path` is a part of, or else `path`.
+std::string database_around(History& history, const std::string& path) {
+  std::vector<std::string_view> wholes{without_side_ending(path)};
+  for (std::string_view folder = parent_of(path); folder != "/"; folder = parent_of(folder)) wholes.push_back(folder);
+  for (const auto& [id, tree] : history.trees().all()) {
+    for (const std::string_view whole : wholes) {
+      const auto latest =
+          is_below(whole, tree.top)
+              ? history.index().latest_change_of({id, Key::Kind::file, std::string(relative_to(tree.top, whole))})
+              : std::nullopt;
+      if (latest && latest->before.is_database()) return std::string(whole);
+    }
+  }
+  return path;
+}
+
+/// The latest loss at or below `path`, or else the latest change; and each other file's latest loss by a call.
+std::vector<Change> changes_to_undo_at(History& history, const std::string& path) {
+  std::vector<Change> chosen;
+  bool is_final = false;
+  history.each_step({path}, [&](const Step& step, std::vector<Change>& changes) {
+    if (step.is_reversal()) return true;
+    reopen_clashes(history, changes);
+    const bool is_loss = std::ranges::any_of(changes, [&](const Change& change) {
+      return (change.harm == Harm::loss || chosen.empty()) && history.is_open(change);
+    });
+    std::erase_if(changes, [&](const Change& change) {
+      return !has_past(change) || (is_loss && change.harm < Harm::replaceable);
+    });
+    if (!is_final && (is_loss || chosen.empty())) {
+      chosen = std::move(changes);
+      // What is missing now is what is wanted.
+      is_final = is_loss || (!chosen.empty() && !status_of(path));
+    } else if (is_loss && step.kind == Step::Kind::call) {
+      std::erase_if(changes,
+                    [&](const Change& change) { return std::ranges::count(chosen, change.key, &Change::key) > 0; });
+      chosen.insert(chosen.end(), changes.begin(), changes.end());
+    }
+    return true;
+  });
+  return chosen;
+}
+
 /// The losses, with what else their call removed. Build output comes only from a folder that went with a loss in it.
 std::vector<Change> with_companions(History& history, const std::vector<Change>& all) {
   std::set<Key> folders;
@@ -153,8 +197,12 @@ std::vector<OpenLoss> open_losses(History& history, const std::string& conversat
   }
   std::ranges::stable_sort(losses, {}, [&](const OpenLoss& loss) {
     const Step& step = *history.step(loss.step);
+    const auto is_others = [&](const Change& change) {
+      const auto is_own = [&](const Author& author) { return step.author.owns(author); };
+      return change.harm == Harm::loss && !std::ranges::all_of(change.before.authors, is_own);
+    };
     return std::tuple(!conversation.empty() && step.author.conversation != conversation, turn_ranks[step.turn],
-                      loss.changes.front().harm != Harm::loss);
+                      std::ranges::none_of(loss.changes, is_others), loss.changes.front().harm != Harm::loss);
   });
   return losses;
 }
@@ -167,28 +215,16 @@ Selection select_loss(History& history, const OpenLoss& loss) {
 }
 
 Selection select_paths(History& history, const PathSet& paths) {
-  Selection selection{.paths = paths};
-  for (const std::string& path : paths) {
-    std::vector<Change> chosen;
-    history.each_step({path}, [&](const Step& step, std::vector<Change>& changes) {
-      if (step.is_reversal()) return true;
-      reopen_clashes(history, changes);
-      const bool is_loss = std::ranges::any_of(changes, [&](const Change& change) {
-        return history.is_open(change) && (change.harm == Harm::loss || chosen.empty());
-      });
-      std::erase_if(changes, [&](const Change& change) {
-        return !has_past(change) || (is_loss && change.harm < Harm::replaceable);
-      });
-      if (is_loss || chosen.empty()) chosen = std::move(changes);
-      // What is missing now is what is wanted.
-      const auto is_missing = [&](const Change& change) { return change.after.is_absent() && !status_of(path); };
-      return !is_loss && std::ranges::none_of(chosen, is_missing);
-    });
-    if (chosen.empty()) continue;
-    const Id step = chosen.front().step;
-    if (std::ranges::count(selection.steps, step, &Step::id) == 0) selection.steps.push_back(*history.step(step));
-    add_needs(history, chosen, history.index().changes_of(step));
-    selection.changes.insert(selection.changes.end(), chosen.begin(), chosen.end());
+  Selection selection;
+  for (const std::string& named : paths) {
+    const std::string& path = *selection.paths.insert(database_around(history, named)).first;
+    std::map<Id, std::vector<Change>> by_step;
+    for (Change& change : changes_to_undo_at(history, path)) by_step[change.step].push_back(std::move(change));
+    for (auto& [step, chosen] : by_step) {
+      if (std::ranges::count(selection.steps, step, &Step::id) == 0) selection.steps.push_back(*history.step(step));
+      add_needs(history, chosen, history.index().changes_of(step));
+      selection.changes.insert(selection.changes.end(), chosen.begin(), chosen.end());
+    }
   }
   sort_by_age(selection);
   return selection;

@@ -104,7 +104,7 @@ class GitRestorer {
     advised_.insert("refs/heads/" + now.branch);
     if (now.commit != outcome.change.after.object && now.branch == outcome.change.after.text) {
       // `git reset` would take the later commits off the branch too.
-      return advise(outcome, git, {"commit", "--all"});
+      return advise(outcome, git, {"commit", "--patch"});
     }
     return wanted.empty() ? advise(outcome, git, {"update-ref", "-d", "HEAD"})
                           : advise(outcome, git, {"reset", wanted.substr(0, 12)});

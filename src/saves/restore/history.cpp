@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "saves/timeline/attribution.hpp"
+#include "saves/timeline/overlap.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
@@ -16,9 +17,12 @@ History::History(Timeline& timeline, const PathSet& paths) : timeline_(timeline)
   top_ = top.empty() ? cwd : top;
   home_ = trees().find(top.empty() ? Tree::Kind::place : Tree::Kind::working, top_);
   if (home_ != 0) add_tree(home_);
-  // A project that is gone is found from a folder above it.
+  // A project that is gone is found from a folder above it, and so is a part of one without git.
+  const bool is_without_git = !top.empty() && !status_of(top + "/.git");
   for (const auto& [id, tree] : trees().all()) {
-    if (tree.kind == Tree::Kind::working && is_below(tree.top, cwd) && !status_of(tree.top)) add_tree(id);
+    if (tree.kind == Tree::Kind::working && is_below(tree.top, cwd) &&
+        (!status_of(tree.top) || (is_without_git && !status_of(tree.top + "/.git"))))
+      add_tree(id);
   }
   Scope scope{.trees = trees_};
   for (const Step& step : index().open_steps()) {
@@ -117,6 +121,13 @@ bool History::is_open(const Change& change) {
           bytes_of(trees().path_of(change.key), static_cast<std::size_t>(change.before.size) + 1).value_or("")) ==
           change.before.content)
     return false;
+  if (change.after.is_absent() && change.before.type == State::Type::file && now->type == State::Type::file &&
+      change.before.size < (1 << 20)) {
+    const Contents& contents = timeline_.store().contents();
+    const Shortfall missing =
+        shortfall(contents.read(change.before.content).value_or(""), contents.read(now->content).value_or(""));
+    if (missing.all > 0 && missing.all_lost == 0) return false;
+  }
   return change.harm == Harm::loss || now->is_absent() || !differs(change.after, *now);
 }
 

@@ -162,6 +162,10 @@ void Index::each_open_loss(const Visitor<Change>& visit) {
   each("changes INDEXED BY open_losses WHERE is_open_loss ORDER BY id DESC", {}, visit);
 }
 
+std::optional<Change> Index::latest_change_of(const Key& key) {
+  return first<Change>("changes WHERE tree = ? AND name = ? ORDER BY id DESC", {key.tree, key.name});
+}
+
 std::optional<Change> Index::latest_change_from(const State& state) {
   return first<Change>("changes WHERE old_content = ? AND old_content != 0 ORDER BY id DESC", {content_cell(state)});
 }

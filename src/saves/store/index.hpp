@@ -55,6 +55,7 @@ class Index {
   /// Newest first.
   void each_change_within(Id tree, std::string_view name, const Visitor<Change>& visit);
   void each_open_loss(const Visitor<Change>& visit);
+  std::optional<Change> latest_change_of(const Key& key);
   /// The latest change that took this copy, or this commit of a ref, from its place.
   std::optional<Change> latest_change_from(const State& state);
   /// Only a call's loss counts as open.

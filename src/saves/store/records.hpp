@@ -186,7 +186,7 @@ struct Change {
   State before;
   State after;
   Harm harm = Harm::none;
-  /// Calls of several authors were open.
+  /// Calls of several conversations were open.
   bool is_shared = false;
   /// For HEAD: the files that changed with it have no changes of their own.
   bool covers_files = false;

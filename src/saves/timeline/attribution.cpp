@@ -86,7 +86,11 @@ void Attribution::assign(Finding& finding) {
   }
   finding.step = &outside_;
   for (const Candidate* candidate : best) {
-    finding.change.is_shared = finding.change.is_shared || candidate->step->author != best.front()->step->author;
+    const Author& author = candidate->step->author;
+    if (candidate == best.front()) finding.author = author;
+    if (author.subagent != finding.author.subagent) finding.author.subagent.clear();
+    if (author.conversation != best.front()->step->author.conversation) finding.change.is_shared = true;
+    if (finding.change.is_shared) finding.author = {};
     if (finding.step == ending_) continue;
     finding.step = candidate->step;
     finding.targets = &candidate->targets;

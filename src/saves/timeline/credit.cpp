@@ -25,12 +25,12 @@ std::vector<Author> earlier_authors(const Finding& finding) {
 
 void credit(std::vector<Finding>& findings, Index& index) {
   // Work keeps its authors wherever it goes: to another name, into a stash and out again, away and back.
-  std::map<const Finding*, std::vector<Author>> moved;
+  std::map<const Finding*, const State*> moved;
   std::vector<Author> stashed;
   std::vector<Author> unstashed;
   for (const Finding& finding : findings) {
     const State& before = finding.change.before;
-    if (finding.moved_to != nullptr && before.type != State::Type::committed) moved[finding.moved_to] = before.authors;
+    if (finding.moved_to != nullptr && before.type != State::Type::committed) moved[finding.moved_to] = &before;
     if (finding.is_stashed) add_authors(stashed, before.authors);
     if (finding.change.key.kind == Key::Kind::stash && finding.change.harm == Harm::edit)
       add_authors(unstashed, before.authors);
@@ -39,17 +39,18 @@ void credit(std::vector<Finding>& findings, Index& index) {
     const Key& key = finding.change.key;
     State& after = finding.change.after;
     const auto entry = finding.view->entries.find(key);
-    if (entry == finding.view->entries.end() || after.is_absent()) continue;
-    const Step& step = *finding.step;
-    const bool is_by_call = step.kind == Step::Kind::call && !finding.change.is_shared;
+    if (entry == finding.view->entries.end()) continue;
     const std::optional<Change> earlier = key.kind == Key::Kind::head ? std::nullopt : index.latest_change_from(after);
     const bool has_returned = earlier && !earlier->before.authors.empty() &&
                               (earlier->key == key || (key.kind == Key::Kind::ref && earlier->after.is_absent()));
     const State* file = key.kind == Key::Kind::staged ? finding.view->entry(Key::Kind::file, key.name) : nullptr;
 
+    if (has_returned && earlier->key == key && earlier->is_open_loss() && !finding.step->is_reversal())
+      finding.mends = earlier;
     after.authors = earlier_authors(finding);
     if (const auto source = moved.find(&finding); source != moved.end()) {
-      after.authors = source->second;
+      after.authors = source->second->authors;
+      if (after.content != source->second->content) add_authors(after.authors, {finding.author});
     } else if (has_returned) {
       after.authors = earlier->before.authors;
       after.is_deliberate = earlier->before.is_deliberate;
@@ -58,7 +59,7 @@ void credit(std::vector<Finding>& findings, Index& index) {
     } else if (file != nullptr) {
       add_authors(after.authors, file->authors);
     } else {
-      add_authors(after.authors, {is_by_call ? step.author : Author()});
+      add_authors(after.authors, {finding.author});
       if (key.is_file()) add_authors(after.authors, unstashed);
     }
     const std::optional<Footprint::Action> action = finding.targets->at(finding.path);

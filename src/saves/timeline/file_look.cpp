@@ -279,6 +279,14 @@ class FileLook {
     return state;
   }
 
+  /// For a file that is missing. Its removal is then uncommitted work, and has an author.
+  bool may_be_tracked(const std::string& name) const {
+    if (view_.git == nullptr || listing_.has_asked_about(name)) return listing_.edited.contains(name);
+    const State before = former_.state_of(Key::Kind::file, name).value_or(State());
+    return before.type == State::Type::committed ||
+           (before.is_absent() ? !before.authors.empty() : !view_.is_whole() && !before.is_folder());
+  }
+
   /// Gives the name its entry, or takes that away.
   void settle(const std::string& name) {
     const State* old = known(name);
@@ -299,7 +307,7 @@ class FileLook {
       state = unlisted_state(name, *status, old);
     } else {
       missing_.insert(name);
-      if (!view_.stamps.covers(name) && context_.watched.at(path_of(name))) state.emplace();
+      if ((!view_.stamps.covers(name) && context_.watched.at(path_of(name))) || may_be_tracked(name)) state.emplace();
     }
     settled_.push_back(name);
     if (!state) {
@@ -386,8 +394,10 @@ class FileLook {
 
   bool is_news(const std::string& name, const State& before, const State& after) {
     using enum State::Type;
-    if (before.worth >= State::Worth::cache || after.worth >= State::Worth::cache || !differs(before, after))
-      return false;
+    const State::Worth worth = std::max(before.worth, after.worth);
+    if (worth == State::Worth::other_tools || !differs(before, after)) return false;
+    // A cache's folder has to go along when a rename is taken back.
+    if (worth == State::Worth::cache) return before.is_folder() != after.is_folder();
     if (after.type != committed || before.mode != after.mode) return true;
     if (before.type == committed) return !is_alike_in_both_heads(name);
     if (before.type == link) return link_target(path_of(name)) != before.text;

@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <array>
 #include <set>
-#include <unordered_map>
 
 #include "base/text.hpp"
 #include "paths/classes.hpp"
@@ -27,6 +25,8 @@ struct Commits {
   git::Names tips;
   git::Names stashes;
   GitVersions versions;
+  /// The blobs that were staged before, by path, as far as that has changed.
+  std::map<std::string, std::string> staged;
 
   bool has_moved() const { return head != old_head && !head.empty(); }
 };
@@ -41,7 +41,6 @@ class Grader {
   Grader(std::vector<Finding>& findings, const Contents& contents) : findings_(findings), contents_(contents) {}
 
   void run() {
-    find_moves();
     for (const Finding& finding : findings_) {
       if (finding.change.key.name.empty() && finding.change.key.is_file()) lost_repositories_.insert(finding.view);
     }
@@ -60,37 +59,6 @@ class Grader {
   }
 
  private:
-  /// A rename shows in the inode, and a copy or a move to another disk in the content.
-  void find_moves() {
-    std::unordered_multimap<std::uint64_t, Finding*> arrivals;
-    const auto marks = [](const State& state) {
-      return std::array{state.identity, state.content.empty() || state.size == 0 ? 0 : mixed(0, state.content)};
-    };
-    for (Finding& finding : findings_) {
-      for (const std::uint64_t mark : marks(finding.change.after)) {
-        if (mark != 0 && finding.change.key.is_file()) arrivals.emplace(mark, &finding);
-      }
-    }
-    std::set<const Finding*> taken;
-    for (const std::size_t way : {0, 1}) {
-      for (Finding& finding : findings_) {
-        const State& before = finding.change.before;
-        if (finding.moved_to != nullptr || before.type == Type::folder) continue;
-        for (auto [next, end] = arrivals.equal_range(marks(before)[way]); next != end; ++next) {
-          const State& after = next->second->change.after;
-          // A new folder often gets the inode of one that has just gone.
-          const bool is_other =
-              (!before.content.empty() && !after.content.empty() && before.content != after.content) ||
-              (S_ISDIR(before.mode) && before.type != after.type);
-          if (next->second == &finding || is_other || !taken.insert(next->second).second) continue;
-          finding.moved_to = next->second;
-          arrivals.erase(next);
-          break;
-        }
-      }
-    }
-  }
-
   Commits& commits_of(const View& view) {
     const auto [place, is_new] = commits_.try_emplace(&view);
     Commits& commits = place->second;
@@ -101,6 +69,8 @@ class Grader {
       const auto& [tree, kind, name] = finding.change.key;
       const std::string& commit = finding.change.after.object;
       if (kind == Key::Kind::head && tree == view.tree.id) commits.old_head = finding.change.before.object;
+      if (kind == Key::Kind::staged && tree == view.tree.id && finding.change.before.type == Type::object)
+        commits.staged[name] = finding.change.before.object;
       if (std::ranges::count(view.repositories, tree) == 0 || commit.empty()) continue;
       if (kind == Key::Kind::ref && commit != commits.head && commits.tips.size() < 4) commits.tips.push_back(commit);
       // A stash keeps the index in its second parent, and untracked files in its third.
@@ -121,8 +91,7 @@ class Grader {
       // A linked worktree's folder holds no commits, and the rest of a repository comes back with it.
       return name.empty() && base_name(parent_of(finding.path)) != "worktrees" ? Harm::loss : Harm::replaceable;
     }
-    if (kind == Key::Kind::ref) return harm_to_ref(finding);
-    if (kind == Key::Kind::stash) return was_applied(finding) ? Harm::edit : Harm::loss;
+    if (kind >= Key::Kind::ref) return harm_to_ref(finding);
     if (kind == Key::Kind::staged) {
       if (before.type == Type::committed || before.object.empty()) return Harm::none;
       return after.type == Type::object && !after.object.empty() ? std::optional(Harm::edit) : std::nullopt;
@@ -135,13 +104,28 @@ class Grader {
       return is_gone ? Harm::replaceable : Harm::edit;
     if (before.is_generated() && !is_deliberate_work(finding))
       return !is_gone ? Harm::edit : before.worth == State::Worth::generated ? Harm::replaceable : Harm::slight;
-    if (S_ISDIR(before.mode)) return is_gone ? Harm::loss : Harm::edit;
+    if (S_ISDIR(before.mode)) return is_gone || is_made_anew(finding) ? Harm::loss : Harm::edit;
     if (before.content == after.content && !before.content.empty()) return Harm::edit;
     if (!is_gone && after.type != Type::committed && !commits_of(*finding.view).has_moved()) {
       const std::optional<Shortfall> missing = shortfall_of(finding, "");
       if (missing && missing->all_lost == 0) return Harm::edit;
     }
     return std::nullopt;
+  }
+
+  /// For a server's folder. In use, most of its files stay as they are.
+  bool is_made_anew(const Finding& finding) const {
+    const auto before = contents_.members_of(finding.change.before);
+    const auto after = contents_.members_of(finding.change.after);
+    if (!before || !after)
+      return finding.change.before.type != finding.change.after.type && finding.change.before.is_database();
+    std::set<std::uint64_t> kept;
+    for (const Member& member : *after) kept.insert(member.state.identity);
+    const auto is_kept = [&](const Member& member) {
+      return !member.state.is_folder() && kept.contains(member.state.identity);
+    };
+    return std::ranges::none_of(*before, is_kept) || finding.is_named(Footprint::Action::replace) ||
+           finding.targets->reaches_into(finding.path);
   }
 
   /// A file does not become build output by being put among it.
@@ -152,7 +136,7 @@ class Grader {
   void want_versions(const Finding& finding) {
     Commits& commits = commits_of(*finding.view);
     const std::string& name = finding.change.key.name;
-    if (finding.change.key.kind == Key::Kind::staged) commits.versions.want(finding.change.before.object);
+    if (commits.staged.contains(name)) commits.versions.want(commits.staged[name]);
     if (!commits.old_head.empty()) commits.versions.want(concat({commits.old_head, ":", name}));
     for (const git::Names* each : {&commits.tips, &commits.stashes}) {
       for (const std::string& commit : *each) commits.versions.want(concat({commit, ":", name}));
@@ -186,6 +170,7 @@ class Grader {
   /// Whether one of `commits` has the file as it was, or a later state of the same work.
   bool is_held_by(const git::Names& commits, const Finding& finding, std::string_view committed) {
     GitVersions& versions = commits_of(*finding.view).versions;
+    const std::string& staged = commits_of(*finding.view).staged[finding.change.key.name];
     const State& state = finding.change.before;
     const std::optional<std::string> before = bytes_of_state(finding, state);
     return std::ranges::any_of(commits, [&](const std::string& commit) {
@@ -196,7 +181,11 @@ class Grader {
       const std::string* blob = versions.bytes(name);
       if (blob == nullptr || without_returns(*blob) == without_returns(*before)) return blob != nullptr;
       const Shortfall missing = shortfall(*before, *blob, committed);
-      return *blob != committed && missing.work > 0 && !missing.has_lost_half_the_work();
+      const std::string* earlier = staged.empty() ? nullptr : versions.bytes(staged);
+      if (*blob == committed || (earlier != nullptr && *blob == *earlier)) return false;
+      // git's hooks may format a file, but only another program edits it.
+      if (finding.step->runs_only_git) return missing.work > 0 && missing.work_lost == 0;
+      return !missing.has_lost_half_the_work() || missing.is_reworded;
     });
   }
 
@@ -217,14 +206,29 @@ class Grader {
       if (finding.is_committed && change.key.is_file() && !commits.has_moved())
         return change.after.is_absent() ? Harm::replaceable : Harm::edit;
       if (finding.is_committed) return Harm::none;
+      if (is_as_git_left_it(finding)) return Harm::edit;
       // Work that only took lines away is lost too when git's version comes back.
-      if (change.key.is_file() && change.after.type == Type::committed && !commits.has_moved()) return Harm::loss;
+      if (change.key.is_file() && change.after.type == Type::committed) return Harm::loss;
     }
     if (change.key.is_file() && (change.after.is_absent() || S_ISDIR(change.after.mode))) return Harm::loss;
     const std::optional<Shortfall> missing = shortfall_of(finding, committed);
-    if (!missing) return is_large_file_ruined(change) ? Harm::loss : Harm::edit;
+    if (!missing)
+      return (change.key.is_file() && finding.is_named(Footprint::Action::replace)) || is_large_file_ruined(change)
+                 ? Harm::loss
+                 : Harm::edit;
     finding.starts_afresh = missing->all > 0 && missing->all_lost == missing->all && !missing->is_reworded;
     return is_ruin(finding, *missing) ? Harm::loss : Harm::edit;
+  }
+
+  /// Conflict markers are nobody's work, unless the verdict has found that someone edited the file since.
+  bool is_as_git_left_it(const Finding& finding) {
+    const std::string before = "\n" + bytes_of_state(finding, finding.change.before).value_or("");
+    return contains(before, "\n<<<<<<< ") && contains(before, "\n>>>>>>> ") && !was_warned_of(finding) &&
+           !finding.change.after.is_absent();
+  }
+
+  static bool was_warned_of(const Finding& finding) {
+    return std::ranges::count(finding.step->at_stake, finding.path) > 0;
   }
 
   /// Whether something else was put in its place, as against worked into it.
@@ -235,10 +239,11 @@ class Grader {
   }
 
   static bool is_ruin(const Finding& finding, const Shortfall& missing) {
-    if (!missing.has_lost_half_the_work()) return false;
+    if (!missing.has_lost_half_the_work()) return missing.work_lost > 0 && missing.has_shrunk && was_warned_of(finding);
     if (!finding.change.key.is_file() || is_replacement(finding)) return true;
     if (finding.is_named(Footprint::Action::edit)) return missing.has_lost_half() && missing.has_shrunk;
-    return !missing.is_reworded && (missing.has_lost_half() || missing.work_lost > 1);
+    // In a file of secrets, the word that differs is the one that matters.
+    return !missing.is_reworded || secrecy_of(finding.path) == Secrecy::likely;
   }
 
   bool is_large_file_ruined(const Change& change) const {
@@ -256,44 +261,6 @@ class Grader {
     const std::vector<std::string> had = contents_.files_of(before);
     return 2 * std::ranges::count_if(had, [&](const std::string& chunk) { return kept.contains(chunk); }) <
            std::ssize(had);
-  }
-
-  static Harm harm_to_ref(const Finding& finding) {
-    const Change& change = finding.change;
-    const bool is_deleted = change.after.is_absent();
-    if (change.key.name.starts_with("refs/tags/")) return is_deleted ? Harm::loss : Harm::edit;
-    git::Commits alone{{change.before.object}, {git::Commits::kAllRefs}};
-    if (!is_deleted) alone.except.emplace_back(git::Commits::kReflogs);
-    const auto count = git::attempt([&] { return finding.view->git->count(alone); });
-    return count != 0U ? Harm::loss : is_deleted ? Harm::replaceable : Harm::edit;
-  }
-
-  /// Whether the files hold the stash's work now, as after `git stash pop`.
-  bool was_applied(const Finding& finding) const {
-    const git::Repository& git = *finding.view->git;
-    const std::string& stash = finding.change.before.object;
-    const auto is_there = [&] {
-      std::vector<git::Difference> files = git.differences(stash + "^", stash);
-      if (!git.resolve(stash + "^3").empty()) {
-        for (git::File& file : git.files_of(stash + "^3")) files.push_back({file.path, {}, file.version});
-      }
-      GitVersions versions(&git);
-      for (const git::Difference& file : files) {
-        versions.want(file.before.id);
-        versions.want(file.after.id);
-      }
-      return std::ranges::all_of(files, [&](const git::Difference& file) {
-        const std::string path = join(git.top(), file.path);
-        const std::string* stashed = versions.bytes(file.after.id);
-        const std::string* base = versions.bytes(file.before.id);
-        const std::optional<std::string> now = bytes_of(path, kMostComparedBytes);
-        if (stashed == nullptr || !now) return file.after.id.empty() != status_of(path).has_value();
-        const Shortfall missing = shortfall(*stashed, *now, base != nullptr ? *base : "");
-        return missing.work == 0 ? base == nullptr || *now != *base || *base == *stashed
-                                 : !missing.has_lost_half_the_work();
-      });
-    };
-    return git::attempt(is_there) == true;
   }
 
   static Harm kind_of_loss(const Finding& finding) {

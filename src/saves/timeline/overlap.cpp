@@ -63,6 +63,7 @@ Shortfall shortfall(std::string_view before, std::string_view after, std::string
   const bool is_binary = contains(before, '\0');
   const std::vector<Line> old_lines = lines_of(before, is_binary);
   const std::vector<Line> new_lines = lines_of(after, is_binary);
+  const std::vector<Line> committed_lines = lines_of(committed, is_binary);
 
   // The words of the lines that are new, alone and in pairs, which a formatter leaves as they are.
   Bag words;
@@ -70,8 +71,10 @@ Shortfall shortfall(std::string_view before, std::string_view after, std::string
   std::size_t new_words = 0;
   std::uint64_t previous = 0;
   Bag unchanged = bag_of(old_lines);
+  Bag returned = bag_of(committed_lines);
   for (const Line& line : new_lines) {
-    if (unchanged.take(hash_of_line(line))) continue;
+    const bool is_committed = returned.take(hash_of_line(line));
+    if (unchanged.take(hash_of_line(line)) || is_committed) continue;
     new_words += line.size();
     for (const std::uint64_t word : line) {
       words.add(word);
@@ -83,7 +86,7 @@ Shortfall shortfall(std::string_view before, std::string_view after, std::string
 
   Shortfall result{.all = old_lines.size()};
   Bag left = bag_of(new_lines);
-  Bag in_git = bag_of(lines_of(committed, is_binary));
+  Bag in_git = bag_of(committed_lines);
   std::size_t lost_words = 0;
   std::size_t found_words = 0;
   for (const Line& line : old_lines) {

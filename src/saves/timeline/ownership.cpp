@@ -48,7 +48,7 @@ Ownership::Status Ownership::of_path(std::string_view path) {
   Status status{true, true};
   const bool is_covered = visit_within(path, [&](const std::string& found, const State& state) {
     const bool matters = found == path || state.worth == State::Worth::work || state.worth == State::Worth::other_tools;
-    if (!matters || state.type == State::Type::folder || state.type == State::Type::nested) return;
+    if (!matters || state.is_absent() || state.type == State::Type::folder || state.type == State::Type::nested) return;
     status = {status.saved && is_saved(state), status.own && is_own(state)};
     for (std::string& file : contents_.files_of(state)) relied_on_.push_back(std::move(file));
   });
@@ -102,7 +102,7 @@ SavedWork::Shares Ownership::shares_in(std::string_view top) const {
   const auto is_at_work = [&](const Author& author) { return at_work_.contains(author.conversation); };
   const auto is_askers = [&](const Author& author) { return author.conversation == asker_.conversation; };
   for (const auto& [key, state] : tree->entries) {
-    if (key.kind > Key::Kind::staged || S_ISDIR(state.mode) || state.is_absent()) continue;
+    if (key.kind > Key::Kind::staged || S_ISDIR(state.mode)) continue;
     if (std::ranges::any_of(state.authors, is_at_work)) shares.others.insert(join(top, key.name));
     if (std::ranges::any_of(state.authors, is_askers)) shares.own.insert(join(top, key.name));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "paths/glob.hpp"
+#include "saves/timeline/sqlite_files.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
@@ -26,7 +27,7 @@ class TargetResolver {
     }
     for (const std::string& path :
          target.is_pattern ? matches_of(target.path, target.globbing) : std::vector{target.path}) {
-      if (sources.empty() || !is_folder(path)) add_path(path, target);
+      if (sources.empty() || workspace_->own_entry_at(path) != Workspace::Entry::directory) add_path(path, target);
       for (const std::string& source : is_folder(path) ? sources : std::vector<std::string>()) {
         add_landing(join(path, base_name(source)), source, target);
         add_landing(path, source, target);
@@ -79,6 +80,9 @@ class TargetResolver {
       is_exact = false;
     }
     found[path] = std::max(found[path], action);
+    if (const std::string database(without_side_ending(path));
+        !database.empty() && action > Action::create && is_sqlite_file(database))
+      found[database] = std::max(found[database], Action::edit);
     // The folders above it are made with it.
     std::string_view highest = path;
     while (workspace_->own_entry_at(parent_of(highest)) == Workspace::Entry::missing) highest = parent_of(highest);

@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "paths/classes.hpp"
 #include "saves/timeline/attribution.hpp"
-#include "saves/timeline/sqlite_files.hpp"
 #include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
@@ -102,7 +101,6 @@ class Timeline::Look {
       const std::string_view name = relative_to(top, path);
       NameSet& roots = waiting_[trees_.find_or_add(Tree::Kind::working, top)];
       roots.emplace(is_within(name, ".git") ? "" : name);
-      if (const std::string_view database = without_side_ending(name); !database.empty()) roots.emplace(database);
     }
     // A new repository is still an entry of the tree around it.
     const std::string outer = top == path ? trees_.top_around(std::string(parent_of(path))) : top;
@@ -238,6 +236,7 @@ class Timeline::Look {
     Step outside{.time = time_now(), .kind = Step::Kind::outside};
     Attribution attribution(trees_, open_, ending == open_.end() ? nullptr : &*ending, receipts_, outside);
     for (Finding& finding : findings_) attribution.assign(finding);
+    find_moves(findings_, store_.contents());
     grade(findings_, store_.contents());
     credit(findings_, index_);
     for (auto& [id, view] : present_.views) {
@@ -250,6 +249,10 @@ class Timeline::Look {
     for (Finding& finding : findings_) {
       if (finding.step->id == 0) index_.put(*finding.step);
       index_.put(finding.change, *finding.step);
+      if (const std::optional<Step> loser = finding.mends ? index_.step(finding.mends->step) : std::nullopt) {
+        finding.mends->undone_by = finding.step->id;
+        index_.put(*finding.mends, *loser);
+      }
       present_.changes.push_back(std::move(finding.change));
     }
     for (Receipt& receipt : receipts_) {

@@ -139,6 +139,19 @@ class Rewinding(SavingTest):
         self.assertEqual((self.git("status", "-s"), self.exists("../drafts")), ("", [False]))
         self.assertIn("topic", self.git("branch"))
 
+    def test_links_and_a_renamed_folder_with_its_caches(self):
+        self.write("web/node_modules/x", "module")
+        self.write("web/page", "page")
+        (self.project / "current").symlink_to("src")
+        before = self.files()
+        with self.call("ln -sfn web current; ln -s ../a.txt src; mv web site"):
+            self.remove("current")
+            (self.project / "current").symlink_to("web")
+            (self.project / "src/a.txt").symlink_to("../a.txt")
+            (self.project / "web").rename(self.project / "site")
+        self.rewind()
+        self.assertEqual((self.files(), self.exists("site")), (before, [False]))
+
     def test_backups_that_a_known_program_makes(self):
         before = self.files()
         for command, backup in ("sed -i.bak 1d a.txt", "a.txt.bak"), ("cp -b b.txt a.txt", "a.txt~"), ("gzip -k a.txt", "a.txt.gz"):

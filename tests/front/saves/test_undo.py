@@ -114,7 +114,7 @@ class Choosing(SavingTest):
         self.hook()
         self.remove("one")
         self.hook("ls")
-        self.assertIn("An earlier call destroyed uncommitted work: one", self.reply)
+        self.assertIn("An earlier call destroyed work: one", self.reply)
         self.remove("two")
         self.undo()
         self.assertEqual(self.exists("one", "two"), [True, False])
@@ -159,6 +159,18 @@ class Choosing(SavingTest):
             self.remove("src")
         self.undo()
         self.assertEqual(self.files(), before)
+
+    def test_a_folder_gets_the_latest_loss_of_each_file(self):
+        self.lose("notes/one")
+        self.lose("notes/two")
+        self.undo("notes")
+        self.assertEqual(self.exists("notes/one", "notes/two"), [True, True])
+
+    def test_a_loss_that_was_mended_by_hand_stays_closed(self):
+        self.lose("notes")
+        self.agent_writes("notes", lines("notes"))
+        self.agent_writes("notes", lines("notes", 4))
+        self.assertIn("Nothing to undo", self.undo())
 
     def test_a_file_that_was_moved_over_another_goes_back_too(self):
         for name in ("one", "two"):

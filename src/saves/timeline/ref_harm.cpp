@@ -1,0 +1,53 @@
+#include <algorithm>
+
+#include "saves/timeline/git_versions.hpp"
+#include "saves/timeline/grading.hpp"
+#include "saves/timeline/overlap.hpp"
+
+namespace argvet::saves {
+namespace {
+
+/// Whether the files hold the stash's work now, as after `git stash pop`. Throws git::GitError.
+bool was_applied(const git::Repository& git, const std::string& stash, Time since) {
+  std::vector<git::Difference> files = git.differences(stash + "^", stash);
+  if (!git.resolve(stash + "^3").empty()) {
+    for (git::File& file : git.files_of(stash + "^3")) files.push_back({file.path, {}, file.version});
+  }
+  GitVersions versions(&git);
+  for (const git::Difference& file : files) {
+    versions.want(file.before.id);
+    versions.want(file.after.id);
+  }
+  return std::ranges::all_of(files, [&](const git::Difference& file) {
+    const std::string path = join(git.top(), file.path);
+    const std::string* stashed = versions.bytes(file.after.id);
+    const std::string* base = versions.bytes(file.before.id);
+    const std::optional<std::string> now = bytes_of(path, GitVersions::kMostBytes);
+    if (stashed == nullptr || !now) return file.after.id.empty() != status_of(path).has_value();
+    const Shortfall missing = shortfall(*stashed, *now, base != nullptr ? *base : "");
+    if (missing.work == 0) return base == nullptr || *now != *base || *base == *stashed;
+    // The call may have gone on to edit what it applied.
+    const bool is_written = status_of(path).value_or(FileStatus()).changed >= since;
+    return is_written ? !missing.has_lost_half_the_work() : missing.work_lost == 0;
+  });
+}
+
+}  // namespace
+
+Harm harm_to_ref(const Finding& finding) {
+  const Change& change = finding.change;
+  const git::Repository& git = *finding.view->git;
+  if (change.key.kind == Key::Kind::stash)
+    return git::attempt([&] { return was_applied(git, change.before.object, finding.step->time); }) == true
+               ? Harm::edit
+               : Harm::loss;
+  const bool is_deleted = change.after.is_absent();
+  if (change.key.name.starts_with("refs/tags/")) return is_deleted ? Harm::loss : Harm::edit;
+  git::Commits alone{{change.before.object}, {git::Commits::kAllRefs}};
+  if (!is_deleted) alone.except.emplace_back(git::Commits::kReflogs);
+  return git::attempt([&] { return git.count(alone); }) != 0U ? Harm::loss
+         : is_deleted                                         ? Harm::replaceable
+                                                              : Harm::edit;
+}
+
+}  // namespace argvet::saves
