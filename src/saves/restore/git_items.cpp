@@ -142,7 +142,7 @@ class GitRestorer {
     const std::string name = key.name.substr(key.name.find('/', std::string_view("refs/").size()) + 1);
     // Commits that not even a reflog leads to would soon be pruned, so they get a branch of their own.
     const git::Commits alone{{wanted}, {git::Commits::kAllRefs, git::Commits::kReflogs}};
-    if (git::attempt([&] { return git.count(alone); }) != 0U || outcome.change.harm >= Harm::replaceable) {
+    if (git::attempt([&] { return git.count(alone); }) != 0U || outcome.change.harm == Harm::replaceable) {
       outcome.detail = concat({"argvet-", std::to_string(outcome.change.step), "/", name});
       if (git.resolve(concat({kHeads, outcome.detail})).empty())
         create({key.tree, key.kind, concat({kHeads, outcome.detail})}, wanted);

@@ -35,8 +35,8 @@ struct Finding {
 /// Sets `moved_to`. Here and below, `findings` are all that one look has found.
 void find_moves(std::vector<Finding>& findings, const Contents& contents);
 
-/// For a branch, a tag or a stash that was there before.
-Harm harm_to_ref(const Finding& finding);
+/// For a branch, a tag or a stash that was there before. `takes_files` says that committed files have changed too.
+Harm harm_to_ref(const Finding& finding, bool takes_files);
 
 /// Works out the harm of each.
 void grade(std::vector<Finding>& findings, const Contents& contents);

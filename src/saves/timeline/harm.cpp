@@ -43,6 +43,7 @@ class Grader {
   void run() {
     for (const Finding& finding : findings_) {
       if (finding.change.key.name.empty() && finding.change.key.is_file()) lost_repositories_.insert(finding.view);
+      if (finding.change.key.is_file() && finding.change.before.type == Type::committed) takes_files_ = true;
     }
     std::vector<Finding*> doubtful;
     for (Finding& finding : findings_) {
@@ -91,7 +92,7 @@ class Grader {
       // A linked worktree's folder holds no commits, and the rest of a repository comes back with it.
       return name.empty() && base_name(parent_of(finding.path)) != "worktrees" ? Harm::loss : Harm::replaceable;
     }
-    if (kind >= Key::Kind::ref) return harm_to_ref(finding);
+    if (kind >= Key::Kind::ref) return harm_to_ref(finding, takes_files_);
     if (kind == Key::Kind::staged) {
       if (before.type == Type::committed || before.object.empty()) return Harm::none;
       return after.type == Type::object && !after.object.empty() ? std::optional(Harm::edit) : std::nullopt;
@@ -294,6 +295,7 @@ class Grader {
   std::vector<Finding>& findings_;
   const Contents& contents_;
   std::set<const View*> lost_repositories_;
+  bool takes_files_ = false;
   std::map<const View*, Commits> commits_;
 };
 

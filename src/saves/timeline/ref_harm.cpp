@@ -34,7 +34,7 @@ bool was_applied(const git::Repository& git, const std::string& stash, Time sinc
 
 }  // namespace
 
-Harm harm_to_ref(const Finding& finding) {
+Harm harm_to_ref(const Finding& finding, bool takes_files) {
   const Change& change = finding.change;
   const git::Repository& git = *finding.view->git;
   if (change.key.kind == Key::Kind::stash)
@@ -43,11 +43,14 @@ Harm harm_to_ref(const Finding& finding) {
                : Harm::loss;
   const bool is_deleted = change.after.is_absent();
   if (change.key.name.starts_with("refs/tags/")) return is_deleted ? Harm::loss : Harm::edit;
-  git::Commits alone{{change.before.object}, {git::Commits::kAllRefs}};
-  if (!is_deleted) alone.except.emplace_back(git::Commits::kReflogs);
-  return git::attempt([&] { return git.count(alone); }) != 0U ? Harm::loss
-         : is_deleted                                         ? Harm::replaceable
-                                                              : Harm::edit;
+  const auto is_held_by = [&](git::Names holders) {
+    return git::attempt([&] { return git.count({{change.before.object}, std::move(holders)}); }) == 0U;
+  };
+  if (is_held_by({git::Commits::kAllRefs})) return is_deleted ? Harm::replaceable : Harm::edit;
+  if (is_deleted || !is_held_by({git::Commits::kReflogs})) return Harm::loss;
+  // After `git reset --hard` only the reflog has the work, where an amend or a rebase has carried it on.
+  const auto is_rewound = [&] { return git.is_ancestor(change.after.object, change.before.object); };
+  return takes_files && git::attempt(is_rewound) == true ? Harm::slight : Harm::edit;
 }
 
 }  // namespace argvet::saves

@@ -169,7 +169,8 @@ class Choosing(SavingTest):
     def test_a_loss_that_was_mended_by_hand_stays_closed(self):
         self.lose("notes")
         self.agent_writes("notes", lines("notes"))
-        self.agent_writes("notes", lines("notes", 4))
+        with self.call("sed -i 5,6d notes"):
+            self.write("notes", lines("notes", 4))
         self.assertIn("Nothing to undo", self.undo())
 
     def test_a_file_that_was_moved_over_another_goes_back_too(self):
@@ -267,7 +268,7 @@ class Restoring(SavingTest):
         second = self.commit()
         self.hook()
         self.git("reset", "--hard", "HEAD^")
-        advice = self.undo(1).split("to go back: git ")[1].splitlines()[0].split()
+        advice = self.undo().split("to go back: git ")[1].splitlines()[0].split()
         self.assertEqual(self.git("rev-parse", "main"), first)
         self.assertIn(self.check(" ".join(["git", *advice]))["verdict"], ("allow", "warn"))
         self.git(*advice)
