@@ -85,6 +85,7 @@ std::optional<pid_t> spawn(const ProcessSpec& spec, int input, int output) {
 
 /// Returns whether the end was reached within the limits.
 bool collect(int descriptor, Descriptor& input, const ProcessSpec& spec, std::string& output) {
+  constexpr std::size_t kLargeOutput = 32 << 20;
   char buffer[1 << 16];
   std::string_view unsent = spec.input_text;
   while (output.size() <= spec.most_bytes) {
@@ -97,6 +98,8 @@ bool collect(int descriptor, Descriptor& input, const ProcessSpec& spec, std::st
     const ssize_t got = ready > 0 ? read(descriptor, buffer, sizeof buffer) : -1;
     if (got == 0) return true;
     if (got > 0) {
+      // Memory that is only reserved costs nothing, while each doubling copies a large output into fresh pages.
+      if (output.size() > 4 * sizeof buffer && output.capacity() < kLargeOutput) output.reserve(kLargeOutput);
       output.append(buffer, static_cast<std::size_t>(got));
     } else if (ready == 0 || errno != EINTR) {
       return false;

@@ -108,13 +108,19 @@ std::vector<Authorship> Repository::authorships(const Commits& selection) const 
   return commits;
 }
 
-History Repository::history(const Commits& selection, std::size_t most_commits) const {
+std::shared_ptr<const History> Repository::history(const Commits& selection, std::size_t most_commits) const {
   Names arguments = records_in(
       "log --no-show-signature --no-notes --no-color --format=%x01 -z --raw -c --root --no-abbrev --no-renames -U3 "
       "--full-index --no-ext-diff --no-textconv --submodule=short --topo-order --reverse --ignore-missing",
       ' ');
   arguments.push_back("--max-count=" + std::to_string(most_commits));
-  History history{.text = std::make_shared<const std::string>(run_at_top(selecting(arguments, selection)).output)};
+  Command command = selecting(arguments, selection);
+  command.is_bulky = true;
+  Names question = command.arguments;
+  question.push_back(top_);
+  if (const auto known = runner_->histories.find(question); known != runner_->histories.end()) return known->second;
+
+  History history{.text = std::make_unique<const std::string>(run_at_top(command).output)};
   std::size_t commits = 0;
   for (std::string_view rest = *history.text; !rest.empty();) {
     if (rest.starts_with(':')) {
@@ -127,7 +133,7 @@ History Repository::history(const Commits& selection, std::size_t most_commits) 
     }
   }
   history.is_complete = commits < most_commits;
-  return history;
+  return runner_->histories[question] = std::make_shared<const History>(std::move(history));
 }
 
 bool Repository::is_ancestor(const std::string& commit, const std::string& descendant) const {
@@ -136,16 +142,6 @@ bool Repository::is_ancestor(const std::string& commit, const std::string& desce
 
 std::string Repository::merge_base(const std::string& one, const std::string& other) const {
   return line_of(run(lookup({"merge-base", "--end-of-options", one, other})));
-}
-
-Names Repository::remotes() const {
-  const std::string text = run_at_top({{"config", "--list", "-z"}}).output;
-  Names names;
-  for (std::string_view entry : Split(text, '\0')) {
-    const std::string_view key = take_field(entry, '\n');
-    if (glob_matches("remote.?*.url", key)) names.emplace_back(key.substr(7, key.size() - 11));
-  }
-  return names;
 }
 
 std::optional<Names> Repository::sparse_folders() const {

@@ -61,11 +61,10 @@ class Repository {
   Names unpushed_commits() const;
   /// The latest first, and without merges. Here and in `history`, a name that stands for no commit is passed over.
   std::vector<Authorship> authorships(const Commits& selection) const;
-  History history(const Commits& selection, std::size_t most_commits) const;
+  std::shared_ptr<const History> history(const Commits& selection, std::size_t most_commits) const;
   bool is_ancestor(const std::string& commit, const std::string& descendant) const;
   /// Empty if the two have no common history.
   std::string merge_base(const std::string& one, const std::string& other) const;
-  Names remotes() const;
   /// The folders of a sparse checkout in cone mode. Nothing if it is none.
   std::optional<Names> sparse_folders() const;
   /// The tops of all its working trees.

@@ -72,7 +72,10 @@ ProcessResult Runner::run(const std::string& top, const std::string& directory, 
     spec.argv.insert(spec.argv.end(), {"-c", "core.splitIndex=false"});
   }
   spec.argv.insert(spec.argv.end(), command.arguments.begin(), command.arguments.end());
-  if (command.writes) answers_.clear();
+  if (command.writes) {
+    answers_.clear();
+    histories.clear();
+  }
 
   const auto began = std::chrono::steady_clock::now();
   spec.deadline = deadline.value_or(began + time_left_);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -10,6 +11,7 @@
 
 #include "base/process.hpp"
 #include "base/workspace.hpp"
+#include "git/types.hpp"
 
 namespace argvet::git {
 
@@ -46,6 +48,9 @@ class Runner {
   /// Runs in `directory`, which lies in the working tree at `top`. Throws GitError.
   ProcessResult run(const std::string& top, const std::string& directory, const Command& command,
                     std::optional<Deadline> deadline);
+
+  /// Histories are large, so they are remembered as parsed: by their arguments, and the top.
+  std::map<Names, std::shared_ptr<const History>> histories;
 
  private:
   std::vector<std::string> options_against_programs(const std::string& top, std::optional<Deadline> deadline);

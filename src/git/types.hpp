@@ -161,7 +161,7 @@ struct History {
   std::vector<Difference> changes;
   std::vector<Hunks> hunks;
   /// What the hunks point into.
-  std::shared_ptr<const std::string> text;
+  std::unique_ptr<const std::string> text;
   /// If not, the oldest commits are left out.
   bool is_complete = true;
 };

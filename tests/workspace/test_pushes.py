@@ -111,6 +111,7 @@ class Secrets(PushTest):
         self.expect("allow", f"git add -A && {SHIP}")
         self.commit("Move it")
         self.expect("allow", "git push")
+        self.expect("ask", "git remote add public ../public.git && git push public main")
         self.git("remote", "add", "public", "../public.git")
         self.expect("ask", "git push public main")
 

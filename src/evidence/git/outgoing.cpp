@@ -66,14 +66,14 @@ git::Names Outgoing::tips_of(const PushTarget::Update& update) const {
   return tips;
 }
 
-git::History Outgoing::history(bool to_any_remote) const {
+std::shared_ptr<const git::History> Outgoing::history(bool to_any_remote) const {
   git::Commits selection{.except = {Commits::kRemotes}};
   for (const PushTarget::Update& update : target.updates) {
     for (std::string& tip : tips_of(update)) selection.from.push_back(std::move(tip));
   }
-  if (!tree || selection.from.empty()) return {};
-  const git::Names remotes = tree->git().remotes();
-  if (!to_any_remote && remotes.size() > 1 && std::ranges::count(remotes, target.remote) > 0)
+  if (!tree || selection.from.empty()) return std::make_shared<const git::History>();
+  // An address has no remote-tracking branches of its own.
+  if (!to_any_remote && !target.remote.empty() && target.remote.find_first_of(":/$") == npos)
     selection.except = {Commits::of_remote(target.remote)};
   return objects->history(selection, kMostOutgoingCommits);
 }

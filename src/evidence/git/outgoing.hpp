@@ -50,7 +50,7 @@ class Outgoing {
   static std::optional<Outgoing> of(const Look& look);
 
   /// The changes of the commits that the remote lacks, or with `to_any_remote` that all remotes lack; oldest first.
-  git::History history(bool to_any_remote) const;
+  std::shared_ptr<const git::History> history(bool to_any_remote) const;
   /// The commits that one of its updates leaves on the remote's branch.
   git::Names tips_of(const PushTarget::Update& update) const;
   bool is_of_current_branch(const PushTarget::Update& update) const;

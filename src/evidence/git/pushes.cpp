@@ -49,7 +49,8 @@ class SecretScan {
   SecretScan(const Look& look, const Outgoing& push) : look_(look), push_(push) {}
 
   PushedSecrets run() {
-    const git::History history = push_.history(false);
+    const std::shared_ptr<const git::History> commits = push_.history(false);
+    const git::History& history = *commits;
     result_.is_complete = history.is_complete;
     // The latest come first, in case there is too much to read.
     for (const auto& [name, file] : push_.line.files) add_pending(name, file);
@@ -221,13 +222,7 @@ void drop_renamed(const Look& look, const Outgoing& push, std::vector<const Name
   cancel_renames(deleted, added, [&](const NamedFile& file) { return lines.at(&file); });
 }
 
-}  // namespace
-
-PushedSecrets secrets_pushed(const Look& look, const Outgoing& push) { return SecretScan(look, push).run(); }
-
-std::optional<MassDeletion> mass_deletion_pushed(const Look& look, const Outgoing& push) {
-  if (!push.tree) return std::nullopt;
-  const git::History history = push.history(true);
+std::optional<MassDeletion> mass_deletion_in(const Look& look, const Outgoing& push, const git::History& history) {
   const std::map<std::string, PendingFile> files = net_changes(history, push.line);
   std::vector<const NamedFile*> deleted;
   std::vector<const NamedFile*> added;
@@ -254,6 +249,16 @@ std::optional<MassDeletion> mass_deletion_pushed(const Look& look, const Outgoin
   if (!found.is_most_of_tree && deleted.size() < kManyDeletions) return std::nullopt;
   for (const NamedFile* file : deleted) found.paths.push_back(join(push.top, file->first));
   return found;
+}
+
+}  // namespace
+
+PushedSecrets secrets_pushed(const Look& look, const Outgoing& push) { return SecretScan(look, push).run(); }
+
+std::optional<MassDeletion> mass_deletion_pushed(const Look& look, const Outgoing& push) {
+  // The first history is read for secrets anyway. A deletion that another remote has already is no news.
+  if (!push.tree || !mass_deletion_in(look, push, *push.history(false))) return std::nullopt;
+  return mass_deletion_in(look, push, *push.history(true));
 }
 
 std::optional<DroppedCommits> commits_dropped(const Outgoing& push) {
