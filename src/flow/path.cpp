@@ -1,13 +1,11 @@
 #include "flow/path.hpp"
 
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 
 namespace argvet {
 namespace {
-
-constexpr std::string_view kTemporaryFolders =
-    "/tmp|/var/tmp|/dev/shm|/var/folders|/private/tmp|/private/var/tmp|/private/var/folders";
 
 /// The path that an unknown at the start of a word stands for, if one does.
 std::optional<Path> start_of(Arena& arena, const Unknown& unknown, const Path& directory,
@@ -84,7 +82,7 @@ bool is_temporary(const Path& path, const Environment& environment) {
            !(is_below(environment.home, folder) && is_within(path.text, environment.home));
   };
   if (environment.temp_dir != "/" && lies_in(environment.temp_dir)) return true;
-  return std::ranges::any_of(Split(kTemporaryFolders, '|'), lies_in);
+  return std::ranges::any_of(temporary_folders(), lies_in);
 }
 
 }  // namespace argvet

@@ -11,10 +11,8 @@ namespace argvet {
 namespace {
 
 bool has_component(std::string_view path, std::span<const std::string_view> names) {
-  for (const std::string_view component : Split(path, '/')) {
-    if (matches_one_of(component, names)) return true;
-  }
-  return false;
+  return std::ranges::any_of(Split(path, '/'),
+                             [&](std::string_view component) { return matches_one_of(component, names); });
 }
 
 bool is_secret_place(std::string_view path) {
@@ -133,6 +131,14 @@ bool is_tool_state(std::string_view path) { return has_component(path, classes::
 std::span<const std::string_view> system_folders() { return classes::kSystemFolders; }
 
 bool is_system_folder(std::string_view path) { return matches_one_of(without_private(path), classes::kSystemFolders); }
+
+bool is_in_program_folder(std::string_view path) {
+  return matches_one_of(*Split(path.substr(1), '/'), classes::kProgramFolders);
+}
+bool is_in_upkeep_folder(std::string_view path) {
+  return matches_one_of(*Split(path.substr(1), '/'), classes::kUpkeepFolders);
+}
+std::span<const std::string_view> temporary_folders() { return classes::kTemporaryFolders; }
 
 bool is_shared_folder(std::string_view folder, std::string_view home) {
   if (parent_of(folder) == home) return matches_one_of(base_name(folder), classes::kSharedInHome);

@@ -73,6 +73,10 @@ bool is_tool_state(std::string_view path);
 
 std::span<const std::string_view> system_folders();
 bool is_system_folder(std::string_view path);
+/// Whether the absolute `path` lies where programs are installed; and where scripts look after installed software.
+bool is_in_program_folder(std::string_view path);
+bool is_in_upkeep_folder(std::string_view path);
+std::span<const std::string_view> temporary_folders();
 /// Whether `folder` holds many people's or many programs' things, and so is nobody's project.
 bool is_shared_folder(std::string_view folder, std::string_view home);
 /// Whether `path` is in a file system that the kernel makes up, such as `/proc`.

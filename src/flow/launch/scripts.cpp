@@ -2,6 +2,7 @@
 
 #include "flow/walk/walker.hpp"
 #include "parse/shebang.hpp"
+#include "paths/classes.hpp"
 #include "paths/paths.hpp"
 #include "programs/catalog.hpp"
 #include "programs/code/inline_code.hpp"
@@ -39,7 +40,7 @@ bool is_installed(std::string_view path, const Environment& environment) {
   if (is_within(path, environment.cwd) && !is_within(environment.home, environment.cwd))
     return contains(path, "/node_modules/");
   if (is_below(path, environment.home)) return path.substr(environment.home.size()).starts_with("/.");
-  return is_one_of(*Split(path.substr(1), '/'), "bin|etc|lib|nix|opt|sbin|snap|usr|Applications|Library|System");
+  return is_in_program_folder(path);
 }
 
 std::optional<std::string> text_on_disk(Walker& walker, const Path& path, Machine machine, std::size_t most_bytes) {

@@ -130,8 +130,7 @@ bool has_only_numbers_unknown(const Word& word) {
 /// A script in a file runs from anywhere, and may well be there to look after installed software.
 bool is_upkeep(const RuleContext& context, const Word& word, const Path& path) {
   if (word.text.starts_with("../")) return true;
-  return !is_within(path.text, context.request.environment.home) &&
-         is_one_of(*Split(path.text.substr(1), '/'), "boot|etc|lib|opt|run|usr|var");
+  return !is_within(path.text, context.request.environment.home) && is_in_upkeep_folder(path.text);
 }
 
 std::optional<Match> check_recursive_removal(const RuleContext& context, const Effect& effect) {
