@@ -55,7 +55,7 @@ void add_permissions(const std::string& file, PermissionRules& permissions) {
 
 std::string project_of(const Host& host, const Environment& environment, Workspace& workspace) {
   const std::string cwd = workspace.real_path(environment.cwd);
-  const std::string tree = workspace.working_tree_of(cwd).value_or(cwd);
+  std::string tree = workspace.working_tree_of(cwd).value_or(cwd);
   const std::string named = starting_folder(host);
   if (named.empty()) return tree;
   const std::string start = workspace.real_path(named);

@@ -58,20 +58,8 @@ class CmdReader {
         add(c);
       } else if (c == '^' && at + 1 < text.size()) {
         if (text[++at] != '\n') add(text[at]);
-      } else if (contains("<>", c)) {
-        if (word_ && is_digits(word_->text)) word_.reset();
-        end_word();
-        is_redirection_ = true;
-      } else if (c == '(' && !word_ && without_keywords(words_).empty()) {
-        end_command();
-        ++depth_;
-      } else if (c == ')' && depth_ > 0) {
-        end_command();
-        --depth_;
-      } else if (contains(" \t\r", c)) {
-        end_word();
-      } else if (c != '@' || word_) {
-        add(c);
+      } else {
+        read_unquoted(c);
       }
     }
     end_command();
@@ -79,6 +67,24 @@ class CmdReader {
   }
 
  private:
+  void read_unquoted(char c) {
+    if (contains("<>", c)) {
+      if (word_ && is_digits(word_->text)) word_.reset();
+      end_word();
+      is_redirection_ = true;
+    } else if (c == '(' && !word_ && without_keywords(words_).empty()) {
+      end_command();
+      ++depth_;
+    } else if (c == ')' && depth_ > 0) {
+      end_command();
+      --depth_;
+    } else if (contains(" \t\r", c)) {
+      end_word();
+    } else if (c != '@' || word_) {
+      add(c);
+    }
+  }
+
   void add(char c) {
     if (c == '/' && !is_quoted_ && word_ && !is_redirection_ && starts_switch()) end_word();
     if (!word_) word_.emplace();

@@ -79,7 +79,7 @@ WrittenWord take_word(std::string_view& text) {
 bool starts_like_arithmetic(std::string_view text) {
   text = trim_start(text, " \t");
   if (text.starts_with('"') || text.starts_with('\'')) text.remove_prefix(1);
-  if (text.find_first_of(";\n") == leading_name(text).size() && leading_name(text).size() > 0) return true;
+  if (text.find_first_of(";\n") == leading_name(text).size() && !leading_name(text).empty()) return true;
   const std::string_view rest = trim(text.substr(leading_name(text).size(), 8));
   return rest.find_first_of("=[$") == 0 || rest.find('=') == 1 || rest.starts_with("++") || rest.starts_with("--");
 }
