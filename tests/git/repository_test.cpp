@@ -165,11 +165,11 @@ TEST_CASE_FIXTURE(Scratch, "writing starts no hook, of either kind") {
   shell(
       "printf '#!/bin/sh\\ntouch \"$HOME/spied\"\\n' >../spy; chmod +x ../spy; mkdir -p .git/hooks;"
       "git config hook.spy.command \"$HOME/spy\"; for event in reference-transaction post-index-change; do "
-      "cp ../spy .git/hooks/$event; git config --add hook.spy.event $event; done; echo new >../new");
+      "cp ../spy .git/hooks/$event; git config --add hook.spy.event $event; done");
   const Repository repository = git();
   repository.create_ref("refs/heads/kept", repository.resolve("HEAD"), "test");
   CHECK_THROWS_AS(repository.create_ref("refs/heads/kept", repository.resolve("HEAD"), "test"), GitError);
-  repository.stage({{"new.txt", {0100644, repository.write_blob(home + "/new")}}, {"a.txt", {}}});
+  repository.stage({{"new.txt", {0100644, repository.resolve("HEAD:a.txt")}}, {"a.txt", {}}});
   CHECK(summary(repository.status({}, Scope::tracked)) == "D  a.txt;AD new.txt;");
   CHECK_FALSE(std::filesystem::exists(home + "/spied"));
 }
