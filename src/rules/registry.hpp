@@ -41,6 +41,7 @@ class Registry {
 
   /// Takes the limits of reading from `other`, but not those that are a rule's threshold.
   void read_as_far_as(const Registry& other);
+  void drop_exceptions() { settings_.exceptions.clear(); }
   /// Null if this registry alone decides.
   const Policy* policy() const { return policy_.get(); }
   void set_policy(std::shared_ptr<const Policy> policy) { policy_ = std::move(policy); }

@@ -97,18 +97,28 @@ bool probes_default_limit(const Registry& built_in, const Rule& rule, std::strin
   return std::ranges::count(original->known_bad, command) + std::ranges::count(original->known_good, command) > 0;
 }
 
+bool is_built_in_hazard(const Registry& built_in, const Rule& rule, std::string_view command) {
+  const Rule* original = built_in.find(rule.id);
+  return original != nullptr && std::ranges::count(original->known_bad, command) > 0;
+}
+
 int test_rules(const RulesOptions& options) {
   // The files count as they are written, so that a change can be tested before it is committed.
   Registry registry = as_written(options.configuration().registry);
   registry.set_policy(nullptr);
   const Registry built_in;
+  // A user may well make an exception for the very command that a built-in rule has as its example.
+  Registry without_exceptions = registry;
+  without_exceptions.drop_exceptions();
   std::size_t passed = 0;
   std::size_t failed = 0;
   for (const Rule& rule : registry.rules()) {
     if (!registry.is_on(rule) || rule.needs_workspace) continue;
     for (const bool should_fire : {true, false}) {
       for (const std::string_view command : should_fire ? rule.known_bad : rule.known_good) {
-        const Registry& judge = probes_default_limit(built_in, rule, command) ? built_in : registry;
+        const Registry& judge = probes_default_limit(built_in, rule, command)                ? built_in
+                                : should_fire && is_built_in_hazard(built_in, rule, command) ? without_exceptions
+                                                                                             : registry;
         const bool right = fires(judge, rule, command) == should_fire;
         ++(right ? passed : failed);
         if (!right)

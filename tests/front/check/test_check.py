@@ -81,6 +81,11 @@ class Rules(ProgramTest):
         done = self.argvet("rules", "test", self.write("moved.json", moved))
         self.assertEqual(done.returncode, 0, done.stdout)
 
+    def test_an_exception_fails_only_the_users_own_fixtures(self):
+        for rule, status in [("git-clean", 0), *((name, 1) for name in MINE["entries"])]:
+            done = self.argvet("rules", "test", self.write("mine.json", MINE | {"exceptions": [{"rule": rule}]}))
+            self.assertEqual(done.returncode, status, done.stdout)
+
     def test_a_wrong_fixture_is_named(self):
         self.assertEqual(self.argvet("rules", "test", self.write("mine.json", MINE)).returncode, 0)
         done = self.argvet("rules", "test", self.write("mine.json", json.dumps(MINE).replace("make test", "make deploy x")))
