@@ -111,14 +111,14 @@ Match worded_without_losses(Match match, const Assessment& found) {
     match.successor = "Ask the user, or narrow it down to fewer files.";
     match.replaces_why = true;
   } else if (found.doubt == Doubt::earlier_program) {
-    match.detail = "No unsaved work is at stake now, but an earlier program on the line may make some.";
+    match.detail = "It would destroy no work now, but an earlier program on the line may make some.";
     match.successor = "Run it as a command of its own, to have it checked.";
     match.replaces_why = true;
   } else if (found.doubt == Doubt::none || !stops(match.at_most)) {
     match.replaces_why = !found.held_by_git.empty();
     if (match.replaces_why) {
       match.detail = found.held_by_git;
-      match.successor = "Go on if that is meant.";
+      match.successor = "Leave this step out, unless it was meant.";
     }
   }
   return match;
@@ -152,7 +152,7 @@ Match worded(const RuleContext& context, Match match, const Assessment& found, s
   }
   const bool is_complete = found.doubt <= Doubt::earlier_program;
   match.detail += is_complete ? "A copy is saved, which `argvet undo` brings back."
-                              : "A copy is saved, which `argvet undo` brings back, but more may be at stake by then.";
+                              : "A copy is saved, which `argvet undo` brings back, but the line may destroy more.";
   match.replaces_why = true;
   match.recoverable = is_complete && std::ranges::none_of(found.losses, [&](const Loss& loss) {
                         return loss.outside_project || is_protected(context, loss.path);

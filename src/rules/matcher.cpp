@@ -152,7 +152,7 @@ bool words_match(const RuleContext& context, const Pattern& pattern, const Invoc
 Match lowered_if_local(const RuleContext& context, Match match) {
   const std::string target = evidence::local_target(context.inspector, match.invocation);
   if (target.empty()) return match;
-  match.successor = "Go on if that is intended.";
+  match.successor = "Leave this step out, unless it was meant.";
   return as_warning(std::move(match), concat({"It acts on `", shortened(target, 80), "`, which is on this machine."}));
 }
 

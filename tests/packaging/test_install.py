@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ARGVET, SANITIZED, ProgramTest, output_of
+from harness import ARGVET, ROOT, SANITIZED, ProgramTest, output_of
 
 BUILD = Path(ARGVET).parent
 HERE = Path(__file__).resolve().parent
@@ -56,10 +56,15 @@ class Installed(ProgramTest):
             for words in [" ".join(["argvet", *path]), *options]:
                 self.assertIn(words, text)
 
+    def test_the_manual_is_installed(self):
+        for page in [ROOT / "README.md", ROOT / "docs/guide.md", *ROOT.glob("docs/*/*.md")]:
+            self.assertEqual((self.prefix / "share/doc/argvet" / page.relative_to(ROOT)).read_text(), page.read_text())
+
     def test_each_shell_completes(self):
         self.write("team.json", "{}")
         self.write("tools/x", "")
-        cases = [("argvet ex", {"explain"}), ("argvet rules l", {"list"}), ("argvet check --no-w", {"--no-workspace"}),
+        cases = [("argvet rew", {"rewind"}), ("argvet red", {"redo"}), ("argvet rewind --ca", {"--call"}),
+                 ("argvet ex", {"explain"}), ("argvet rules l", {"list"}), ("argvet check --no-w", {"--no-workspace"}),
                  ("argvet scan --format sa", {"sarif"}), ("argvet check --json --rules te", {"team.json"}),
                  ("argvet check --cwd t", {"tools"}), ("argvet scan te", {"team.json"}), ("argvet check te", set()),
                  ("argvet rules show brace-exp", {"brace-expansion-cap"})]

@@ -95,7 +95,7 @@ Loss tracked_loss(const Look& look, const Overwrite& overwrite, Loss::Kind kind,
 Assessment look_at_source(const Look& look, const WorkingTree& repository, const Overwrite& overwrite,
                           const Backups& backups) {
   const bool moves_branch = look.invocation.args.operand_is(0, "reset");
-  Assessment unsure{.held_by_git = "No uncommitted changes are at stake."};
+  Assessment unsure{.held_by_git = "It discards no uncommitted changes."};
   if (!overwrite.source->known()) return unsure;
   const std::string hash = repository.git().resolve(overwrite.source->is("-") ? "@{-1}" : overwrite.source->text);
   if (hash.empty()) return unsure;

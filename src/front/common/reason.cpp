@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "evidence/saved_work.hpp"
 #include "front/common/terminal.hpp"
 
 namespace argvet {
@@ -41,8 +42,9 @@ std::string lines_for(const Report& report, Describe describe) {
 
 std::string reason_for(const Report& report) {
   return lines_for(report, [](const Finding& finding) {
-    return concat({label_of(finding), part_of(finding), ": ", printable(finding.why),
-                   " Instead: ", printable(finding.successor)});
+    const std::string reason = concat({label_of(finding), part_of(finding), ": ", printable(finding.why)});
+    // Undoing is no other way to do it, and the reason has named it already.
+    return finding.successor == kUndoAdvice ? reason : concat({reason, " Instead: ", printable(finding.successor)});
   });
 }
 

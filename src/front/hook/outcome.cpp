@@ -40,7 +40,7 @@ Report too_long() {
   return {.verdict = Verdict::block,
           .findings = {
               {.rule = std::string(Unreadable::kTooLong),
-               .why = concat({"The hook's payload passes the limit of ", std::to_string(kMostPayloadBytes), " bytes."}),
+               .why = concat({"The hook's input passes the limit of ", std::to_string(kMostPayloadBytes), " bytes."}),
                .successor = "Put the text in a file with the file-writing tool, and run a short command on it."}}};
 }
 
@@ -203,7 +203,7 @@ LogRecord record_of(const Payload& payload, const Environment& environment) {
 HookOutcome before_tool(const Payload& payload, const Environment& environment) {
   if (payload.tool == ToolKind::harmless) return {};
   if (!payload.fault.empty()) {
-    return unchecked(payload, environment, {"payload", concat({"The hook's payload ", payload.fault, "."})});
+    return unchecked(payload, environment, {"payload", concat({"The hook's input ", payload.fault, "."})});
   }
   const Configuration configuration = configuration_for(payload, environment);
   const std::unique_ptr<saves::Recorder> recorder = recorder_of(payload, environment, configuration.registry);

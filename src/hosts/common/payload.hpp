@@ -82,7 +82,7 @@ struct Payload {
   std::string transcript;
   /// It is longer than kMostPayloadBytes, and only its start was read.
   bool too_long = false;
-  /// Completes "The hook's payload …" if it cannot be understood.
+  /// Completes "The hook's input …" if it cannot be understood.
   std::string fault;
   /// What `--shell` gave, which overrules what is known of the host.
   std::optional<ShellKind> named_shell;

@@ -63,7 +63,7 @@ class Unattended(HookTest):
         self.write("../notes/a.txt", "mine")
         self.assertEqual(self.decision(), "ask")
         self.env["ARGVET_UNATTENDED"] = "1"
-        self.assertIn("If that was not meant, run `argvet undo`", json.loads(self.hook("claude", ASKED).stdout)["systemMessage"])
+        self.assertRegex(json.loads(self.hook("claude", ASKED).stdout)["systemMessage"], r"`argvet undo` brings back\.$")
         self.assertEqual([self.log()[-1][key] for key in ("verdict", "unattended")], ["warn", True])
         self.denial("claude", self.hook("claude", f"{ASKED}; rm -r ../notes"))
         self.write("../.config/argvet/config.json", {"schema_version": 1, "saves": False})

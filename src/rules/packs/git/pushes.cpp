@@ -34,7 +34,7 @@ std::optional<Match> judge_push(const RuleContext& context, const Match& match, 
 
 std::optional<Match> refine_pushed_secret(const RuleContext& context, const Invocation& /*push*/, const Match& match) {
   Match unchecked = as_warning(match, "argvet could not read all that this push carries, so it may hold a secret.");
-  unchecked.successor = "Go on if the commits are known to hold none.";
+  unchecked.successor = "Push only commits that are known to hold none.";
   return judge_push(context, match, unchecked, [&](const evidence::Look& look, const evidence::Outgoing& push) {
     const evidence::PushedSecrets found = evidence::secrets_pushed(look, push);
     if (found.files.empty()) return keep_if(!found.is_complete, unchecked);
