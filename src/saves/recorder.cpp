@@ -28,8 +28,8 @@ std::string open_calls_file(const Environment& environment, const Author& author
 
 }  // namespace
 
-bool Recorder::may_have_open_calls() const {
-  return status_of(open_calls_file(environment_, caller_.author)).has_value();
+bool may_have_open_calls(const Environment& environment, const Author& author) {
+  return status_of(open_calls_file(environment, author)).has_value();
 }
 
 void Recorder::with_timeline(const std::function<void(Timeline&, Deadline)>& work) {
@@ -192,7 +192,6 @@ void Recorder::conclude(Answer answer) {
 }
 
 void Recorder::end_call(bool has_failed) {
-  if (!may_have_open_calls()) return;
   with_timeline([&](Timeline& timeline, Deadline deadline) {
     Index& index = timeline.index();
     std::optional<Step> step = index.step_of_call(caller_.author.conversation, caller_.call);

@@ -30,6 +30,9 @@ struct Caller {
   std::function<std::string()> command;
 };
 
+/// If not, the end of a call needs no recording. It opens no store.
+bool may_have_open_calls(const Environment& environment, const Author& author);
+
 /// Records one event of a host on the timeline. Making one costs nothing, and a call that only reads opens no store.
 /// Nothing throws: what went wrong is in the news.
 class Recorder : public SavedWork {
@@ -59,7 +62,7 @@ class Recorder : public SavedWork {
 
  private:
   void with_timeline(const std::function<void(Timeline&, Deadline)>& work);
-  bool may_have_open_calls() const;
+  bool may_have_open_calls() const { return saves::may_have_open_calls(environment_, caller_.author); }
   void begin_call(Timeline& timeline, Deadline deadline, const Footprint& footprint, inventory::Inventory* inventory);
   Present look(Timeline& timeline, Scope scope, Deadline deadline, std::optional<Step::Phase> earlier_calls,
                inventory::Inventory* inventory = nullptr);

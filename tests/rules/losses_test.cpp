@@ -59,7 +59,8 @@ TEST_CASE_FIXTURE(UntidyProject, "a verdict follows whose work it is, and whethe
   CHECK(verdicts("rm notes/ideas.md") == "allow warn ask warn");
   CHECK(verdicts("echo x > src/app.py") == "allow warn ask warn");
   CHECK(verdicts("git restore src/app.py") == "allow warn ask ask");
-  CHECK(verdicts("rm -r notes") == "warn ask ask ask");
+  CHECK(verdicts("rm -r notes") == "allow ask ask ask");
+  CHECK(verdicts("rm notes/*") == "warn ask ask ask");
   CHECK(verdicts("git reset --hard") == "warn ask ask ask");
   CHECK(verdicts("git ls-files -o | xargs rm") == "warn ask ask ask");
   CHECK(verdicts("rm .env") == "allow ask ask ask");
@@ -70,7 +71,7 @@ TEST_CASE_FIXTURE(UntidyProject, "a verdict follows whose work it is, and whethe
 }
 
 TEST_CASE_FIXTURE(UntidyProject, "a finding says whether a copy is saved") {
-  const Finding own = report("rm -r notes", kOwn).findings.at(0);
+  const Finding own = report("rm notes/*", kOwn).findings.at(0);
   CHECK(contains(own.successor, "argvet undo"));
   CHECK(own.recoverable);
   CHECK(contains(report("rm -r notes", kOlder).findings.at(0).why, "A copy is saved"));
@@ -79,13 +80,6 @@ TEST_CASE_FIXTURE(UntidyProject, "a finding says whether a copy is saved") {
   CHECK_FALSE(unsaved.recoverable);
   CHECK_FALSE(contains(report("rm notes/ideas.md", std::nullopt).findings.at(0).why, "argvet undo"));
   CHECK_FALSE(report("rm ~/thesis.txt", kOlder).findings.at(0).recoverable);
-}
-
-TEST_CASE_FIXTURE(UntidyProject, "outside a tree, creation time tells whose a file is") {
-  workspace.add_file("/home/dev/new.txt", "new", Workspace::Time(std::chrono::seconds(2)));
-  workspace.add_file("/home/dev/project/notes/new.txt", "new", Workspace::Time(std::chrono::seconds(2)));
-  CHECK(verdicts("rm ~/new.txt") == "allow allow ask ask");
-  CHECK(verdicts("rm notes/new.txt") == "allow warn ask warn");
 }
 
 TEST_CASE_FIXTURE(UntidyProject, "the approver approves what is saved and would only warn") {

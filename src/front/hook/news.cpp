@@ -45,7 +45,8 @@ class Teller {
     std::vector<std::string> unsaved;
     for (const auto& [change, path] : losses)
       (change.before.is_unsaved() ? unsaved : saved).push_back(name_of(change, path, cwd_));
-    const std::string_view call = payload_.event == Payload::Event::after_tool ? "This call" : "An earlier call";
+    const std::string_view call =
+        payload_.event == Payload::Event::after_tool && reaches_agent(payload_) ? "This call" : "An earlier call";
     std::string text;
     if (!saved.empty()) {
       text = concat({"argvet: ", call, " destroyed work: ", list_of(saved, kMostToldNames),

@@ -77,7 +77,7 @@ std::unique_ptr<saves::Recorder> recorder_of(const Payload& payload, const Envir
 
 HookOutcome with_news(const saves::Recorder* recorder, const Payload& payload, const Environment& environment,
                       const std::string& for_agent = {}) {
-  const Tidings tidings = recorder != nullptr ? tidings_of(recorder->news(), payload, environment) : Tidings();
+  const Tidings tidings = tidings_of(recorder != nullptr ? recorder->news() : saves::News(), payload, environment);
   if (tidings.empty() && for_agent.empty()) return {};
   return {notice(payload, trim(concat({for_agent, "\n", tidings.for_agent})), tidings.for_person)};
 }
@@ -233,7 +233,9 @@ HookOutcome after_tool(const Payload& payload, const Environment& environment) {
     note_that_it_ran(environment, *line);
   const std::string warning =
       payload.host->replies.warns_after ? Mailbox::warnings(environment).take(key).value_or("") : "";
-  const auto recorder = recorder_of(payload, environment, configuration_for(payload, environment).registry);
+  const auto recorder = saves::may_have_open_calls(environment, {payload.conversation, payload.subagent})
+                            ? recorder_of(payload, environment, configuration_for(payload, environment).registry)
+                            : nullptr;
   if (recorder) recorder->end_call(contains(payload.event_name, "Failure"));
   return with_news(recorder.get(), payload, environment, warning);
 }

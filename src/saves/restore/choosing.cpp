@@ -255,7 +255,10 @@ std::vector<Turn> turns_to_rewind(History& history, const std::string& conversat
   constexpr int kMostEarlierSteps = 200;
   std::vector<Turn> turns;
   int steps_left = kMostEarlierSteps;
+  const Step* own_call = history.running_call("rewind");
   history.each_step(paths, [&](const Step& step, std::vector<Change>& changes) {
+    // A sandbox puts its mount points into the tree while the command runs.
+    if (own_call != nullptr && step.id == own_call->id) return true;
     const bool is_new = std::ranges::count(turns, step.author.conversation, &Turn::conversation) == 0;
     if (step.turn != 0 && is_new && step.author.conversation.starts_with(conversation) &&
         std::ranges::any_of(changes, is_worth_rewinding)) {

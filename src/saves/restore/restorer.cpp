@@ -176,8 +176,9 @@ Restoration restore(History& history, const Selection& selection, Step step, boo
     if (outcome.result == Outcome::Result::failed) to_try_again.insert(outcome.change.key);
   }
   for (const Change& change : selection.changes) {
-    const bool is_own_loss = !selection.is_forced || change.is_open_loss();
-    if (selection.kind != Step::Kind::redo && is_own_loss && !to_try_again.contains(change.key))
+    const auto chain = chains.find(change.key);
+    const bool has_stayed = selection.is_forced && chain != chains.end() && chain->second.front().before.is_absent();
+    if (selection.kind != Step::Kind::redo && !has_stayed && !to_try_again.contains(change.key))
       receipt.reversed.push_back({change.step, change.key});
   }
   if (selection.kind == Step::Kind::redo && to_try_again.empty()) receipt.redone = selection.steps.front().id;

@@ -49,6 +49,21 @@ class Rewinding(SavingTest):
         self.assertEqual(self.exists("three", "four"), [False, True])
         self.assertIn("no turn t9", self.rewind("t9", status=2))
 
+    def test_what_an_undo_has_taken_back_is_not_rewound_again(self):
+        self.write("notes", lines("first"))
+        for version in ("second", "third"):
+            self.agent_writes("notes", lines(version))
+        self.undo(1, "notes")
+        self.assertIn("Nothing to rewind", self.rewind())
+
+    def test_what_a_sandbox_puts_into_the_tree_is_no_turn(self):
+        self.agent_writes("new", "x")
+        self.prompt("rewind")
+        with self.call("argvet rewind"):
+            (self.project / ".codex").mkdir()
+            self.rewind()
+        self.assertEqual(self.exists("new"), [False])
+
     def test_it_keeps_what_others_did(self):
         self.write("long", lines("long", 40))
         self.prompt()
