@@ -18,7 +18,7 @@ class Failures(SavingTest):
         self.write("probe", lines("probe"))
         self.hook()
         (self.project / "probe").unlink()
-        self.undo("probe")
+        self.assertIn("restored probe", self.argvet("undo", "probe").stdout)
         self.assertEqual(self.read("probe"), lines("probe"))
         with sqlite3.connect(self.store / "index.sqlite") as index:
             self.assertEqual(index.execute("PRAGMA integrity_check").fetchall(), [("ok",)])
@@ -180,6 +180,8 @@ class Failures(SavingTest):
         self.assertRegex(self.with_read_only_store(hook, self.payload()), r"systemMessage.*cannot be written")
         self.assertEqual(self.with_read_only_store(hook, self.payload()), "")
         self.assertIn("Saves cannot be written", self.with_read_only_store('"$ARGVET" doctor'))
+        self.assertIn("Saving failed at", self.undo(status=1))
+        self.undo()
 
     def test_an_agent_in_a_sandbox_can_undo_rewind_and_redo(self):
         self.prompt()

@@ -107,6 +107,7 @@ Tidings tidings_of(const saves::News& news, const Payload& payload, const Enviro
   const bool is_quiet = news.losses.empty() && news.gaps.empty() && news.problem.empty() && !news.has_evicted_losses;
   // What waits is looked for after calls and between turns, so that a call that only reads is not held up.
   if (is_quiet && payload.event == Payload::Event::before_tool) return {};
+  if (!news.problem.empty() && payload.is_about_a_tool()) note_failed_save(environment, news.problem);
   const Teller teller(payload, environment);
   const std::string losses = teller.on_losses(news.losses);
   const std::string gaps = teller.on_gaps(news);

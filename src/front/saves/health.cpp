@@ -1,13 +1,40 @@
 #include "front/saves/health.hpp"
 
 #include <map>
+#include <system_error>
 
 #include "base/text.hpp"
 #include "front/common/terminal.hpp"
 #include "front/saves/words.hpp"
+#include "front/state/mailbox.hpp"
 #include "saves/restore/history.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet {
+namespace {
+
+std::string failed_save_key(const Environment& environment) {
+  const std::string cwd = saves::resolved(environment.cwd);
+  return "failed-" + digest_of("", real_workspace()->working_tree_of(cwd).value_or(cwd));
+}
+
+}  // namespace
+
+void note_failed_save(const Environment& environment, const std::string& problem) {
+  const Mailbox mailbox = Mailbox::news(environment);
+  if (mailbox.read(failed_save_key(environment))) return;
+  try {
+    mailbox.leave(failed_save_key(environment), concat({local_time_text(saves::time_now()), " (", problem, ")"}));
+  } catch (const std::system_error&) {
+    // The end of each turn then tells of it.
+  }
+}
+
+std::string take_failed_save(const Environment& environment) {
+  const std::optional<std::string> note = Mailbox::news(environment).take(failed_save_key(environment));
+  return note ? concat({"Saving failed at ", printable(*note), ". What a call destroyed then may be missing here.\n"})
+              : "";
+}
 
 std::vector<std::string> sentences_for(const std::vector<saves::News::Gap>& gaps, const std::string& cwd) {
   std::map<std::string, std::vector<std::string>> by_reason;

@@ -19,6 +19,11 @@ struct SavingHealth {
 
 SavingHealth health_of_saving(const Environment& environment, const SaveLimits& limits);
 
+/// Notes outside the store that a call in the current project got no save, for the next `undo` or `rewind` to tell.
+void note_failed_save(const Environment& environment, const std::string& problem);
+/// A sentence on that, once. Empty if no save has failed.
+std::string take_failed_save(const Environment& environment);
+
 /// A sentence for each reason.
 std::vector<std::string> sentences_for(const std::vector<saves::News::Gap>& gaps, const std::string& cwd);
 

@@ -64,15 +64,16 @@ int run_rewind(const RewindOptions& options) {
 
 Command rewind_command() {
   const auto options = std::make_shared<RewindOptions>();
-  return {.name = "rewind",
-          .summary = "Take back all that a turn did; run it again for the turn before",
-          .options = {{"--dry-run", &options->dry_run, "List what would change, and change nothing"},
-                      {"--call", &options->call, "Take back only the call after this save", "ID"},
-                      {"--conversation", &options->conversation,
-                       "Whose turn to take back; the start of its id is enough", "ID"},
-                      {"TURN_OR_PATH", &options->operands, "A turn, such as t12, and then the only files to take back",
-                       "FILE"}},
-          .run = [options] { return run_rewind(*options); }};
+  return {
+      .name = "rewind",
+      .summary = "Take back all that a turn did; run it again for the turn before",
+      .options = {{"--dry-run", &options->dry_run, "List what would change, and change nothing"},
+                  {"--call", &options->call, "Take back only the call after this save", "ID"},
+                  {"--conversation", &options->conversation, "Whose turn to take back; the start of its id is enough",
+                   "ID"},
+                  {"TURN_OR_PATH", &options->operands, "A turn, such as t12, and then the only files to take back",
+                   "FILE"}},
+      .run = [options] { return options->dry_run ? run_rewind(*options) : with_failed_saves(run_rewind(*options)); }};
 }
 
 }  // namespace argvet

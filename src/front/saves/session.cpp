@@ -8,6 +8,7 @@
 #include "front/common/io.hpp"
 #include "front/common/numbers.hpp"
 #include "front/common/terminal.hpp"
+#include "front/saves/health.hpp"
 #include "front/saves/words.hpp"
 #include "policy/configuration.hpp"
 #include "saves/restore/restorer.hpp"
@@ -103,6 +104,12 @@ int with_history(const saves::PathSet& paths, const Printout& if_empty,
   if (result.status == kExitError) throw UsageError(result.text);
   print(result.text);
   return result.status;
+}
+
+int with_failed_saves(int status) {
+  const std::string note = take_failed_save(process_environment());
+  print(note);
+  return note.empty() ? status : kExitStopped;
 }
 
 const saves::Step& save_named(saves::History& history, std::string_view id) {

@@ -25,6 +25,9 @@ saves::PathSet paths_named(std::span<const std::string> operands);
 int with_history(const saves::PathSet& paths, const Printout& if_empty,
                  const std::function<Printout(saves::History&)>& work);
 
+/// Adds a word on calls that got no save to what a command has printed. Returns the exit status that follows.
+int with_failed_saves(int status);
+
 /// These throw UsageError if there is none here.
 const saves::Step& save_named(saves::History& history, std::string_view id);
 saves::Turn turn_named(saves::History& history, std::string_view id);

@@ -82,7 +82,7 @@ Command undo_command() {
           .options = {{"--dry-run", &options->dry_run, "List what would come back, and change nothing"},
                       {"ID_OR_PATH", &options->operands,
                        "Files to bring back; or a save's number, to make its files as they were then", "FILE"}},
-          .run = [options] { return run_undo(*options); }};
+          .run = [options] { return options->dry_run ? run_undo(*options) : with_failed_saves(run_undo(*options)); }};
 }
 
 Command redo_command() {
