@@ -45,7 +45,8 @@ struct Tree {
 
 TEST_CASE_FIXTURE(Tree, "a tree's listing has each file with its state, and each skipped folder with the reason") {
   CHECK(summary(inventory.of_tree(top)) ==
-        "build !:output~; env ?:cache~; notes/ ?; notes/__pycache__ ?:cache~; notes/a.log ?~; notes/a.md ?; "
+        "build/ !~; build/app !~; build/sub/ !~; build/sub/x !~; "
+        "env ?:cache~; notes/ ?; notes/__pycache__ ?:cache~; notes/a.log ?~; notes/a.md ?; "
         "notes/key.env !; notes.txt ?; results/ !; results/lib/ !~; results/lib/x !~; results/run.csv !; "
         "src/edited.c M; src/gone.c M; src/staged.c S; state ?:own; vendored ?:nested; ");
   CHECK(inventory.of_tree(top).within(top + "/notes.txt").front().status.size == 9);
@@ -63,7 +64,7 @@ TEST_CASE_FIXTURE(Tree, "a part is the same by itself as taken from the whole, w
       {"notes/key.env", "notes/key.env !; "},
       {"notes/__pycache__/x.pyc", "notes/__pycache__/x.pyc ?:cache~; "},
       {"build/app", "build/app !~; "},
-      {"build/sub", "build/sub !:output~; "},
+      {"build/sub", "build/sub/ !~; build/sub/x !~; "},
       {"results/lib", "results/lib/ !~; results/lib/x !~; "}};
   for (const auto& [name, expected] : parts) CHECK(part(name) == expected);
   inventory.of_tree(top);
@@ -85,6 +86,12 @@ TEST_CASE_FIXTURE(Tree, "a folder that is too large is skipped, and its parts ca
   CHECK(summary(large.of_paths(top, {top + "/results/run.csv"})) == "results/run.csv !; ");
 }
 
+TEST_CASE_FIXTURE(Tree, "build output is skipped once it is large") {
+  for (std::size_t number = 0; number < Walk::kMostGenerated; ++number)
+    workspace.add_file(top + "/build/" + std::to_string(number) + ".o", "");
+  CHECK(summary(inventory.of_tree(top)).starts_with("build !:output~; env"));
+}
+
 TEST_CASE_FIXTURE(Tree, "a listing that ran out of time, or that git failed at, is not kept") {
   CHECK(contains(summary(inventory.of_tree(top, Deadline())), "notes ?:late; "));
   git.fails = true;
@@ -95,7 +102,7 @@ TEST_CASE_FIXTURE(Tree, "a listing that ran out of time, or that git failed at, 
 
 TEST_CASE_FIXTURE(Tree, "without git, build output is known by its name alone") {
   const std::string all = summary(inventory.of_folder(top));
-  CHECK(contains(all, "build ?:output; clean.txt ?; "));
+  CHECK(contains(all, "build/ ?~; build/app ?~; build/sub/ ?~; build/sub/x ?~; clean.txt ?; "));
   CHECK(contains(all, "results/lib/x ?; "));
 }
 

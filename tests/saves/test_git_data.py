@@ -25,8 +25,8 @@ class GitData(SavingTest):
         self.git("remote", "add", "origin", "../nowhere")
         self.git("tag", "-a", "v1", "-m", "first")
         with self.call():
-            self.remove(".git/hooks", ".git/config")
             self.git("tag", "-d", "v1")
+            self.remove(".git/hooks", ".git/config")
         self.assertRegex(self.said, r"\.git/config.*pre-push.*the tag v1")
         self.undo()
         self.assertEqual((self.git("remote"), self.git("tag", "-n1").split(), os.access(self.project / ".git/hooks/pre-push", os.X_OK)),

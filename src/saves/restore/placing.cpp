@@ -114,6 +114,9 @@ void place_members(const std::string& folder, const State& archive, const Conten
   place_folder(folder, archive.mode);
   for (const auto& [name, state] : *members) {
     const std::string path = join(folder, name);
+    // `refs/heads` is a folder or a file, by how the repository stores its refs.
+    const std::optional<FileStatus> there = status_of(path);
+    if (there && S_ISDIR(there->mode) != state.is_folder()) remove_all(path);
     if (state.is_folder()) {
       place_folder(path, state.mode);
     } else {

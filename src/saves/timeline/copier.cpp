@@ -152,13 +152,15 @@ void Copier::copy_folder(const std::string& path, std::vector<Member> members, S
   std::map<std::string, State> known;
   for (Member& member : store_.contents().members_of(former).value_or(std::vector<Member>()))
     known[member.name] = std::move(member.state);
-  for (auto& [name, file] : members) {
+  for (Member& member : members) {
+    State& file = member.state;
     if (file.type != State::Type::file) continue;
-    if (const State& old = known[name]; old.stamp == file.stamp && old.is_settled && store_.contents().has(old)) {
+    if (const State& old = known[member.name];
+        old.stamp == file.stamp && old.is_settled && store_.contents().has(old)) {
       file = old;
       continue;
     }
-    copy_file(join(path, name), file, true);
+    copy_file(join(path, member.name), file, true);
     state.is_settled = state.is_settled && file.is_settled;
     if (file.content.empty()) state.text = file.text;
     if (file.content.empty()) return;

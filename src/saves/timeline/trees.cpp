@@ -18,10 +18,14 @@ std::uint64_t folder_identity(const std::string& path) {
   return mixed(status->inode, std::to_string(born.time_since_epoch().count()));
 }
 
-/// The first line of the reflog says when the repository was made, and a move to another disk leaves it as it is.
+/// What no other repository has, and a move to another disk leaves as it is: the first line of the reflog, or the
+/// random name of the oldest reftable. Both change when git tidies up. 0 if there is neither.
 std::uint64_t birthmark_of(const std::string& top) {
-  const std::string log = bytes_of(top + "/.git/logs/HEAD", 512).value_or("");
-  return log.empty() ? 0 : mixed(0, log.substr(0, log.find('\n')));
+  for (const char* file : {"/.git/logs/HEAD", "/.git/reftable/tables.list"}) {
+    const std::string lines = bytes_of(top + file, 512).value_or("");
+    if (!lines.empty()) return mixed(0, lines.substr(0, lines.find('\n')));
+  }
+  return 0;
 }
 
 }  // namespace
@@ -114,16 +118,16 @@ bool Trees::is_successor(const Tree& tree) {
 
 Id Trees::recognise(const std::string& top) {
   const std::uint64_t identity = folder_identity(top);
+  const std::uint64_t birthmark = birthmark_of(top);
   const Tree* present = at(Tree::Kind::working, top);
   if (present != nullptr && (identity == 0 || present->identity == identity)) {
     Tree known = *present;
-    if (identity != 0 && known.birthmark == 0) known.birthmark = birthmark_of(top);
+    if (birthmark != 0) known.birthmark = birthmark;
     put(known);
     return known.id;
   }
   if (identity == 0) return 0;
 
-  const std::uint64_t birthmark = birthmark_of(top);
   const Tree* found = nullptr;
   for (const auto& [id, tree] : trees_) {
     const bool is_copy = present == nullptr && birthmark != 0 && tree.birthmark == birthmark && found == nullptr;

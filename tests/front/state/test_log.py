@@ -96,7 +96,9 @@ class Log(HookTest):
                                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
 
         self.denial("claude", answer("claude", BLOCKED))
-        self.assert_silent(answer("claude", PLAIN))
+        plain = json.loads(answer("claude", PLAIN).stdout)
+        self.assertEqual(list(plain), ["systemMessage"])
+        self.assertIn("Saving failed", plain["systemMessage"])
         self.assertEqual(list(json.loads(answer("gemini", WARNED).stdout)), ["systemMessage"])
         self.assertEqual([record["command"] for record in self.log()], [ASKED])
 

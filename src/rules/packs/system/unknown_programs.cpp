@@ -219,7 +219,7 @@ class Order {
 };
 
 /// Whether no spec, pattern or script that was read says what the invocation does.
-bool is_stranger(const RuleContext& context, std::size_t index) {
+bool is_unknown_program(const RuleContext& context, std::size_t index) {
   const std::vector<const Invocation*>& all = context.trace.invocations;
   const Invocation& invocation = *all[index];
   if (invocation.program != nullptr || invocation.name.empty() || invocation.calls_function) return false;
@@ -248,7 +248,7 @@ bool only_rehearses(const Word& word) {
 
 std::vector<std::size_t> wrapped_command_starts(const RuleContext& context, std::size_t index) {
   std::vector<std::size_t> starts;
-  if (!is_stranger(context, index)) return starts;
+  if (!is_unknown_program(context, index)) return starts;
   const std::span<const Word> argv = context.trace.invocations[index]->argv;
   for (std::size_t at = 1; at < std::min(argv.size(), kMostLeadingWords); ++at) {
     const Word& word = argv[at];
@@ -267,7 +267,7 @@ Matches check_unknown_programs(const RuleContext& context) {
   Matches matches;
   for (std::size_t index = 0; index < context.trace.invocations.size(); ++index) {
     const Invocation& invocation = *context.trace.invocations[index];
-    const bool is_unknown = is_stranger(context, index);
+    const bool is_unknown = is_unknown_program(context, index);
     const std::span<const Word> words = is_unknown ? invocation.argv : script_and_arguments(context, invocation);
     if (words.size() < (is_unknown ? 1 : 2) || std::ranges::any_of(words, only_rehearses)) continue;
     context.budget.spend(cost::kPatternTable, invocation.span);
