@@ -5,8 +5,10 @@
 #include <span>
 
 #include "base/text.hpp"
+#include "evidence/secrets/values.hpp"
 #include "flow/flow.hpp"
 #include "parse/parse.hpp"
+#include "paths/classes.hpp"
 #include "paths/credential_shapes.hpp"
 #include "programs/credentials.hpp"
 
@@ -102,10 +104,17 @@ class CredentialSearch {
       for (const Word& word : invocation->argv) argv.push_back(plain_word(word));
       read_arguments(argv);
     }
-    // A format keeps a name apart from its value, and what is written brings them together.
     for (const Effect& effect : trace.effects) {
-      if (effect.content == nullptr || !trace.at(effect.invocation).runs("printf")) continue;
+      if (effect.content == nullptr) continue;
       const PlainWord written = plain_word(*effect.content);
+      if (secrecy_of(effect.path.spelled) == Secrecy::likely) {
+        for (const evidence::Secret& secret : evidence::secrets_in(written.text)) {
+          const std::size_t start = offset_in(written.text, secret.value);
+          hide(written, {start, start + secret.value.size()});
+        }
+      }
+      // A format keeps a name apart from its value, and what is written brings them together.
+      if (!trace.at(effect.invocation).runs("printf")) continue;
       for (const Span span : credentials_in_text(written.text)) hide(written, span);
     }
   }

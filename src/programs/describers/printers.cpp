@@ -133,6 +133,8 @@ void describe_printf(Call& call) {
 }
 
 void describe_mktemp(Call& call) {
+  // A template or a folder may put the new file in the project.
+  if (!call.args.operands.empty() || call.args.has("-p|--tmpdir")) call.may_also_change(SideEffects::unproven);
   // The span tells one call's path from another's.
   const Unknown path{.source = Unknown::Source::temporary,
                      .may_be_empty = false,

@@ -6,6 +6,23 @@
 #include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
+namespace {
+
+/// Where git converts line endings, a file with either kind counts as committed. Its size tells which it had.
+std::string with_endings_for_size(std::string checked_out, std::int64_t size) {
+  if (size == 0 || std::ssize(checked_out) == size) return checked_out;
+  for (const std::string_view ending : {"\n", "\r\n"}) {
+    std::string converted;
+    for (const char c : checked_out) {
+      if (c == '\n' && converted.ends_with('\r')) converted.pop_back();
+      converted += c == '\n' ? ending : std::string_view(&c, 1);
+    }
+    if (std::ssize(converted) == size) return converted;
+  }
+  return checked_out;
+}
+
+}  // namespace
 
 git::Repository Materials::git_of(Id tree) {
   const Trees& trees = timeline_.trees();
@@ -72,14 +89,16 @@ Version Materials::read(const Key& key, const State& state) {
   std::optional<std::string> bytes = S_ISLNK(version.mode) ? std::nullopt : bytes_of(draft);
   if (!bytes && version.mode != 0) bytes = git_of(key.tree).blob(version.id, SIZE_MAX);
   if (!bytes) throw NoCopy("git does not have it");
-  return {*std::move(bytes), state.mode != 0 ? state.mode : version.mode};
+  return {with_endings_for_size(*std::move(bytes), state.size), state.mode != 0 ? state.mode : version.mode};
 }
 
 bool Materials::are_alike(const Key& key, const State& one, const State& other) {
   if (one.is_absent() || other.is_absent()) return one.type == other.type;
   if (one.is_folder() || other.is_folder()) return one.is_folder() == other.is_folder();
   if (!one.content.empty() && !other.content.empty()) return one.content == other.content;
-  if (one.type == other.type && one.type == State::Type::committed && one.object == other.object) return true;
+  if (one.type == State::Type::committed && other.type == one.type && one.object == other.object &&
+      one.size == other.size)
+    return true;
   if (one.is_unsaved() || other.is_unsaved()) return one.identity == other.identity && one.identity != 0;
   if (one.is_archive() || other.is_archive() ||
       (S_ISLNK(one.mode) != S_ISLNK(other.mode) && one.mode != 0 && other.mode != 0))

@@ -24,14 +24,16 @@ using File = Stamps::File;
 struct FileFacts {
   std::uint64_t stamp;
   std::uint64_t identity;
-  std::uint32_t mode;
-  std::uint16_t is_settled;
-  std::uint16_t name_size;
+  std::uint32_t size;
+  std::uint16_t mode;
+  std::uint16_t is_settled : 1;
+  std::uint16_t name_size : 15;
 };
 
 void encode(const File& file, std::string& listing) {
-  const FileFacts facts{file.stamp, file.identity, file.mode, file.is_settled,
-                        static_cast<std::uint16_t>(file.name.size())};
+  const FileFacts facts{file.stamp,      file.identity,
+                        file.size,       static_cast<std::uint16_t>(file.mode),
+                        file.is_settled, static_cast<std::uint16_t>(file.name.size() & 0x7fff)};
   listing.append(reinterpret_cast<const char*>(&facts), sizeof facts).append(file.name);
 }
 
@@ -46,7 +48,7 @@ void each_in(std::string_view listing, const Visit& visit) {
 std::vector<File> decode(std::string_view listing) {
   std::vector<File> files;
   each_in(listing, [&](const FileFacts& facts, std::string_view name) {
-    files.push_back({std::string(name), facts.mode, facts.stamp, facts.identity, facts.is_settled != 0});
+    files.push_back({std::string(name), facts.mode, facts.size, facts.stamp, facts.identity, facts.is_settled != 0});
   });
   return files;
 }
@@ -54,7 +56,9 @@ std::vector<File> decode(std::string_view listing) {
 /// Nothing for a pipe, a socket or a device.
 std::optional<File> file_from(std::string name, const FileStatus& status, Time moment) {
   if (status.entry == Workspace::Entry::other) return std::nullopt;
-  return File{std::move(name), status.mode, stamp_of(status), identity_of(status), is_settled(status, moment)};
+  const auto size = static_cast<std::uint32_t>(std::min<std::int64_t>(status.size, UINT32_MAX));
+  return File{std::move(name),  status.mode,         S_ISDIR(status.mode) ? 0 : size,
+              stamp_of(status), identity_of(status), is_settled(status, moment)};
 }
 
 struct FolderScan {

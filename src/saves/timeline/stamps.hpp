@@ -30,6 +30,8 @@ class Stamps {
   struct File {
     std::string name;
     std::uint32_t mode = 0;
+    /// At most 4 GiB, and 0 for a folder.
+    std::uint32_t size = 0;
     std::uint64_t stamp = 0;
     std::uint64_t identity = 0;
     bool is_settled = false;

@@ -38,6 +38,8 @@ std::optional<State> View::state_of(Key::Kind kind, const std::string& name) con
   if (!tree.is_listed || state.object.empty()) {
     state.type = file;
     state.text = reason::kNoGit;
+  } else {
+    state.size = seen->size;
   }
   return state;
 }

@@ -36,6 +36,21 @@ class Rewinding(SavingTest):
         self.redo()
         self.assertEqual(self.files(), end)
 
+    def test_a_committed_file_gets_its_own_line_endings_back(self):
+        originals = {"unix.txt": b"a\nb\n", "windows.txt": b"a\r\nb\r\n"}
+        for conversion in ("true", "input"):
+            self.git("config", "core.autocrlf", conversion)
+            for name, content in originals.items():
+                self.write(name, content + conversion.encode())
+            self.commit()
+            before = self.files()
+            self.prompt()
+            with self.call():
+                for name in originals:
+                    self.write(name, "other")
+            self.rewind()
+            self.assertEqual(self.files(), before)
+
     def test_a_named_turn_a_call_and_paths(self):
         self.prompt()
         for name in ("one", "two", "three"):

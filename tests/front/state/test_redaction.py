@@ -64,6 +64,7 @@ class Redaction(HookTest):
                 ("sh -c 'TOKEN=abc make all'", "sh -c 'TOKEN=REDACTED make all'"), ("a # password=abc", "a # password=REDACTED"),
                 ('TOKEN="a${B}c"', 'TOKEN="REDACTED${B}REDACTED"'), ("curl 'x?token=abc&a=b'", "curl 'x?token=REDACTED&a=b'"),
                 ("P=hunter22; mysql -p$P", "P=REDACTED; mysql -p$P"), ("echo abc | sudo -S ls", "echo REDACTED | sudo -S ls"),
+                ("echo SALT=q8Zr2LmX0vTb7NcW4yKe9PaUd3 >> .env", "echo SALT=REDACTED >> .env"),
                 ("cat > e <<E\nA=1\nDB_PW=a&b\nB=2\nE", "cat > e <<E\nA=1\nDB_PW=REDACTED\nB=2\nE")]:
             self.assertEqual(self.logged(command), expected)
 
@@ -85,7 +86,7 @@ class Redaction(HookTest):
         for command in ['curl -H "Authorization: Bearer $TOKEN" x', "TOKEN=$(cat f) make", "mkdir -p a/b", "mysql -p db",
                         "grep -r token src", "git clone ssh://git@example.invalid/a", "ls sk-learn", "docker run -p 80:80 a",
                         "grep API_KEY .env", "TOKEN_FILE=a/b sort --key=2 f", "psql --no-password shop", "echo hello | docker exec -i a cat",
-                        "curl http://localhost:80/a@b", "a --max-tokens 100"]:
+                        "curl http://localhost:80/a@b", "a --max-tokens 100", "echo PORT=8080 >> .env"]:
             self.assertEqual(self.logged(command), command)
 
 
