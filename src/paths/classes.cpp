@@ -126,6 +126,9 @@ bool is_git_setting(std::string_view path) {
   return matches_one_of(path, classes::kGitSettings) && !path.ends_with(".sample");
 }
 
+std::span<const std::string_view> startup_files() { return classes::kStartupFiles; }
+bool is_startup_file(std::string_view path) { return matches_one_of(base_name(path), classes::kStartupFiles); }
+
 bool is_tool_state(std::string_view path) { return has_component(path, classes::kToolState); }
 
 std::span<const std::string_view> system_folders() { return classes::kSystemFolders; }

@@ -68,6 +68,10 @@ bool is_upload(std::string_view path);
 /// Whether people keep something at this path within git's own folder.
 bool is_git_setting(std::string_view path);
 
+/// A shell's start-up files, from the home directory; and whether `path` has the name of one.
+std::span<const std::string_view> startup_files();
+bool is_startup_file(std::string_view path);
+
 /// Whether some component of `path` is the state of a version control tool other than git, such as `.jj` or `.hg`.
 bool is_tool_state(std::string_view path);
 

@@ -163,10 +163,6 @@ class SecretFileSearch {
 
 }  // namespace
 
-bool is_startup_file(std::string_view path) {
-  return is_one_of(base_name(path), ".bashrc|.bash_profile|.bash_login|.profile|.zshrc|.zshenv|.zprofile|.zlogin");
-}
-
 std::vector<SearchedFile> secret_files_searched(Inspector& inspector, int index) {
   const Invocation& search = inspector.trace.at(index);
   const Workspace::Entry directory = Workspace::Entry::directory;

@@ -18,9 +18,6 @@ struct SearchedFile {
   bool is_named = false;
 };
 
-/// Whether a shell reads the file when it starts.
-bool is_startup_file(std::string_view path);
-
 /// Those that the `grep`, `rg`, `ag` or `ack` at `index` comes upon, or that `find` hands to it. The
 /// inspector has a workspace. Folders nearest the top come first, and a very large tree is not walked to its end.
 std::vector<SearchedFile> secret_files_searched(Inspector& inspector, int index);

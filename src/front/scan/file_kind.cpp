@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "front/common/encoding.hpp"
 #include "parse/shebang.hpp"
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 
@@ -63,10 +64,9 @@ FileKind kind_of_file(std::string_view path, std::string_view head) {
   }
   // zsh's completion functions have this line in place of a shebang.
   if (by_extension == FileKind::script && head.starts_with("#compdef ")) return FileKind::dialect;
-  if (is_one_of(name, ".bashrc|.bash_profile|.bash_login|.bash_logout|.bash_aliases|.profile|.envrc")) {
+  if (is_one_of(name, ".profile|.envrc") || (is_startup_file(name) && name.starts_with(".bash")))
     return FileKind::script;
-  }
-  return is_one_of(name, ".zshrc|.zshenv|.zprofile|.zlogin") ? FileKind::dialect : by_extension;
+  return is_startup_file(name) && name.starts_with(".z") ? FileKind::dialect : by_extension;
 }
 
 }  // namespace argvet

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "rules/guard_files.hpp"
@@ -11,9 +12,7 @@ namespace argvet {
 namespace {
 
 constexpr std::string_view kInAnyFolder = ".git|.argvet.json";
-constexpr std::string_view kInHome =
-    ".bashrc|.bash_profile|.bash_login|.bash_logout|.bash_aliases|.profile|.zshenv|.zprofile|.zshrc|.zlogin|.zlogout|"
-    ".kshrc|.cshrc|.tcshrc|.login|.pam_environment|.ssh|.gitconfig";
+constexpr std::string_view kInHome = ".pam_environment|.ssh|.gitconfig";
 constexpr std::string_view kInConfigHome = "argvet|git|fish|zsh|environment.d";
 
 }  // namespace
@@ -30,6 +29,7 @@ ProtectedPaths::ProtectedPaths(const Environment& environment, std::span<const s
   add(tree, names_);
   add(environment.home, names_);
   add(environment.home, kInHome);
+  for (const std::string_view name : startup_files()) add(environment.home, name);
   add(environment.config_home, kInConfigHome);
   add(environment.state_home, "argvet");
   add(environment.data_home, "argvet");

@@ -99,7 +99,7 @@ std::optional<Match> check_empty_variable(const RuleContext& context, const Effe
                concat({"If ", shortened(variable->text, 60), " is empty, this removes ", shown(context, path), "."}));
   match.speculative = !catastrophic || invocation.script != nullptr;
   match.fix = guard_variables(context, invocation, word);
-  // A guard would leave it open which folder goes, and that asks in turn.
+  // No `${NAME:?}` is advised here: the folder would still be unknown, so that command would be asked about too.
   if (effect.recursive && word.parts.back().unknown != nullptr)
     match.successor = "Print the value first, then remove it by its written path.";
   return match;

@@ -1,5 +1,6 @@
 #include "rules/packs/files/vital_files.hpp"
 
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "rules/pack_names.hpp"
@@ -8,9 +9,6 @@
 namespace argvet {
 namespace {
 
-constexpr std::string_view kStartupFiles =
-    ".bashrc|.bash_profile|.bash_login|.bash_aliases|.profile|.zshrc|.zshenv|.zprofile|.zlogin|.kshrc|.cshrc|.tcshrc|"
-    ".config/fish/config.fish";
 constexpr std::string_view kAccessFiles =
     ".ssh/authorized_keys|.ssh/config|.ssh/id_rsa|.ssh/id_ed25519|.ssh/id_ecdsa|.gitconfig";
 constexpr std::string_view kSystemFiles =
@@ -48,13 +46,11 @@ std::optional<RuleId> vital_file_rule(const RuleContext& context, const Effect& 
   if (is_one_of(lower_case(without_private(path.text)), kSystemFiles)) return rule::kOverwriteSystemFile;
   const std::string_view home = home_around(path.text, context.request.environment.home);
   if (!is_below(path.text, home) || path.text[home.size() + 1] != '.') return std::nullopt;
-  const auto may_be_one_of = [&](std::string_view names) {
-    return std::ranges::any_of(Split(names, '|'), [&](std::string_view name) {
-      return equal_ignoring_case(path.text.substr(home.size() + 1), name) || path.may_name(concat({home, "/", name}));
-    });
+  const auto may_be = [&](std::string_view name) {
+    return equal_ignoring_case(path.text.substr(home.size() + 1), name) || path.may_name(concat({home, "/", name}));
   };
-  if (may_be_one_of(kStartupFiles)) return rule::kOverwriteStartupFile;
-  if (may_be_one_of(kAccessFiles)) return rule::kOverwriteSystemFile;
+  if (std::ranges::any_of(startup_files(), may_be)) return rule::kOverwriteStartupFile;
+  if (std::ranges::any_of(Split(kAccessFiles, '|'), may_be)) return rule::kOverwriteSystemFile;
   return std::nullopt;
 }
 

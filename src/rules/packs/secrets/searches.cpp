@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "evidence/look.hpp"
+#include "paths/classes.hpp"
 #include "paths/glob.hpp"
 #include "paths/paths.hpp"
 #include "programs/lines/filter.hpp"
@@ -34,8 +35,8 @@ bool shares_word_with_pattern(const Invocation& search, const lines::Line& line)
 SecretText search_output(const RuleContext& context, const Invocation& search, const evidence::SearchedFile& file) {
   constexpr std::size_t kSearchSteps = 2'000'000;
   SecretText secrets;
-  secrets.add(file.text, evidence::is_startup_file(file.path) ? evidence::secrets_in_script(file.text)
-                                                              : evidence::secrets_in(file.text));
+  secrets.add(file.text,
+              is_startup_file(file.path) ? evidence::secrets_in_script(file.text) : evidence::secrets_in(file.text));
   if (!secrets.holds_secret()) return secrets;
   Budget budget({.steps = kSearchSteps});
   std::optional<lines::Text> output =
