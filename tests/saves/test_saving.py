@@ -123,7 +123,8 @@ class WhatIsSaved(SavingTest):
 
     def test_with_nothing_new_no_git_runs_and_nothing_is_stored(self):
         self.write("notes", "one")
-        self.write("../bin/git", f'#!/bin/sh\nexec {shutil.which("git")} "$@"\n').chmod(0o755)
+        runs = self.home / "runs"
+        self.write("../bin/git", f'#!/bin/sh\necho >> {runs}\nexec {shutil.which("git")} "$@"\n').chmod(0o755)
         env = {"PATH": f"{self.home}/bin"}
         for _ in range(3):
             self.hook(env=env)
@@ -229,8 +230,7 @@ class Limits(SavingTest):
 
     def test_a_tree_whose_git_is_slow_is_saved_where_it_changes(self):
         self.configure(save_ms=1500)
-        runs = self.home / "runs"
-        self.write("../bin/git", f'#!/bin/sh\necho >> {runs}\nexec {shutil.which("sleep")} 30\n').chmod(0o755)
+        self.write("../bin/git", f'#!/bin/sh\nexec {shutil.which("sleep")} 30\n').chmod(0o755)
         slow = {"PATH": f"{self.home}/bin"}
         self.write("notes", "named")
         self.write("other", "not named")
