@@ -39,15 +39,21 @@ class FootprintBuilder {
  public:
   explicit FootprintBuilder(const Environment& environment) : environment_(environment) {}
 
-  void add(const Effect& effect) {
+  /// `directory` is where its command runs.
+  void add(const Effect& effect, const Path& directory) {
     if (effect.machine != Machine::local) return;
     if (effect.access < Access::write) {
       only_read_.emplace(effect.invocation, effect.word.text);
+      if (effect.recursive || effect.search != nullptr) searched_.push_back(&effect.path);
       return;
     }
     // It may be anywhere, or reach the project through a link.
     add_place(environment_.cwd);
     is_exact_ = is_exact_ && names_its_files(effect);
+    if (!is_known(effect.path)) add_folder(effect.path.rooted ? effect.path : directory);
+    // Its path may come from a search earlier on the line, as in `grep -rl … | xargs sed -i`.
+    for (const Path* searched : effect.path.rooted ? std::vector<const Path*>() : std::exchange(searched_, {}))
+      add_folder(*searched);
     if (!effect.path.rooted) return;
     add_place(effect.path.fixed_prefix());
     if (effect.path.has_unknown) return;
@@ -81,6 +87,7 @@ class FootprintBuilder {
     const std::string directory = invocation.directory.fixed_prefix();
     if (directory.empty()) return;
     add_place(directory);
+    add_folder(invocation.directory);
     for (const Word& word : invocation.argv.subspan(invocation.argv.empty() ? 0 : 1)) {
       if (only_read_.contains({index, word.text})) continue;
       add_named_place(word.known_prefix(), directory);
@@ -100,6 +107,13 @@ class FootprintBuilder {
   void add_target(Footprint::Target target) {
     is_exact_ = is_exact_ && footprint_.targets.size() < kMostTargets;
     if (footprint_.targets.size() < kMostTargets) footprint_.targets.push_back(std::move(target));
+  }
+
+  /// For a folder in which files may change that the line does not name.
+  void add_folder(const Path& path) {
+    const std::string folder = path.fixed_prefix();
+    if (!folder.empty() && !is_within(folder, environment_.cwd) && folders_.insert(folder).second)
+      add_target({folder, Action::mention});
   }
 
   /// Targets are stored, so a word that may be a credential or a sentence is left out.
@@ -129,6 +143,8 @@ class FootprintBuilder {
   bool is_exact_ = true;
   bool runs_others_ = false;
   std::set<std::string> places_;
+  std::set<std::string> folders_;
+  std::vector<const Path*> searched_;
   /// The words that an invocation is known to read, by its index.
   std::set<std::pair<int, std::string_view>> only_read_;
 };
@@ -137,7 +153,7 @@ class FootprintBuilder {
 
 Footprint footprint_of(const Trace& trace, const Environment& environment) {
   FootprintBuilder builder(environment);
-  for (const Effect& effect : trace.effects) builder.add(effect);
+  for (const Effect& effect : trace.effects) builder.add(effect, trace.at(effect.invocation).directory);
   for (int index = 0; index < static_cast<int>(trace.invocations.size()); ++index) {
     builder.add_containers(trace, trace.at(index));
     // A container or another host may have this tree mounted, so the machine does not matter.

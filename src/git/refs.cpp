@@ -48,8 +48,9 @@ Head Repository::head() const {
 }
 
 std::vector<Ref> Repository::refs() const {
-  const std::string text =
-      run({{"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/tags"}}).output;
+  const std::string text = run({{"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/notes",
+                                 "refs/remotes", "refs/tags"}})
+                               .output;
   std::vector<Ref> refs;
   for (std::string_view line : Split(text, '\n')) {
     const std::string_view id = take_field(line, ' ');

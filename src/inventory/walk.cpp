@@ -82,14 +82,14 @@ void Walk::add_part(const std::string& root, Ground ground, const std::string& p
 void Walk::add_whole(Item item) {
   const std::size_t before = items_.size();
   const std::int64_t bytes_before = bytes_;
+  const bool is_output = item.looks_generated && !(item.is_folder() && holds_one_of(item.path, upload_folders()));
   const std::size_t most_items =
-      std::min(before + (item.looks_generated ? kMostGenerated : kMostInFolder), std::max(kMostInAll, before + 1));
-  if (visit(item, {most_items, item.looks_generated && item.is_folder() ? bytes_ + kMostGeneratedBytes : INT64_MAX}))
-    return;
+      std::min(before + (is_output ? kMostGenerated : kMostInFolder), std::max(kMostInAll, before + 1));
+  if (visit(item, {most_items, is_output && item.is_folder() ? bytes_ + kMostGeneratedBytes : INT64_MAX})) return;
   items_.resize(before);
   bytes_ = bytes_before;
   item.skip = deadline_ && has_passed(*deadline_) ? Skip::out_of_time
-              : item.looks_generated              ? Skip::build_output
+              : is_output                         ? Skip::build_output
                                                   : Skip::too_large;
   items_.push_back(item);
   add_precious_files(item);

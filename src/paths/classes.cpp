@@ -122,6 +122,8 @@ bool looks_handwritten(std::string_view name) { return matches_one_of(name, clas
 
 bool is_upload(std::string_view path) { return has_component(path, classes::kUploads); }
 
+std::span<const std::string_view> upload_folders() { return classes::kUploads; }
+
 bool is_git_setting(std::string_view path) {
   return matches_one_of(path, classes::kGitSettings) && !path.ends_with(".sample");
 }

@@ -65,6 +65,7 @@ bool belongs_in_marked_folder(std::string_view name);
 bool looks_handwritten(std::string_view name);
 /// Whether some component of the relative `path` is a folder for an application's uploads.
 bool is_upload(std::string_view path);
+std::span<const std::string_view> upload_folders();
 /// Whether people keep something at this path within git's own folder.
 bool is_git_setting(std::string_view path);
 

@@ -95,6 +95,10 @@ void Recorder::begin_call(Timeline& timeline, Deadline deadline, const Footprint
             .runs_only_git = footprint.runs_only_git,
             .creations = footprint.creations};
   step.is_exact = resolve_targets(footprint, share_of(deadline, 25), step.targets) && footprint.is_exact;
+  for (const auto& [path, action] : std::vector(step.targets)) {
+    if (action == Footprint::Action::mention && !has_passed(deadline) && trees.is_folder_of_documents(path))
+      mention_files_in(path, step.targets);
+  }
   // A word that is no file's name may be a credential.
   std::erase_if(step.targets, [&](const Target& target) {
     return target.action == Footprint::Action::mention && !contains(step.command, base_name(target.path)) &&

@@ -97,6 +97,12 @@ class SharedTree(SavingTest):
             self.assertIn(f"`{rewrite}`", self.reply)
             self.assertEqual(self.hook(rewrite), "allow", rewrite)
 
+    def test_in_a_script_and_with_paths_that_are_not_known(self):
+        self.write("save.sh", "git commit -am wip\n")
+        for command in ("sh save.sh", "git add $(git diff --name-only) && git commit -m x", "git ls-files -m | xargs git add; git commit -m x"):
+            self.assertEqual(self.hook(command), "deny", command)
+        self.assertEqual(self.hook('git commit -m "$(date)" a.txt'), "allow")
+
     def test_what_the_other_has_staged(self):
         self.assertEqual([self.hook(command) for command in ("git add a.txt && git commit -m x", "git stash list", "git stash pop")], ["allow"] * 3)
         self.git("add", "b.txt")

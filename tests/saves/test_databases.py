@@ -66,6 +66,27 @@ class Sqlite(SavingTest):
         self.undo()
         self.assertEqual(self.sql("SELECT n FROM t"), [("by hand",)])
 
+    def change(self, name, script):
+        with contextlib.closing(sqlite3.connect(self.project / name)) as database:
+            database.executescript(script)
+
+    def test_a_dropped_column_is_a_loss_and_a_renamed_table_is_none(self):
+        self.change("app.db", "CREATE TABLE t(id, body); INSERT INTO t VALUES (1, 'essay')")
+        for script, is_loss in (("RENAME TO u", False), ("ADD COLUMN more", False), ("DROP COLUMN body", True)):
+            with self.call():
+                self.change("app.db", f"ALTER TABLE {'t' if script.startswith('RENAME') else 'u'} {script}")
+            self.assertEqual("app.db" in self.said, is_loss, script)
+
+    def test_the_log_of_a_committed_one(self):
+        self.change("seed.sqlite", "PRAGMA journal_mode=wal; CREATE TABLE t(n)")
+        self.commit()
+        self.hold("import os, sqlite3; c = sqlite3.connect('seed.sqlite', isolation_level=None); c.execute('INSERT INTO t VALUES (7)'); os._exit(0)").communicate()
+        with self.call():
+            self.remove("seed.sqlite-wal", "seed.sqlite-shm")
+        self.undo()
+        with contextlib.closing(sqlite3.connect(self.project / "seed.sqlite")) as database:
+            self.assertEqual(database.execute("SELECT n FROM t").fetchall(), [(7,)])
+
     def test_forty_changes_of_one_row_take_little_room(self):
         self.sql("CREATE TABLE t(filler)", "WITH RECURSIVE n(i) AS (VALUES(1) UNION ALL SELECT i + 1 FROM n WHERE i < 20000) "
                  "INSERT INTO t SELECT randomblob(1000) FROM n")

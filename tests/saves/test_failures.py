@@ -195,6 +195,12 @@ class Failures(SavingTest):
             self.assertEqual((self.exists("first", "second", "new"), self.said), (there, ""), said)
             self.assertEqual(self.exists(".argvet-pending"), [False])
 
+    def test_what_an_undo_leaves_for_the_hook_cannot_be_committed(self):
+        self.lose("notes")
+        with self.call("argvet undo"):
+            self.with_read_only_store('"$ARGVET" undo')
+            self.assertEqual((self.exists(".argvet-pending"), self.git("status", "-s")), ([True], "?? notes\n"))
+
     @unittest.skipUnless(shutil.which("strace"), "needs strace")
     def test_a_save_that_lowers_a_verdict_is_synced_before_the_answer(self):
         self.hook()

@@ -32,6 +32,28 @@ class GitData(SavingTest):
         self.assertEqual((self.git("remote"), self.git("tag", "-n1").split(), os.access(self.project / ".git/hooks/pre-push", os.X_OK)),
                          ("origin\n", ["v1", "first"], True))
 
+    def test_notes_and_a_branch_whose_name_is_taken(self):
+        self.branch_with_work()
+        self.git("notes", "add", "-m", "findings")
+        with self.call():
+            self.git("update-ref", "-d", "refs/notes/commits")
+            self.git("branch", "-D", "topic")
+        self.git("branch", "topic/two")
+        self.assertIn("the branch argvet-1/topic", self.undo(status=1))
+        self.assertEqual((self.git("notes", "show"), self.git("show", "argvet-1/topic:draft")), ("findings\n", lines("draft")))
+
+    def test_linked_worktrees(self):
+        self.branch_with_work()
+        side = self.home / "side"
+        self.git("worktree", "add", "-b", "side", side)
+        with self.call(cwd=side):
+            self.git("branch", "-D", "topic")
+        self.undo()
+        with self.call():
+            self.remove(".git")
+        self.undo()
+        self.assertEqual((self.git("show", "topic:draft"), self.git("status", "-s", cwd=side)), (lines("draft"), ""))
+
     def test_a_branch_and_a_stash_outlive_a_prune(self):
         self.branch_with_work()
         self.write("a.txt", lines("stashed"))
@@ -105,6 +127,20 @@ class Filters(SavingTest):
         self.check_filter("model.bin", random.Random(1).randbytes(5000))
 
     @unittest.skipUnless(shutil.which("git-crypt"), "needs git-crypt")
+    def test_an_edit_that_git_discards_and_the_copy_beside_a_filtered_file(self):
+        self.git("config", "filter.turn.clean", "tr a-z n-za-m")
+        self.git("config", "filter.turn.smudge", "tr a-z n-za-m")
+        self.write(".gitattributes", "vault filter=turn\n")
+        self.write("vault", lines("vault", 40))
+        self.commit()
+        self.replace("vault", "line 3\n", "by hand\n")
+        with self.call("git checkout vault"):
+            self.git("checkout", "vault")
+        self.write("vault", "later")
+        self.undo(status=1)
+        self.assertIn("by hand", self.read("vault.argvet-1"))
+        self.assertEqual(self.git("status", "-s"), " M vault\n")
+
     def test_git_crypt_and_its_key(self):
         self.git("crypt", "init")
         self.write(".gitattributes", "vault filter=git-crypt\n")

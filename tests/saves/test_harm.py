@@ -39,6 +39,43 @@ class Harm(SavingTest):
                    lambda: self.write(".env", "DB_USER=\nDB_PASSWORD=\n"),
                    lambda: self.write(".env", self.read(".env") + "DEBUG=1\n"))
 
+    def test_the_one_secret_among_settings(self):
+        settings = "HOST=a\nPORT=1\nUSER=b\nNAME=c\n"
+        for harmful in (lambda: self.write(".env", settings + "API_KEY=\n"),
+                        lambda: (self.remove(".env"), self.write("sample", settings + "API_KEY=\n"))):
+            self.setUp()
+            self.write(".env", settings + "API_KEY=hunter22\n")
+            with self.call():
+                harmful()
+            self.assertIn("destroyed work: .env", self.said)
+        self.check(lambda: self.write(".env", settings + "API_KEY=hunter22\n"),
+                   lambda: self.replace(".env", "hunter22", "changed"),
+                   lambda: self.replace(".env", "PORT=1", "PORT=2"))
+
+    def test_a_document_that_quotes_conflict_markers(self):
+        self.check(lambda: self.write("how.md", lines("how") + "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n"),
+                   lambda: self.write("how.md", "junk"),
+                   lambda: self.replace("how.md", "line 1", "row 1"))
+
+    def test_an_edit_of_a_large_file_that_keeps_its_size(self):
+        self.check(lambda: (self.write("large", b"\0a" * (3 << 20)), self.commit(), self.write("large", b"\0b" * (3 << 20))),
+                   lambda: self.git("checkout", "large"),
+                   self.commit)
+
+    def test_a_branch_that_is_forced_past_its_only_commits(self):
+        def setup():
+            self.git("switch", "-qc", "topic")
+            self.write("draft", lines("draft"))
+            self.commit()
+            self.git("switch", "-q", "-")
+            self.git("commit", "--allow-empty", "-m", "later")
+        for step, is_loss in ((["branch", "-f", "topic", "HEAD"], True), (["checkout", "-B", "topic"], True), (["rebase", "HEAD", "topic"], False)):
+            self.setUp()
+            setup()
+            with self.call():
+                self.git(*step)
+            self.assertEqual("the branch topic" in self.said, is_loss, step)
+
     def test_a_dropped_stash_and_an_applied_one(self):
         self.check(lambda: (self.write("a.txt", lines("a.txt", 20)), self.git("stash")),
                    lambda: self.git("stash", "drop"),

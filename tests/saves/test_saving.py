@@ -80,11 +80,34 @@ class WhatIsSaved(SavingTest):
 
     def test_a_document_outside_that_an_unknown_tool_or_ln_replaces(self):
         path = self.write("../Documents/thesis", lines("thesis"))
-        for call in ({"tool_name": "mcp__files__put", "tool_input": {"path": str(path)}}, {"command": f"ln -sfn x {path}"}):
+        for call in ({"tool_name": "mcp__files__put", "tool_input": {"path": str(path)}}, {"command": f"ln -sfn x {path}"},
+                     {"tool_name": "mcp__files__put", "tool_input": {"uri": path.as_uri()}}):
             with self.call(**call):
                 path.write_text("")
             self.undo()
             self.assertEqual(path.read_text(), lines("thesis"))
+
+    def test_a_small_folder_outside_whose_files_a_call_may_change(self):
+        for number, command in enumerate(("frobnicate ../Music", "cd ../Music && frobnicate", "cd ../Music && ls | xargs -I{} mv {} one",
+                                          'mv a "../Music/$(frobnicate)"', "grep -rl a ../Music | xargs sed -i d")):
+            path = self.write("../Music/album/song", lines(f"take {number}"))
+            with self.call(command):
+                path.unlink()
+            self.undo()
+            self.assertEqual(path.read_text(), lines(f"take {number}"), command)
+
+    def test_a_large_or_hidden_folder_outside_is_not_copied_for_being_named(self):
+        for number in range(501):
+            self.write(f"../Pictures/{number}", "a picture")
+        self.write("../.private/file", "hidden")
+        self.hook("frobnicate ../Pictures ../.private")
+        self.assertEqual((self.is_stored("a picture"), self.is_stored("hidden"), self.reply), (False, False, ""))
+
+    def test_uploads_do_not_count_as_build_output(self):
+        for number in range(2100):
+            self.write(f"build/uploads/{number}", "an upload")
+        self.hook()
+        self.assertTrue(self.is_stored("an upload"))
 
     def test_files_that_git_was_told_not_to_look_at(self):
         self.git("update-index", "--assume-unchanged", "a.txt")

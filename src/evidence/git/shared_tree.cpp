@@ -13,10 +13,9 @@ class Sweep {
  public:
   explicit Sweep(const WorkingTree& tree) : tree_(tree) {}
 
-  /// Adds the changes that the operands select.
+  /// Adds the changes that the operands select, or all if those are not known.
   void add(const Look& look, const WorkingTree& from, std::span<const Word> operands, Scope scope) {
     const Selection selection = selection_of(look, from, operands);
-    if (!selection.exact) return;
     named.insert(selection.files.begin(), selection.files.end());
     for (const Change& change : from.changes(selection.pathspecs, scope)) files[change.path] = change.untracked();
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "base/uri.hpp"
 #include "parse/parse.hpp"
 #include "paths/glob.hpp"
 
@@ -133,7 +134,8 @@ class UnknownToolCall {
   /// The files that it names are saved, as those among an unknown program's words are.
   std::string paths_line() const {
     std::string words;
-    for (const auto& [key, value] : arguments_) {
+    for (const Argument& argument : arguments_) {
+      const std::string value = path_of_uri(argument.value);
       const bool is_path = value.starts_with('/') || value.starts_with("../") || value.starts_with("~/");
       if (is_path && value.size() < 1024 && value.find_first_of({"\n\0", 2}) == npos && words.size() < 8192)
         words += value.starts_with('~') ? " --path=\"$HOME\"" + single_quoted(value.substr(1))

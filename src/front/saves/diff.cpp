@@ -52,7 +52,7 @@ class Differ {
 
   std::string diff_of(const saves::Change& change, std::string_view later) {
     const std::string name = name_of(change, history_.trees());
-    const auto& [id, step, key, before, after, harm, is_shared, covers_files, undone_by] = change;
+    const auto& [key, before, after] = std::tie(change.key, change.before, change.after);
     if (key.kind == saves::Key::Kind::head || (key.is_file() ? false : !saves::differs(before, after))) return {};
     if (key.is_file() && materials_.are_alike(key, before, after))
       return before.mode == after.mode || before.mode == 0 ? "" : concat({"Its mode has changed: ", name, "\n"});

@@ -25,6 +25,11 @@ struct Plan {
   bool is_generated() const { return chain->front().before.is_generated() || now.is_generated(); }
 };
 
+const char* why_it_stays(const Plan& plan) {
+  return std::ranges::any_of(*plan.chain, &Change::is_moved_in) ? "it was moved here, and argvet did not see from where"
+                                                                : "it has been changed since";
+}
+
 class FileRestorer {
  public:
   explicit FileRestorer(const RestoreContext& context)
@@ -127,7 +132,7 @@ class FileRestorer {
   bool remove(const Plan& plan, Outcome& outcome) {
     if (is_better_left(plan)) return false;
     outcome.result = Result::kept;
-    outcome.detail = plan.reversal.way == Reversal::Way::clash ? "it has been changed since"
+    outcome.detail = plan.reversal.way == Reversal::Way::clash ? why_it_stays(plan)
                      : plan.now.type == State::Type::nested    ? "it is a repository"
                                                                : "it could not be saved first";
     if (plan.reversal.way == Reversal::Way::clash || !may_go(plan)) return true;
@@ -158,6 +163,11 @@ class FileRestorer {
       write(plan, plan.path);
     }
     context_.written.push_back(plan.key());
+    if (!plan.reversal.unreached) return true;
+    if (!plan.reversal.unreached->is_absent())
+      return put_beside({plan.chain, plan.path, state, {Reversal::Way::clash, *plan.reversal.unreached}}, outcome);
+    outcome.result = Result::kept;
+    outcome.detail = why_it_stays(plan);
     return true;
   }
 
@@ -191,23 +201,30 @@ class FileRestorer {
     if (state.is_folder()) outcome.result = Result::failed;
     if (state.is_folder() || (state.is_database() && !outcome.detail.empty())) return true;
     Key key = plan.key();
+    // The mark has to fit within the longest name that a file can have.
+    constexpr std::size_t kMostNameBytes = 230;
+    while (base_name(key.name).size() > kMostNameBytes) {
+      while (continues_character(key.name.back())) key.name.pop_back();
+      key.name.pop_back();
+    }
     key.name += concat({".argvet-", std::to_string(context_.selection.steps.front().id)});
     while (status_of(trees_.path_of(key))) key.name += '0';
     outcome.result = Result::put_beside;
     outcome.detail = trees_.path_of(key);
     if (state.is_unsaved()) context_.materials.read(plan.key(), state);
-    if (!context_.is_rehearsal) keep_from_commits(plan.key(), key.name);
+    if (!context_.is_rehearsal) keep_from_commits(plan.key(), key.name, state.is_filtered);
     write(plan, outcome.detail);
     context_.written.push_back(key);
     return true;
   }
 
-  /// A copy of an ignored file is ignored too.
-  void keep_from_commits(const Key& original, const std::string& name) {
+  /// A copy of an ignored file is ignored too, and so is one that a filter such as git-crypt's would miss.
+  void keep_from_commits(const Key& original, const std::string& name, bool is_filtered) {
     const Tree& tree = trees_[original.tree];
     const std::vector<std::string> folders = git::folders_of(*real_workspace(), tree.top);
     if (tree.kind != Tree::Kind::working || folders.empty()) return;
-    if (context_.materials.git_of(tree.id).ignored({original.name, name}) != git::Names{original.name}) return;
+    if (!is_filtered && context_.materials.git_of(tree.id).ignored({original.name, name}) != git::Names{original.name})
+      return;
     const std::string path = folders.back() + "/info/exclude";
     std::string pattern = escape_glob(name);
     std::ranges::replace(pattern, '\n', '?');

@@ -51,7 +51,8 @@ class GitRestorer {
 
   /// `write_indexes` finishes this for all files at once.
   bool stage(Outcome& outcome) {
-    const auto& [id, step, key, before, after, harm, is_shared, covers_files, undone_by] = outcome.change;
+    const auto& [key, before, after, harm] =
+        std::tie(outcome.change.key, outcome.change.before, outcome.change.after, outcome.change.harm);
     // After a commit, `git reset` is what sets the index right.
     if (is_kind(Step::Kind::rewind) && chains_.contains({key.tree, Key::Kind::head})) return false;
     if (context_.is_rehearsal && !status_of(context_.history.trees()[key.tree].top + "/.git")) return true;
@@ -132,23 +133,33 @@ class GitRestorer {
       outcome.result = Outcome::Result::removed;
       return true;
     }
+    const std::string name = key.name.substr(key.name.find('/', std::string_view("refs/").size()) + 1);
+    const std::string spare = concat({"argvet-", std::to_string(outcome.change.step), "/", name});
     if (now.empty()) {
-      create(key, wanted);
+      // git cannot have both `topic` and `topic/two`.
+      const auto is_in_the_way = [&](const git::Ref& ref) {
+        return is_below(ref.name, key.name) || is_below(key.name, ref.name);
+      };
+      const bool is_free = std::ranges::none_of(
+          git::attempt([&] { return git.refs(); }).value_or(std::vector<git::Ref>()), is_in_the_way);
+      create(is_free ? key : Key{key.tree, key.kind, concat({kHeads, spare})}, wanted);
+      if (is_free) return true;
+      outcome.result = Outcome::Result::kept;
+      outcome.detail = concat({"its name is taken, so it is now the branch ", spare});
       return true;
     }
     if (!context_.is_rehearsal) context_.materials.require_object(key.tree, wanted);
     const auto is_behind = git::attempt([&] { return git.is_ancestor(wanted, now); });
-    if (is_behind == true && !is_kind(Step::Kind::rewind)) return false;
-    const std::string name = key.name.substr(key.name.find('/', std::string_view("refs/").size()) + 1);
+    if (is_behind == true && !is_kind(Step::Kind::rewind) && !key.name.starts_with("refs/tags/")) return false;
     // Commits that not even a reflog leads to would soon be pruned, so they get a branch of their own.
     const git::Commits alone{{wanted}, {git::Commits::kAllRefs, git::Commits::kReflogs}};
     if (git::attempt([&] { return git.count(alone); }) != 0U || outcome.change.harm == Harm::replaceable) {
-      outcome.detail = concat({"argvet-", std::to_string(outcome.change.step), "/", name});
+      outcome.detail = spare;
       if (git.resolve(concat({kHeads, outcome.detail})).empty())
-        create({key.tree, key.kind, concat({kHeads, outcome.detail})}, wanted);
+        create({key.tree, key.kind, concat({kHeads, outcome.detail})}, wanted + "^{}");
     }
     const std::string commit = wanted.substr(0, 12);
-    if (!key.name.starts_with(kHeads)) return advise(outcome, git, {"tag", "-f", name, commit});
+    if (!key.name.starts_with(kHeads)) return advise(outcome, git, {"update-ref", key.name, commit});
     // After `undo ID` the files are back already.
     if (context_.selection.is_forced && git.full_name_of("HEAD") == key.name)
       return advise(outcome, git, {"reset", commit});

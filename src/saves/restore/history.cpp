@@ -16,6 +16,10 @@ History::History(Timeline& timeline, const PathSet& paths) : timeline_(timeline)
   const std::string top = trees().top_around(cwd);
   top_ = top.empty() ? cwd : top;
   home_ = trees().find(top.empty() ? Tree::Kind::place : Tree::Kind::working, top_);
+  // Branches and stashes may have been lost from another worktree of this repository.
+  const auto is_known = [&](const std::string& folder) { return trees().find(Tree::Kind::repository, folder) != 0; };
+  if (home_ == 0 && !top.empty() && std::ranges::any_of(git::folders_of(*real_workspace(), top), is_known))
+    home_ = trees().find_or_add(Tree::Kind::working, top);
   if (home_ != 0) add_tree(home_);
   // A project that is gone is found from a folder above it, and so is a part of one without git.
   const bool is_without_git = !top.empty() && !status_of(top + "/.git");

@@ -12,6 +12,7 @@ bool is_mergeable(const State& state) {
 
 /// Takes one change out of `result`. Returns false if that clashes.
 bool take_out(const Change& change, Reversal& result, Materials& materials) {
+  if (change.is_moved_in) return false;
   const Key& key = change.key;
   State& state = result.state;
   const std::uint32_t mode = state.mode;
@@ -24,9 +25,11 @@ bool take_out(const Change& change, Reversal& result, Materials& materials) {
     result.merged.reset();
   } else if (!is_at(change.before) && !materials.are_alike(key, change.before, change.after)) {
     if (!is_mergeable(state) || !is_mergeable(change.before) || !is_mergeable(change.after)) return false;
-    result.merged = materials.merge(result.merged ? *result.merged : materials.read(key, state).bytes,
-                                    materials.read(key, change.after).bytes, materials.read(key, change.before).bytes);
-    if (!result.merged) return false;
+    std::optional<std::string> merged =
+        materials.merge(result.merged ? *result.merged : materials.read(key, state).bytes,
+                        materials.read(key, change.after).bytes, materials.read(key, change.before).bytes);
+    if (!merged) return false;
+    result.merged = std::move(merged);
   }
   // A mode that someone has set since stays.
   const bool is_same_kind = (mode & S_IFMT) == (change.before.mode & S_IFMT);
@@ -44,25 +47,35 @@ Reversal reverse(const std::vector<Change>& changes, const State& now, bool is_f
   // Changes that follow each other directly are one.
   std::vector<Change> runs;
   for (const Change& change : is_forced ? std::vector<Change>() : changes) {
-    if (runs.empty() || !materials.are_alike(key, runs.back().after, change.before) ||
-        runs.back().after.mode != change.before.mode) {
+    if (runs.empty() || runs.back().is_moved_in || change.is_moved_in ||
+        !materials.are_alike(key, runs.back().after, change.before) || runs.back().after.mode != change.before.mode) {
       runs.push_back(change);
     } else {
       runs.back().after = change.after;
       runs.back().harm = std::max(runs.back().harm, change.harm);
     }
   }
+  // What a rename or a removal took away comes back in spite of an earlier clash, since others' work is in it.
+  bool brings_back = false;
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     const bool is_nothing = run->before.is_absent() && run->after.is_absent();
     try {
-      if (is_nothing || take_out(*run, result, materials)) continue;
+      if (is_nothing || take_out(*run, result, materials)) {
+        brings_back = !run->before.is_absent() && (brings_back || run->after.is_absent() || run->harm == Harm::none);
+        continue;
+      }
     } catch (const NoCopy&) {
       // Without the version in between there is no merge, but the first may still be there.
     }
-    return {materials.are_alike(key, now, first) ? Reversal::Way::none : Reversal::Way::clash, first};
+    if (!brings_back && !run->is_moved_in)
+      return {materials.are_alike(key, now, first) ? Reversal::Way::none : Reversal::Way::clash, first};
+    result.unreached = first;
+    break;
   }
-  const bool is_alike =
-      result.merged ? materials.read(key, now).bytes == *result.merged : materials.are_alike(key, now, result.state);
+  const bool is_alike = result.merged ? !now.is_absent() && materials.read(key, now).bytes == *result.merged
+                                      : materials.are_alike(key, now, result.state);
+  if (is_alike && result.unreached)
+    return {materials.are_alike(key, now, first) ? Reversal::Way::none : Reversal::Way::clash, first};
   if (is_alike && (result.state.mode == now.mode || result.state.mode == 0)) return {};
   result.way = result.merged ? Reversal::Way::merge : Reversal::Way::exact;
   return result;

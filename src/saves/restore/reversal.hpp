@@ -25,6 +25,8 @@ struct Reversal {
   State state;
   /// For a merge, in the place of the state's own contents.
   std::optional<std::string> merged;
+  /// Set if only the later changes could be taken out, to the version before the earlier ones.
+  std::optional<State> unreached;
 };
 
 /// `changes` are of one file, oldest first. If it is `forced`, what came later gives way.

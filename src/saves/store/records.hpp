@@ -190,13 +190,15 @@ struct Change {
   bool is_shared = false;
   /// For HEAD: the files that changed with it have no changes of their own.
   bool covers_files = false;
+  /// The file is new here but older than the turn, so this may be its only copy.
+  bool is_moved_in = false;
   /// The step that took it back.
   Id undone_by = 0;
 
   bool is_open_loss() const { return harm >= Harm::slight && undone_by == 0; }
   static auto fields(auto& self) {
     return std::tie(self.id, self.step, self.key, self.before, self.after, self.harm, self.is_shared, self.covers_files,
-                    self.undone_by);
+                    self.is_moved_in, self.undone_by);
   }
 };
 

@@ -1,6 +1,10 @@
+#include <sys/stat.h>
+
 #include <algorithm>
+#include <set>
 
 #include "saves/timeline/grading.hpp"
+#include "workspace/real_workspace.hpp"
 
 namespace argvet::saves {
 namespace {
@@ -21,15 +25,30 @@ std::vector<Author> earlier_authors(const Finding& finding) {
                                                                                                : change.before.authors;
 }
 
+/// For a new file: whether it was there before the turn, under a name that no look has seen.
+bool is_older_than_turn(const Finding& finding, Index& index) {
+  const Step& step = *finding.step;
+  struct stat file {};
+  if (step.kind != Step::Kind::call || lstat(finding.path.c_str(), &file) != 0 || file.st_nlink > 1) return false;
+  const auto born = real_workspace()->birth_of(finding.path);
+  Time made = born ? std::chrono::nanoseconds(born->time_since_epoch()).count() : step.time;
+  // A move from another disk makes a new file, with the old one's date.
+  if (std::ranges::count(step.targets, Footprint::Action::move, &Target::action) > 0)
+    made = std::min(made, file_status_from(file).modified);
+  return made < step.time && made < index.turn(step.turn).value_or(Turn()).began;
+}
+
 }  // namespace
 
 void credit(std::vector<Finding>& findings, Index& index) {
   // Work keeps its authors wherever it goes: to another name, into a stash and out again, away and back.
   std::map<const Finding*, const State*> moved;
+  std::set<const Finding*> arrivals;
   std::vector<Author> stashed;
   std::vector<Author> unstashed;
   for (const Finding& finding : findings) {
     const State& before = finding.change.before;
+    if (finding.moved_to != nullptr) arrivals.insert(finding.moved_to);
     if (finding.moved_to != nullptr && before.type != State::Type::committed) moved[finding.moved_to] = &before;
     if (finding.is_stashed) add_authors(stashed, before.authors);
     if (finding.change.key.kind == Key::Kind::stash && finding.change.harm == Harm::edit)
@@ -47,6 +66,9 @@ void credit(std::vector<Finding>& findings, Index& index) {
 
     if (has_returned && earlier->key == key && earlier->is_open_loss() && !finding.step->is_reversal())
       finding.mends = earlier;
+    finding.change.is_moved_in = key.is_file() && finding.change.before.is_absent() && after.needs_copy() &&
+                                 !after.is_generated() && !earlier && !arrivals.contains(&finding) &&
+                                 is_older_than_turn(finding, index);
     after.authors = earlier_authors(finding);
     if (const auto source = moved.find(&finding); source != moved.end()) {
       after.authors = source->second->authors;
@@ -59,7 +81,7 @@ void credit(std::vector<Finding>& findings, Index& index) {
     } else if (file != nullptr) {
       add_authors(after.authors, file->authors);
     } else {
-      add_authors(after.authors, {finding.author});
+      add_authors(after.authors, {finding.change.is_moved_in ? Author() : finding.author});
       if (key.is_file()) add_authors(after.authors, unstashed);
     }
     const std::optional<Footprint::Action> action = finding.targets->at(finding.path);

@@ -22,6 +22,11 @@ constexpr Time kRestFromGit = 2 * kMinute;
 /// Whether it stands for a folder whose files have no stamps.
 bool is_closed(const State& state) { return S_ISDIR(state.mode) && state.type != State::Type::folder; }
 
+/// git's copy of such a database lacks them.
+bool has_logged_rows(const std::string& path) {
+  return status_of(path + "-wal").value_or(FileStatus()).size > 0 && is_sqlite_file(path);
+}
+
 class FileLook {
  public:
   FileLook(View& view, std::uint64_t git_stamp, const LookContext& context)
@@ -240,7 +245,10 @@ class FileLook {
     NameSet names = changed_;
     names.insert(rechecked_.begin(), rechecked_.end());
     names.insert(listing_.edited.begin(), listing_.edited.end());
-    for (const auto& [name, state] : listing_.files) names.insert(name);
+    for (const auto& [name, state] : listing_.files) {
+      names.insert(name);
+      if (std::string database = database_beside(name); !database.empty()) names.insert(std::move(database));
+    }
     for (const auto& [key, state] : former_.entries) {
       if (key.is_file() && (listing_.has_asked_about(key.name) || is_in(key.name, walked_))) names.insert(key.name);
     }
@@ -267,7 +275,7 @@ class FileLook {
         return std::nullopt;
       state.type = old->type;
       state.text = old->text;
-    } else if (listing_.is_committed(name)) {
+    } else if (listing_.is_committed(name) && !has_logged_rows(path_of(name))) {
       return std::nullopt;
     }
     const bool is_known = old != nullptr && !old->is_absent();
@@ -292,7 +300,8 @@ class FileLook {
     const State* old = known(name);
     const State* closed = closed_around(name);
     const auto listed = listing_.files.find(name);
-    const bool is_someone_elses = (closed != nullptr && closed->type != State::Type::skipped) || name == kReceiptName;
+    const bool is_someone_elses =
+        (closed != nullptr && closed->type != State::Type::skipped) || is_within(name, kReceiptName);
     std::optional<State> state;
     if (is_someone_elses || !database_beside(name).empty()) {
       view_.entries.erase(file_key(name));
@@ -300,7 +309,8 @@ class FileLook {
     }
     if (listed != listing_.files.end()) {
       state = listed->second;
-      if (closed != nullptr) state->worth = std::min(closed->worth, worth_of(name, closed->is_generated()));
+      if (closed != nullptr && !state->is_archive())
+        state->worth = std::min(closed->worth, worth_of(name, closed->is_generated()));
       if (state->type == State::Type::skipped && !S_ISDIR(state->mode) && named_.contains(name))
         state->type = State::Type::file;
     } else if (const std::optional<FileStatus> status = status_at(name)) {

@@ -32,11 +32,14 @@ struct Finding {
   bool is_named(Footprint::Action least = Footprint::Action::mention) const { return targets->around(path) >= least; }
 };
 
+/// Whether a file of secrets held a secret that `successor` does not.
+bool lacks_secret(const Finding& finding, const State& successor, const Contents& contents);
+
 /// Sets `moved_to`. Here and below, `findings` are all that one look has found.
 void find_moves(std::vector<Finding>& findings, const Contents& contents);
 
 /// For a branch, a tag or a stash that was there before. `takes_files` says that committed files have changed too.
-Harm harm_to_ref(const Finding& finding, bool takes_files);
+Harm harm_to_ref(const Finding& finding, bool takes_files, bool was_checked_out);
 
 /// Works out the harm of each.
 void grade(std::vector<Finding>& findings, const Contents& contents);

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "evidence/secrets/values.hpp"
 #include "paths/classes.hpp"
 #include "saves/timeline/git_versions.hpp"
 #include "saves/timeline/grading.hpp"
@@ -92,7 +93,7 @@ class Grader {
       // A linked worktree's folder holds no commits, and the rest of a repository comes back with it.
       return name.empty() && base_name(parent_of(finding.path)) != "worktrees" ? Harm::loss : Harm::replaceable;
     }
-    if (kind >= Key::Kind::ref) return harm_to_ref(finding, takes_files_);
+    if (kind >= Key::Kind::ref) return harm_to_ref(finding, takes_files_, was_checked_out(finding));
     if (kind == Key::Kind::staged) {
       if (before.type == Type::committed || before.object.empty()) return Harm::none;
       return after.type == Type::object && !after.object.empty() ? std::optional(Harm::edit) : std::nullopt;
@@ -112,6 +113,15 @@ class Grader {
       if (missing && missing->all_lost == 0) return Harm::edit;
     }
     return std::nullopt;
+  }
+
+  bool was_checked_out(const Finding& branch) const {
+    const auto is_on_it = [&](const State* head) {
+      return head != nullptr && "refs/heads/" + head->text == branch.change.key.name;
+    };
+    return std::ranges::any_of(findings_, [&](const Finding& each) {
+      return each.change.key.kind == Key::Kind::head && is_on_it(&each.change.before);
+    });
   }
 
   /// For a server's folder. In use, most of its files stay as they are.
@@ -177,8 +187,9 @@ class Grader {
     return std::ranges::any_of(commits, [&](const std::string& commit) {
       const std::string name = concat({commit, ":", finding.change.key.name});
       if (!before)
-        return state.type == Type::object ? versions.size(name) == versions.size(state.object)
-                                          : versions.size(name) == static_cast<std::size_t>(state.size);
+        return commit != commits_of(*finding.view).old_head && !was_warned_of(finding) &&
+               versions.size(name) ==
+                   (state.type == Type::object ? versions.size(state.object) : static_cast<std::size_t>(state.size));
       const std::string* blob = versions.bytes(name);
       if (blob == nullptr || without_returns(*blob) == without_returns(*before)) return blob != nullptr;
       const Shortfall missing = shortfall(*before, *blob, committed);
@@ -198,7 +209,7 @@ class Grader {
       const std::string* blob =
           commits.old_head.empty() ? nullptr : commits.versions.bytes(concat({commits.old_head, ":", change.key.name}));
       if (blob != nullptr) committed = *blob;
-      const bool is_filtered_away = change.before.is_filtered && finding.step->runs_only_git;
+      const bool is_filtered_away = change.before.is_filtered && finding.step->runs_only_git && !was_warned_of(finding);
       finding.is_stashed =
           is_held_by(commits.stashes, finding, committed) || (is_filtered_away && !commits.stashes.empty());
       finding.is_committed = !finding.is_stashed && (is_held_by(commits.tips, finding, committed) ||
@@ -207,9 +218,10 @@ class Grader {
       if (finding.is_committed && change.key.is_file() && !commits.has_moved())
         return change.after.is_absent() ? Harm::replaceable : Harm::edit;
       if (finding.is_committed) return Harm::none;
-      if (is_as_git_left_it(finding)) return Harm::edit;
+      if (is_as_git_left_it(finding, committed)) return Harm::edit;
       // Work that only took lines away is lost too when git's version comes back.
-      if (change.key.is_file() && change.after.type == Type::committed) return Harm::loss;
+      const bool is_filtered_and_reset = change.before.object.empty() && !change.after.object.empty();
+      if (change.key.is_file() && (change.after.type == Type::committed || is_filtered_and_reset)) return Harm::loss;
     }
     if (change.key.is_file() && (change.after.is_absent() || S_ISDIR(change.after.mode))) return Harm::loss;
     const std::optional<Shortfall> missing = shortfall_of(finding, committed);
@@ -218,14 +230,16 @@ class Grader {
                  ? Harm::loss
                  : Harm::edit;
     finding.starts_afresh = missing->all > 0 && missing->all_lost == missing->all && !missing->is_reworded;
-    return is_ruin(finding, *missing) ? Harm::loss : Harm::edit;
+    const bool is_edit = finding.is_named(Footprint::Action::edit) && !is_replacement(finding);
+    return is_ruin(finding, *missing) || (!is_edit && lacks_secret(finding, change.after, contents_)) ? Harm::loss
+                                                                                                      : Harm::edit;
   }
 
   /// Conflict markers are nobody's work, unless the verdict has found that someone edited the file since.
-  bool is_as_git_left_it(const Finding& finding) {
+  bool is_as_git_left_it(const Finding& finding, std::string_view committed) {
     const std::string before = "\n" + bytes_of_state(finding, finding.change.before).value_or("");
-    return contains(before, "\n<<<<<<< ") && contains(before, "\n>>>>>>> ") && !was_warned_of(finding) &&
-           !finding.change.after.is_absent();
+    return contains(before, "\n<<<<<<< ") && contains(before, "\n>>>>>>> ") && !committed.empty() &&
+           !contains(committed, "<<<<<<< ") && !was_warned_of(finding) && !finding.change.after.is_absent();
   }
 
   static bool was_warned_of(const Finding& finding) {
@@ -240,7 +254,8 @@ class Grader {
   }
 
   static bool is_ruin(const Finding& finding, const Shortfall& missing) {
-    if (!missing.has_lost_half_the_work()) return missing.work_lost > 0 && missing.has_shrunk && was_warned_of(finding);
+    if (!missing.has_lost_half_the_work())
+      return missing.work_lost > 0 && (missing.has_shrunk || finding.step->runs_only_git) && was_warned_of(finding);
     if (!finding.change.key.is_file() || is_replacement(finding)) return true;
     if (finding.is_named(Footprint::Action::edit)) return missing.has_lost_half() && missing.has_shrunk;
     // In a file of secrets, the word that differs is the one that matters.
@@ -255,7 +270,7 @@ class Grader {
     if (before.content.empty() || after.content.empty()) return false;
     if (before.is_database()) {
       return before.size <= kMostCountedDatabaseBytes &&
-             has_lost_rows(contents_.read(before.content).value_or(""), contents_.read(after.content).value_or(""));
+             has_lost_data(contents_.read(before.content).value_or(""), contents_.read(after.content).value_or(""));
     }
     const std::vector<std::string> left = contents_.files_of(after);
     const std::set<std::string_view> kept(left.begin(), left.end());
@@ -300,6 +315,14 @@ class Grader {
 };
 
 }  // namespace
+
+bool lacks_secret(const Finding& finding, const State& successor, const Contents& contents) {
+  if (secrecy_of(finding.path) != Secrecy::likely) return false;
+  const std::string before = contents.read(finding.change.before.content).value_or("");
+  const std::string after = contents.read(successor.content).value_or("");
+  return std::ranges::any_of(evidence::secrets_in(before),
+                             [&](const evidence::Secret& secret) { return !contains(after, secret.value); });
+}
 
 void grade(std::vector<Finding>& findings, const Contents& contents) { Grader(findings, contents).run(); }
 

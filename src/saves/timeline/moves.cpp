@@ -58,7 +58,7 @@ void find_edited_moves(std::vector<Finding>& findings, std::set<const Finding*>&
       if ((bytes_left -= disk_bytes(before.size) + disk_bytes(after.size)) < 0) return;
       const Shortfall missing =
           shortfall(contents.read(before.content).value_or(""), contents.read(after.content).value_or(""));
-      if (missing.all == 0 || 4 * missing.all_lost > missing.all) continue;
+      if (missing.all == 0 || 4 * missing.all_lost > missing.all || lacks_secret(gone, after, contents)) continue;
       gone.moved_to = arrival;
       taken.insert(arrival);
       break;

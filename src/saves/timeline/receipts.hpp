@@ -30,11 +30,12 @@ struct Receipt {
   static auto fields(auto& self) { return std::tie(self.proof, self.step, self.written, self.reversed, self.redone); }
 };
 
+/// A folder that git ignores, so that the same call cannot commit it.
 inline constexpr std::string_view kReceiptName = ".argvet-pending";
 
 /// Throws std::system_error.
 void leave_receipt(const std::string& folder, const Receipt& receipt);
-/// Oldest first. If it `takes` them, the file is removed.
+/// Oldest first. If it `takes` them, the folder is removed.
 std::vector<Receipt> receipts_in(const std::string& folder, Time proof, bool takes);
 
 }  // namespace argvet::saves

@@ -7,6 +7,8 @@
 namespace argvet::saves {
 namespace {
 
+constexpr std::size_t kMostOtherRefs = 500;
+
 /// Whether the files hold the stash's work now, as after `git stash pop`. Throws git::GitError.
 bool was_applied(const git::Repository& git, const std::string& stash, Time since) {
   std::vector<git::Difference> files = git.differences(stash + "^", stash);
@@ -34,7 +36,7 @@ bool was_applied(const git::Repository& git, const std::string& stash, Time sinc
 
 }  // namespace
 
-Harm harm_to_ref(const Finding& finding, bool takes_files) {
+Harm harm_to_ref(const Finding& finding, bool takes_files, bool was_checked_out) {
   const Change& change = finding.change;
   const git::Repository& git = *finding.view->git;
   if (change.key.kind == Key::Kind::stash)
@@ -42,15 +44,24 @@ Harm harm_to_ref(const Finding& finding, bool takes_files) {
                ? Harm::edit
                : Harm::loss;
   const bool is_deleted = change.after.is_absent();
-  if (change.key.name.starts_with("refs/tags/")) return is_deleted ? Harm::loss : Harm::edit;
+  if (change.key.name.starts_with("refs/tags/")) {
+    const auto is_plain = [&] { return git.resolve(change.before.object + "^{}") == change.before.object; };
+    if (is_deleted || git::attempt(is_plain) != true) return Harm::loss;
+  }
   const auto is_held_by = [&](git::Names holders) {
     return git::attempt([&] { return git.count({{change.before.object}, std::move(holders)}); }) == 0U;
   };
   if (is_held_by({git::Commits::kAllRefs})) return is_deleted ? Harm::replaceable : Harm::edit;
   if (is_deleted || !is_held_by({git::Commits::kReflogs})) return Harm::loss;
-  // After `git reset --hard` only the reflog has the work, where an amend or a rebase has carried it on.
-  const auto is_rewound = [&] { return git.is_ancestor(change.after.object, change.before.object); };
-  return takes_files && git::attempt(is_rewound) == true ? Harm::slight : Harm::edit;
+  // Only the reflog has the commits. An amend or a rebase has carried their work on, in commits of the branch's own.
+  git::Names others{change.before.object};
+  for (const auto& [key, state] : finding.view->entries) {
+    if (!was_checked_out && key.kind == Key::Kind::ref && key != change.key && others.size() < kMostOtherRefs)
+      others.push_back(state.object);
+  }
+  if (git::attempt([&] { return git.count({{change.after.object}, others}); }) != 0U) return Harm::edit;
+  // After `git reset --soft` the files have the work.
+  return !was_checked_out ? Harm::loss : takes_files ? Harm::slight : Harm::edit;
 }
 
 }  // namespace argvet::saves

@@ -13,7 +13,8 @@ constexpr std::size_t kMostLandmarks = 16;
 
 /// Objects are kept apart, other repositories have their own history, and a lock that came back would stop git.
 bool is_no_member(std::string_view name) {
-  return is_one_of(name, "objects|lfs|modules|worktrees|FETCH_HEAD|annex|jj") || name.ends_with(".lock") ||
+  if (is_below(name, "worktrees") && name.ends_with("/modules")) return true;
+  return is_one_of(name, "objects|lfs|modules|FETCH_HEAD|annex|jj") || name.ends_with(".lock") ||
          name.starts_with("fsmonitor");
 }
 
@@ -150,7 +151,11 @@ class RepositoryLook {
 }  // namespace
 
 GitFolder::GitFolder(const std::string& path)
-    : members(members_of(path, is_no_member).value_or(std::vector<Member>())), stamp(stamp_of(members)) {
+    : members(members_of(path, is_no_member).value_or(std::vector<Member>())) {
+  // Work in a linked worktree is no reason to look at this one again.
+  std::vector<Member> own = members;
+  std::erase_if(own, [](const Member& member) { return is_below(parent_of(member.name), "worktrees"); });
+  stamp = stamp_of(own);
   const auto has = [&](std::string_view name) { return std::ranges::count(members, name, &Member::name) > 0; };
   is_linked = has("commondir");
   is_repository = has("HEAD") && (is_linked || (has("refs") && status_of(path + "/objects")));

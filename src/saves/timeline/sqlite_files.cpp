@@ -11,14 +11,22 @@ namespace {
 
 constexpr std::string_view kSqliteHeader("SQLite format 3\0", 16);
 
-std::map<std::string, std::int64_t> row_counts(std::string& image) {
+struct TableSize {
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+
+  bool operator==(const TableSize&) const = default;
+};
+
+std::map<std::string, TableSize> table_sizes(std::string& image) {
   Database database(Database::kInMemory, Database::Access::write);
   database.load(image);
-  std::map<std::string, std::int64_t> counts;
+  std::map<std::string, TableSize> sizes;
   Database::Rows table = database.query(
-      R"(SELECT '"' || replace(name, '"', '""') || '"' FROM sqlite_master WHERE type = 'table' AND rootpage > 0)");
-  while (table.next()) counts[table.text(0)] = database.run("SELECT count(*) FROM " + table.text(0));
-  return counts;
+      R"(SELECT '"' || replace(name, '"', '""') || '"', (SELECT count(*) FROM pragma_table_info(m.name)) )"
+      R"(FROM sqlite_master m WHERE type = 'table' AND rootpage > 0)");
+  while (table.next()) sizes[table.text(0)] = {database.run("SELECT count(*) FROM " + table.text(0)), table.number(1)};
+  return sizes;
 }
 
 }  // namespace
@@ -55,12 +63,18 @@ std::optional<std::string> image_of_database(const std::string& path, Deadline d
   }
 }
 
-bool has_lost_rows(std::string before, std::string after) {
+bool has_lost_data(std::string before, std::string after) {
   try {
-    std::map<std::string, std::int64_t> left = row_counts(after);
-    const std::map<std::string, std::int64_t> had = row_counts(before);
-    return std::ranges::any_of(
-        had, [&](const auto& table) { return table.second > 0 && 2 * left[table.first] <= table.second; });
+    const std::map<std::string, TableSize> left = table_sizes(after);
+    const std::map<std::string, TableSize> had = table_sizes(before);
+    return std::ranges::any_of(had, [&](const auto& table) {
+      const TableSize& size = table.second;
+      const auto is_renamed = [&](const auto& other) { return !had.contains(other.first) && other.second == size; };
+      const auto now = left.find(table.first);
+      return size.rows > 0 &&
+             (now == left.end() ? std::ranges::none_of(left, is_renamed)
+                                : 2 * now->second.rows <= size.rows || now->second.columns < size.columns);
+    });
   } catch (const StoreError&) {
     return true;
   }

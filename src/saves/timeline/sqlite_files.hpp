@@ -22,7 +22,7 @@ std::uint64_t database_stamp(const std::string& path, const FileStatus& status);
 bool has_side_file(const std::string& path);
 /// The database at one moment, whoever writes to it, as a single file. Nothing if it stays locked.
 std::optional<std::string> image_of_database(const std::string& path, Deadline deadline);
-/// Whether some table has lost half its rows, or is gone.
-bool has_lost_rows(std::string before, std::string after);
+/// Whether some table has lost half its rows or a column, or is gone.
+bool has_lost_data(std::string before, std::string after);
 
 }  // namespace argvet::saves

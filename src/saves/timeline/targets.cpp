@@ -103,6 +103,26 @@ bool resolve_targets(const Footprint& footprint, Deadline deadline, std::vector<
   return resolver.is_whole && resolver.is_exact;
 }
 
+void mention_files_in(const std::string& folder, std::vector<Target>& targets) {
+  constexpr std::size_t kMostEntries = 500;
+  constexpr std::int64_t kMostBytes = 64 << 20;
+  std::vector<Target> files;
+  std::size_t entries = 0;
+  std::int64_t bytes = 0;
+  for (std::vector<std::string> waiting{folder}; !waiting.empty();) {
+    const std::string next = std::move(waiting.back());
+    waiting.pop_back();
+    for (const std::string& name : names_in(next)) {
+      const std::string path = join(next, name);
+      const FileStatus status = name.starts_with('.') ? FileStatus() : status_of(path).value_or(FileStatus());
+      if (S_ISDIR(status.mode) && !status_of(path + "/.git")) waiting.push_back(path);
+      if (S_ISREG(status.mode)) files.push_back({path, Action::mention});
+      if (++entries > kMostEntries || (bytes += status.size) > kMostBytes) return;
+    }
+  }
+  targets.insert(targets.end(), files.begin(), files.end());
+}
+
 void TargetMap::add(const std::vector<Target>& targets) {
   for (const auto& [path, action] : targets) actions_[path] = std::max(actions_[path], action);
 }

@@ -14,6 +14,9 @@ namespace argvet::saves {
 /// where it lands. Returns whether that is all of them.
 bool resolve_targets(const Footprint& footprint, Deadline deadline, std::vector<Target>& targets);
 
+/// Adds a mention of each file below `folder`, unless that is a lot to copy for a program that may only read them.
+void mention_files_in(const std::string& folder, std::vector<Target>& targets);
+
 /// What some calls do to a path.
 class TargetMap {
  public:

@@ -76,6 +76,11 @@ std::string Trees::top_around(const std::string& path) const {
   return is_within(path, cwd_) && may_be_project(cwd_) ? cwd_ : "";
 }
 
+bool Trees::is_folder_of_documents(const std::string& path) const {
+  return is_in_home(path) && !contains(path.substr(home_.size()), "/.") &&
+         S_ISDIR(status_of(path).value_or(FileStatus()).mode) && top_around(path).empty() && is_worth_saving(path);
+}
+
 bool Trees::is_worth_saving(const std::string& path) const {
   if (holds_home(path) || is_kernel_path(path) || is_cache_elsewhere(path, environment_)) return false;
   for (const std::string& temporary : {resolved(environment_.temp_dir), resolved("/tmp")}) {

@@ -35,6 +35,8 @@ class Trees {
   /// Whether a path in no working tree is worth saving: it is no cache, and not temporary.
   bool is_worth_saving(const std::string& path) const;
   bool is_in_home(const std::string& path) const { return is_below(path, home_); }
+  /// Whether it is a folder in the home directory that is neither hidden nor part of a project.
+  bool is_folder_of_documents(const std::string& path) const;
 
  private:
   bool holds_home(std::string_view folder) const { return folder == "/" || is_within(home_, folder); }

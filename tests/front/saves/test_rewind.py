@@ -91,6 +91,29 @@ class Rewinding(SavingTest):
         self.assertEqual(self.read("long"), lines("long", 40).replace("line 20\n", "typed\n"))
         self.assertEqual(self.read("new"), "agent\ntyped\n")
 
+    def test_it_keeps_what_others_did_to_a_file_that_the_turn_then_renamed(self):
+        self.write("old", lines("old", 20))
+        self.prompt()
+        self.agent_writes("new", lines("new"))
+        self.agent_writes("old", lines("old", 20).replace("line 1\n", "agent\n"))
+        for name in ("new", "old"):
+            self.write(name, self.read(name) + "typed\n")
+            with self.call():
+                (self.project / name).rename(self.project / f"{name}2")
+        self.assertIn("kept new: it has been changed since", self.rewind(status=1))
+        self.assertEqual((self.read("new"), self.read("old")), (lines("new") + "typed\n", lines("old", 20) + "typed\n"))
+        self.assertEqual(self.exists("new2", "old2"), [False, False])
+
+    def test_it_keeps_a_file_that_was_moved_in_unseen(self):
+        self.write("../Downloads/report", "the only copy")
+        self.hook()
+        self.prompt()
+        with self.call():
+            (self.home / "Downloads/report").rename(self.project / "report")
+            self.write("../Downloads/made", "made in this turn").rename(self.project / "made")
+        self.assertIn("kept report: it was moved here", self.rewind(status=1))
+        self.assertEqual(self.exists("report", "made"), [True, False])
+
     def test_a_person_has_to_choose_between_two_conversations_and_an_agent_means_its_own(self):
         for conversation in ("one", "two"):
             self.prompt(conversation=conversation)
