@@ -111,8 +111,8 @@ std::vector<Authorship> Repository::authorships(const Commits& selection) const 
 
 std::shared_ptr<const History> Repository::history(const Commits& selection, std::size_t most_commits) const {
   Names arguments = records_in(
-      "log --no-show-signature --no-notes --no-color --format=%x01 -z --raw -c --root --no-abbrev --no-renames -U3 "
-      "--full-index --no-ext-diff --no-textconv --submodule=short --topo-order --reverse --ignore-missing",
+      "log --no-show-signature --no-notes --no-color --format=%x01%B -z --raw -c --root --no-abbrev --no-renames "
+      "-U3 --full-index --no-ext-diff --no-textconv --submodule=short --topo-order --reverse --ignore-missing",
       ' ');
   arguments.push_back("--max-count=" + std::to_string(most_commits));
   Command command = selecting(arguments, selection);
@@ -122,18 +122,18 @@ std::shared_ptr<const History> Repository::history(const Commits& selection, std
   if (const auto known = runner_->histories.find(question); known != runner_->histories.end()) return known->second;
 
   History history{.text = std::make_unique<const std::string>(run_at_top(command).output)};
-  std::size_t commits = 0;
   for (std::string_view rest = *history.text; !rest.empty();) {
     if (rest.starts_with(':')) {
       history.changes.push_back(take_difference(rest));
     } else if (rest.starts_with("diff ")) {
       if (const History::Hunks hunks = take_hunks(rest); !hunks.id.empty()) history.hunks.push_back(hunks);
+    } else if (rest.starts_with('\1')) {
+      history.messages.push_back(take_field(rest, '\0').substr(1));
     } else {
-      commits += rest.front() == '\1' ? 1 : 0;
       rest.remove_prefix(1);
     }
   }
-  history.is_complete = commits < most_commits;
+  history.is_complete = history.messages.size() < most_commits;
   return runner_->histories[question] = std::make_shared<const History>(std::move(history));
 }
 

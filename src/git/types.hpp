@@ -160,7 +160,8 @@ struct History {
 
   std::vector<Difference> changes;
   std::vector<Hunks> hunks;
-  /// What the hunks point into.
+  std::vector<std::string_view> messages;
+  /// What the hunks and messages point into.
   std::unique_ptr<const std::string> text;
   /// If not, the oldest commits are left out.
   bool is_complete = true;

@@ -38,6 +38,7 @@ class Python(CodeTest):
                   "subprocess.Popen(args=('aa', 'b c'))", "subprocess.call('aa b\\\\ c', shell=True)",
                   "print(subprocess.getoutput(r'aa b\\ c'))", "subprocess.run(shlex.split('aa \"b c\"'))",
                   "os.system('aa ' + shlex.quote('b c'))", "os.execvp('aa', ['zero', 'b c'])",
+                  "os.execve('aa', ['zero', 'b c'], os.environ)", "os.posix_spawn('aa', ['zero', 'b c'], {})",
                   "import asyncio\nasync def f(): await asyncio.create_subprocess_exec('aa', 'b c')\nasyncio.run(f())")
 
     def test_imports(self):

@@ -94,6 +94,12 @@ TEST_CASE_FIXTURE(Inheriting, "what is cut from a value decides whether it is sh
   expect("allow", {"echo ${DATABASE_URL##*@}", "echo ${DATABASE_URL%%:*}", "echo $DEPLOY_TOKEN | head -c 4"});
 }
 
+TEST_CASE_FIXTURE(Inheriting, "a verbose curl prints the headers that it sends") {
+  const std::string curl = "curl -sv -H \"Authorization: Bearer $DEPLOY_TOKEN\" https://example.com";
+  expect("block", {curl, curl + " 2>&1 | head -40"}, "It would print DEPLOY_TOKEN");
+  expect("allow", {curl + " 2>&1 | grep '^< '", curl + " 2>/tmp/trace", "curl -v -H \"A: $PWD\" https://example.com"});
+}
+
 TEST_CASE_FIXTURE(Inheriting, "inline code prints the environment too") {
   expect("block",
          {R"(python3 -c 'import os; print(os.environ["DEPLOY_TOKEN"])')",
@@ -160,6 +166,19 @@ TEST_CASE_FIXTURE(Searched, "a search that would print none passes") {
                    "grep -r \"$word\" .",
                    "find . -name '*.py' | xargs grep PASSWORD",
                    "ssh host grep -r PASSWORD ."});
+}
+
+TEST_CASE_FIXTURE(Searched, "git grep is a search like grep's when it reads ignored files") {
+  expect("block", {"git grep --no-index PASSWORD", "git grep -n --untracked --no-exclude-standard -e DB_ -- ."},
+         "DB_PASSWORD from .env.");
+  expect("allow", {"git grep PASSWORD", "git grep --no-index -l PASSWORD", "git -C src grep --no-index PASSWORD",
+                   "git grep --no-index --exclude-standard PASSWORD", "git grep --no-index PASSWORD -- . ':!*.env*'"});
+}
+
+TEST_CASE_FIXTURE(Searched, "Windows' shells print a file of secrets too") {
+  expect("ask", {"pwsh -c 'Get-Content -Path .env'", R"(pwsh -c 'cd api; gc .\prod.env')", "cmd /c type .env"},
+         "secret-print");
+  expect("allow", {"pwsh -c '(Get-Content .env).Count'", "pwsh -c '$a = gc .env'", "cmd /c type .env.example"});
 }
 
 TEST_CASE_FIXTURE(Searched, "a search of a shell's start-up file is refused if it would print a secret") {

@@ -52,6 +52,21 @@ class Secrets(PushTest):
         self.expect("ask", SHIP, saying="deploy/host.pem")
         self.expect("allow", "git commit -m x README.md && git push")
 
+    def test_commit_messages(self):
+        self.expect("ask", f"git commit -am 'Use {TOKEN}' && git push", saying="a GitHub token in a commit message.")
+        self.git("commit", "--allow-empty", "-m", "Plain\n\n:100644 a\ndiff --git a b")
+        self.expect("allow", "git push")
+        self.git("commit", "--allow-empty", "-m", f"Wire it up\n\nWith {TOKEN}")
+        self.expect("ask", "git push", saying="a GitHub token in a commit message.")
+        self.expect("allow", "git commit --amend -m 'Wire it up' && git push")
+
+    def test_a_subtree(self):
+        self.write("site/k.js", TOKEN)
+        self.commit("Site")
+        self.expect("ask", "git subtree push --prefix site origin pages", "git subtree -P site/ push origin pages",
+                    saying="in site/k.js.")
+        self.expect("allow", "git subtree push --prefix=src origin pages", "git subtree split -P site")
+
     def test_a_commit_stays_with_its_branch(self):
         self.git("branch", "other")
         self.write("k.py", f"KEY = '{TOKEN}'\n")

@@ -1,6 +1,7 @@
 #include "evidence/files/overwrites.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "evidence/files/removals.hpp"
 #include "evidence/files/survey.hpp"
@@ -82,6 +83,7 @@ class Replacement {
       overstated = is_copy;
       for (const std::string& path : targets_of(look, write).value_or(Paths{})) add(path, "");
     }
+    if (const Effect* move = move_of_found_files(look.inspector.trace, write)) add_clashes(*move);
   }
 
   Paths files;
@@ -89,6 +91,19 @@ class Replacement {
   bool overstated = false;
 
  private:
+  /// Of the files that `find` hands to `mv`, each replaces an earlier one that lands on the same name.
+  void add_clashes(const Effect& move) {
+    const bool keeps_names = !write_.path.fixed() || look_.workspace.entry_at(write_.path.spelled) == Entry::directory;
+    std::map<std::string, std::string> landed;
+    for (const std::string& path : targets_of(look_, move).value_or(Paths{})) {
+      if (look_.workspace.own_entry_at(path) != Entry::file) continue;
+      std::string& earlier = landed[std::string(keeps_names ? base_name(path) : "")];
+      if (!earlier.empty() && look_.inspector.may_spend(16) && !is_same(earlier, path)) files.push_back(earlier);
+      earlier = path;
+    }
+    if (!files.empty()) overstated = overstates_targets(look_, move);
+  }
+
   /// Whether it writes into the file that a link leads to, and does not replace the link.
   bool follows_links() const {
     return write_.other == nullptr ||
@@ -170,6 +185,16 @@ class Replacement {
 };
 
 }  // namespace
+
+const Effect* move_of_found_files(const Trace& trace, const Effect& write) {
+  if (write.access != Access::write || write.other == nullptr || &write == trace.effects.data()) return nullptr;
+  const Effect& move = *(&write - 1);
+  if (move.invocation != write.invocation || move.access != Access::move || move.search == nullptr ||
+      move.search->find == nullptr || !trace.at(move.invocation).args.operands.back().known())
+    return nullptr;
+  const auto varies = [](const Word& word) { return word.is("-quit|-inum|-execdir|-okdir|-ok"); };
+  return std::ranges::any_of(trace.at(move.search->producer).argv, varies) ? nullptr : &move;
+}
 
 Assessments look_at_overwrites(const Look& look, Project& project, std::span<const Effect* const> writes) {
   Survey::Terms terms{

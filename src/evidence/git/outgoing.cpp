@@ -33,7 +33,9 @@ std::optional<Outgoing> Outgoing::of(const Look& look) {
   outgoing.top = outgoing.tree->top();
   outgoing.objects = look.workspace.repository(outgoing.top, look.inspector.push_deadline());
   Branches branches(look.inspector, look.index);
-  outgoing.target = push.runs("git") ? branches.push_target() : PushTarget{.updates = {{"HEAD"}}};
+  outgoing.target = push.args.operand_is(0, "push") ? branches.push_target() : PushTarget{.updates = {{"HEAD"}}};
+  if (push.args.operand_is(0, "subtree") && push.args.operands.size() > 2)
+    outgoing.target.remote = push.args.operands[2].text;
   if (std::ranges::none_of(earlier, [](const Invocation* each) { return each->runs("git"); })) return outgoing;
   outgoing.current_branch_ = branches.current().value_or("");
   outgoing.line = commits_of_line(look, &*outgoing.tree, outgoing.top);

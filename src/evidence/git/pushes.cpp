@@ -8,6 +8,7 @@
 #include "evidence/secrets/tokens.hpp"
 #include "paths/classes.hpp"
 #include "paths/glob.hpp"
+#include "paths/paths.hpp"
 
 namespace argvet::evidence {
 namespace {
@@ -55,6 +56,11 @@ class SecretScan {
     // The latest come first, in case there is too much to read.
     for (const auto& [name, file] : push_.line.files) add_pending(name, file);
     add_commits(history);
+    for (const std::string_view message : history.messages) scan_message(message);
+    for (const Invocation* git : look_.earlier.invocations()) {
+      if (!git->runs("git") || !git->args.operand_is(0, "commit")) continue;
+      for (const Word& word : git->argv) scan_message(word.text);
+    }
     const std::vector<std::optional<std::string>> texts = read_blobs(ids_);
     for (std::size_t i = 0; i < texts.size(); ++i) {
       if (const std::optional<std::string>& text = texts[i]) scan(blobs_[i].first, *text, blobs_[i].second);
@@ -119,7 +125,15 @@ class SecretScan {
     return push_.objects->blobs(ids, [&](std::size_t size) { return has_room_for(size); });
   }
 
+  void scan_message(std::string_view text) {
+    for (const KnownCredential& credential : known_credentials_in(text)) result_.in_message = credential.kind;
+  }
+
   void scan(const std::string& name, std::string_view text, bool is_committed) {
+    // `git subtree push` sends one folder.
+    const Word* folder = look_.invocation.args.value("-P|--prefix");
+    if (folder != nullptr && folder->known() && !is_within(join(push_.top, name), normal_path(push_.top, folder->text)))
+      return;
     if (!is_text(text)) return;
     std::string narrow;
     if (is_utf16(text)) {

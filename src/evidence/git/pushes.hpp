@@ -22,6 +22,8 @@ struct PushedSecrets {
   };
 
   std::vector<File> files;
+  /// The kind of a secret in a commit's message, if there is one.
+  std::string_view in_message;
   /// If not, there was more than a look reads.
   bool is_complete = true;
 };

@@ -66,9 +66,9 @@ Value words(Process& process, const CallSite& site) {
   return {};
 }
 
-/// A file, then all the words from the program's own name on.
+/// A file, then all the words from the program's own name on. After a list of them comes the environment.
 Value exec_file(Process& process, const CallSite& site) {
-  std::vector<Value> argv = flattened(site.arguments);
+  std::vector<Value> argv = flattened(site.argument(1).is_list() ? site.arguments.first(2) : site.arguments);
   if (argv.size() > 1) argv.erase(argv.begin() + 1);
   process.launch_argv(site, argv);
   return {};
@@ -165,7 +165,7 @@ constexpr Function kActions[] = {
     {Language::python, "subprocess", "run|call|check_call|check_output|Popen", subprocess},
     {Language::python, "subprocess", "getoutput|getstatusoutput", shell},
     {Language::python, "os", "system|popen", shell},
-    {Language::python, "os", "execv|execvp|execl|execlp", exec_file},
+    {Language::python, "os", "execv|execvp|execve|execvpe|execl|execlp|posix_spawn|posix_spawnp", exec_file},
     {Language::python, "asyncio|asyncio.subprocess", "create_subprocess_shell", shell},
     {Language::python, "asyncio|asyncio.subprocess", "create_subprocess_exec", words},
     {Language::python, "shutil", "rmtree", remove_tree},

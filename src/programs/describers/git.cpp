@@ -51,6 +51,28 @@ bool may_start_program(const Option& global) {
          !matches_one_of(global.value->text, "color.*|user.*|advice.*|core.quote[pP]ath=*|core.pager=|core.pager=cat");
 }
 
+/// A `git grep` that reads ignored files is a `grep -r`, whose exclusions are written as pathspecs.
+void launch_plain_grep(Call& call) {
+  List<Word> argv(call.arena);
+  argv.add(call.literal("grep"));
+  argv.add(call.literal("-r"));
+  const auto subcommand = std::ranges::find_if(call.argv, [](const Word& word) { return word.is("grep"); });
+  for (const Word& word : std::span(subcommand + 1, call.argv.end())) {
+    if (word.known() && matches_one_of(word.text, ":!*|:^*|:(exclude)*")) {
+      const std::string_view glob = word.text.substr(word.text.find_first_of("!^)") + 1);
+      for (const char* option : {"--exclude=", "--exclude-dir="})
+        argv.add(call.literal(call.arena.join({option, glob})));
+    } else if (!word.is("--|--no-index|--untracked|--no-exclude-standard")) {
+      argv.add(word);
+    }
+  }
+  Launch launch{.label = "git grep", .argv = argv.items()};
+  for (const Option& option : call.args.globals) {
+    if (option.name == "-C") launch.directory = option.value;
+  }
+  call.launches.add(launch);
+}
+
 }  // namespace
 
 bool is_gits_own(std::string_view subcommand) { return is_one_of(subcommand, kGitCommands); }
@@ -86,6 +108,9 @@ void describe_git(Call& call) {
   if (args.operands.empty()) return;
   if (std::ranges::any_of(args.globals, may_start_program)) call.may_also_change(SideEffects::unproven);
   describe_git_output(call);
+  if (args.operand_is(0, "grep") && args.has("--no-index|--no-exclude-standard") &&
+      !args.has("--exclude-standard|--name-only"))
+    launch_plain_grep(call);
   if (args.operand_is(0, "submodule") && args.operand_is(1, "foreach")) {
     // Where each submodule lies is not known.
     call.launches.add({.label = "git submodule foreach",

@@ -19,12 +19,16 @@ namespace {
 /// Names in lower case, and the one that argvet knows them by. Many would else be taken for the Unix program.
 using ShellNames = std::span<const std::pair<std::string_view, std::string_view>>;
 
-constexpr std::pair<std::string_view, std::string_view> kCmdNames[] = {
-    {"rd|rmdir", "rd"}, {"del|erase", "del"}, {"cd|chdir|pushd|popd", "Set-Location"}, {"find", "findstr"}};
+constexpr std::pair<std::string_view, std::string_view> kCmdNames[] = {{"rd|rmdir", "rd"},
+                                                                       {"del|erase", "del"},
+                                                                       {"cd|chdir|pushd|popd", "Set-Location"},
+                                                                       {"find", "findstr"},
+                                                                       {"type", "Get-Content"}};
 constexpr std::pair<std::string_view, std::string_view> kPowerShellNames[] = {
     {"remove-item|ri|rm|rmdir|rd|del|erase", "Remove-Item"},
     {"get-childitem|gci|ls|dir|get-item|gi", "Get-ChildItem"},
     {"set-location|sl|cd|chdir|push-location|pushd|pop-location|popd", "Set-Location"},
+    {"get-content|gc|type", "Get-Content"},
     {"invoke-expression|iex", "Invoke-Expression"},
     {"write-host|write-output|write-warning|write-error|write-verbose|write", "echo"},
     {"cp", "Copy-Item"},
@@ -47,13 +51,15 @@ std::string with_slashes(std::string path) {
 
 class WindowsLauncher {
  public:
-  WindowsLauncher(Call& call, const windows::Script& script, ShellNames names, std::string_view label)
-      : call_(call), script_(script), names_(names), label_(label) {}
+  WindowsLauncher(Call& call, const windows::Script& script, std::string_view text, ShellNames names,
+                  std::string_view label)
+      : call_(call), script_(script), names_(names), label_(label), shows_output_(text.find_first_of("|>=(") == npos) {}
 
   void launch_all() {
     for (const windows::Command& command : script_.commands) {
       call_.budget.spend(cost::kRecord + command.words.size(), call_.span);
-      const Word program = program_of(command);
+      Word program = program_of(command);
+      if (shows_output_ && program.is("Get-Content")) program = call_.literal("cat");
       List<Word> argv(call_.arena);
       if (program.is("Set-Location")) {
         change_directory(command);
@@ -81,7 +87,8 @@ class WindowsLauncher {
   void add_arguments(const windows::Command& command, List<Word>& argv, bool without_item) const {
     call_.budget.spend(command.words.size(), call_.span);
     for (const windows::Argument& word : std::span(command.words).subspan(1)) {
-      if (!without_item || !is_piped_item(word)) argv.add(word_for(word.text, word.is_literal));
+      if (without_item && is_piped_item(word)) continue;
+      argv.add(word_for(argv.items().front().is("cat") ? with_slashes(word.text) : word.text, word.is_literal));
     }
   }
 
@@ -114,6 +121,8 @@ class WindowsLauncher {
   const windows::Script& script_;
   ShellNames names_;
   std::string_view label_;
+  /// No pipe, redirection, assignment or expression takes what a command prints.
+  bool shows_output_;
   const Word* directory_ = nullptr;
 };
 
@@ -201,7 +210,7 @@ void describe_cmd(Call& call) {
   if (text.empty()) return;
   call.code.add(
       {.language = Language::windows_shell, .text = call.literal(call.arena.keep_text(text)), .is_read = true});
-  WindowsLauncher(call, windows::parse_cmd(text, call.budget, call.span), kCmdNames, "cmd /c").launch_all();
+  WindowsLauncher(call, windows::parse_cmd(text, call.budget, call.span), text, kCmdNames, "cmd /c").launch_all();
 }
 
 void describe_powershell(Call& call) {
@@ -210,7 +219,8 @@ void describe_powershell(Call& call) {
   const windows::Script script = windows::parse_powershell(code->text.text, call.budget, call.span);
   code->is_read = !script.has_error;
   call.code.add(*code);
-  WindowsLauncher(call, script, kPowerShellNames, call.arena.join({call.name, " -Command"})).launch_all();
+  WindowsLauncher(call, script, code->text.text, kPowerShellNames, call.arena.join({call.name, " -Command"}))
+      .launch_all();
 }
 
 }  // namespace argvet

@@ -100,7 +100,7 @@ Matches judge_by_losses(const RuleContext& context, std::span<const OpenEffect> 
       if (!may_look) {
         if (next->by_name) matches.push_back(*next->by_name);
       } else if (next->by_name || is_refilled || (has_moves && effect.access == Access::remove) ||
-                 !project->is_harmless(effect)) {
+                 !project->is_harmless(effect) || evidence::move_of_found_files(context.trace, effect) != nullptr) {
         open.push_back(*next);
       }
     }

@@ -1,6 +1,7 @@
 #include <utility>
 #include <vector>
 
+#include "evidence/files/overwrites.hpp"
 #include "rules/checks.hpp"
 #include "rules/packs/files/losses.hpp"
 #include "rules/packs/files/vital_files.hpp"
@@ -28,7 +29,7 @@ Matches check_overwrites(const RuleContext& context) {
     if (const std::optional<RuleId> broken = vital_file_rule(context, effect)) {
       matches.push_back(vital_file_match(context, *broken, effect));
     } else if (effect.access == Access::write && effect.machine == Machine::local && effect.path.rooted &&
-               !effect.path.has_unknown) {
+               (!effect.path.has_unknown || evidence::move_of_found_files(context.trace, effect) != nullptr)) {
       open.push_back({&effect});
     }
   }

@@ -37,11 +37,13 @@ std::optional<Match> refine_pushed_secret(const RuleContext& context, const Invo
   unchecked.successor = "Push only commits that are known to hold none.";
   return judge_push(context, match, unchecked, [&](const evidence::Look& look, const evidence::Outgoing& push) {
     const evidence::PushedSecrets found = evidence::secrets_pushed(look, push);
-    if (found.files.empty()) return keep_if(!found.is_complete, unchecked);
+    Match secret = match;
+    secret.detail = concat({"It would push ", found.in_message, " in a commit message."});
+    if (found.files.empty())
+      return found.in_message.empty() ? keep_if(!found.is_complete, unchecked) : std::optional(secret);
     const evidence::PushedSecrets::File& first = found.files.front();
     std::vector<std::string> others;
     for (const auto& file : std::span(found.files).subspan(1)) others.push_back(file.path);
-    Match secret = match;
     secret.path = context.arena.keep(fixed_path(context.arena.keep_text(first.path)));
     secret.detail = concat({"It would push ", first.kind, " in ", evidence::listed(context.inspector, {first.path}),
                             others.empty() ? "" : ", and more in " + evidence::listed(context.inspector, others), "."});

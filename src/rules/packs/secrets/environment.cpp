@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "evidence/secrets/values.hpp"
 #include "flow/state/state.hpp"
@@ -141,6 +142,23 @@ std::optional<Match> check_expansions(const RuleContext& context, int index, std
   return match;
 }
 
+/// `curl -v` prints the headers that it sends, to standard error. If it writes a file, that may be where they go.
+std::optional<Match> check_sent_headers(const RuleContext& context, const Invocation& curl) {
+  const auto redirects = [&](const Effect& effect) { return effect.invocation == curl.index && effect.by_redirection; };
+  context.budget.spend(cost::search(context.trace.effects.size()), curl.span);
+  if (curl.args.has("--stderr") || std::ranges::any_of(context.trace.effects, redirects)) return std::nullopt;
+  for (const Option& option : curl.args.options) {
+    if (!is_one_of(option.name, "-H|--header|--oauth2-bearer|-b|--cookie") || option.value == nullptr) continue;
+    const std::array line{literal_word(context.arena, ">", curl.span), *option.value};
+    if (std::optional<Match> match = check_expansions(context, curl.index, line, false)) {
+      match->fix.reset();
+      match->successor = "Use `-i` in place of `-v`, which shows only the response's headers.";
+      return match;
+    }
+  }
+  return std::nullopt;
+}
+
 /// The operands that name the variables to print: none for all of them. Nothing if it prints no variable.
 std::optional<std::span<const Word>> printed_names(const RuleContext& context, int index) {
   const Invocation& dump = context.trace.at(index);
@@ -197,6 +215,7 @@ std::optional<Match> check_inherited_secrets(const RuleContext& context, int ind
   const Invocation& printer = context.trace.at(index);
   if (printer.machine != Machine::local || printer.argv.empty() || printer.calls_function) return std::nullopt;
   if (printer.has(Trait::prints_arguments)) return check_expansions(context, index, printer.argv.subspan(1), false);
+  if (printer.runs("curl") && printer.args.has("-v|--verbose")) return check_sent_headers(context, printer);
   if (printer.has(Trait::prints_environment)) {
     const std::optional<std::span<const Word>> names = printed_names(context, index);
     return names ? check_listing(context, index, *names) : std::nullopt;

@@ -53,15 +53,16 @@ SecretText search_output(const RuleContext& context, const Invocation& search, c
 }
 
 /// " --exclude='.env*'", for each of the files.
-std::string exclusions_for(const Invocation& search, const std::vector<std::string>& paths) {
+std::string exclusions_for(std::string_view program, const std::vector<std::string>& paths) {
   std::vector<std::string> options;
   for (const std::string& path : paths) {
     const std::string_view name = base_name(path);
     const std::string glob = name.starts_with(".env") ? ".env*" : escape_glob(name);
-    std::string option = search.name == "rg"    ? " --glob " + single_quoted("!" + glob)
-                         : search.name == "ag"  ? " --ignore=" + single_quoted(glob)
-                         : search.name == "ack" ? " --ignore-file=is:" + single_quoted(name)
-                                                : " --exclude=" + single_quoted(glob);
+    std::string option = program == "git"   ? " " + single_quoted(":!*" + glob)
+                         : program == "rg"  ? " --glob " + single_quoted("!" + glob)
+                         : program == "ag"  ? " --ignore=" + single_quoted(glob)
+                         : program == "ack" ? " --ignore-file=is:" + single_quoted(name)
+                                            : " --exclude=" + single_quoted(glob);
     if (std::ranges::count(options, option) == 0) options.push_back(std::move(option));
   }
   std::string text;
@@ -86,7 +87,9 @@ std::optional<Match> check_searched_secrets(const RuleContext& context, int inde
   }
   if (paths.empty()) return std::nullopt;
 
-  const std::string exclusions = exclusions_for(search, paths);
+  const bool is_gits = search.launcher >= 0 && context.trace.at(search.launcher).runs("git") &&
+                       context.trace.at(search.launcher).args.operand_is(0, "grep");
+  const std::string exclusions = exclusions_for(is_gits ? "git" : search.name, paths);
   Match match{.rule = rule::kSecretSearch,
               .invocation = index,
               .detail = concat({"It would print ", names.empty() || paths.size() > 1 ? "secrets" : names, " from ",
