@@ -157,6 +157,15 @@ Names Repository::filtered(const Names& paths) const {
   return found;
 }
 
+std::int64_t Repository::time_in_index(const std::string& path) const {
+  constexpr std::string_view kLabel = "\n  mtime: ";
+  const std::string text = run_at_top({{"ls-files", "--debug", "--", literal(path)}}).output;
+  if (!contains(text, kLabel)) return 0;
+  std::string_view rest = std::string_view(text).substr(text.find(kLabel) + kLabel.size());
+  const std::int64_t seconds = parse_integer(take_field(rest, ':')).value_or(0);
+  return seconds * 1'000'000'000 + parse_integer(take_field(rest, '\n')).value_or(0);
+}
+
 Names Repository::files_unlike(const std::string& revision) const {
   const std::string text = run(comparison("--numstat", revision, {})).output;
   Names files;

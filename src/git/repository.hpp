@@ -34,6 +34,8 @@ class Repository {
   virtual Names ignored(const Names& paths) const;
   /// Those of `paths` that have a `filter` attribute, so that their blobs are not their contents.
   virtual Names filtered(const Names& paths) const;
+  /// The file's time of modification when git last wrote or staged it, in nanoseconds. 0 if it is not in the index.
+  std::int64_t time_in_index(const std::string& path) const;
   /// The tracked files whose lines differ from those in `revision`.
   Names files_unlike(const std::string& revision) const;
   /// Whether these tracked files are just as `revision` has them.

@@ -133,12 +133,16 @@ class Filters(SavingTest):
         self.write(".gitattributes", "vault filter=turn\n")
         self.write("vault", lines("vault", 40))
         self.commit()
-        self.replace("vault", "line 3\n", "by hand\n")
-        with self.call("git checkout vault"):
+        with self.call():
+            self.replace("vault", "line 3\n", "by hand\n")
+        self.assertEqual(self.said, "")
+        self.replace("vault", "line 4\n", "by the person\n")
+        with self.call():
             self.git("checkout", "vault")
+        self.assertIn("destroyed work: vault", self.said)
         self.write("vault", "later")
         self.undo(status=1)
-        self.assertIn("by hand", self.read("vault.argvet-1"))
+        self.assertIn("by hand", self.read("vault.argvet-3"))
         self.assertEqual(self.git("status", "-s"), " M vault\n")
 
     def test_git_crypt_and_its_key(self):

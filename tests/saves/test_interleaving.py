@@ -14,9 +14,12 @@ class Interleaving(SavingTest):
     def all_lines(self):
         return {line for _, content in self.files().values() for line in content.decode().splitlines()}
 
-    def work(self, rng, name):
+    def work(self, rng, name, may_rename=True):
         """Returns the lines that it has written."""
         path = self.project / name
+        if may_rename and path.exists() and rng.random() < 0.3:
+            path.rename(self.project / rng.choice(NAMES))
+            return set()
         old = path.read_text().splitlines() if path.exists() else []
         new = [f"w{next(self.ids)}x{n}" for n in range(rng.choice([1, 1, 8]))]
         at = rng.randint(0, len(old))
@@ -47,7 +50,7 @@ class Interleaving(SavingTest):
                     if kind < 0.5:
                         command = rng.choice([f"frobnicate {n}", f"sed -i {n + 1}d {name}"])
                         with self.call(command, conversation=who):
-                            written[command] = self.work(rng, name)
+                            written[command] = self.work(rng, name, may_rename=name not in command)
                     elif kind < 0.7:
                         self.work(rng, name)
                     elif kind < 0.78:

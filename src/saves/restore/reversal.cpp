@@ -57,6 +57,10 @@ Reversal reverse(const std::vector<Change>& changes, const State& now, bool is_f
   }
   // What a rename or a removal took away comes back in spite of an earlier clash, since others' work is in it.
   bool brings_back = false;
+  const auto is_on_other_branch = [&](const State& state) {
+    return state.type == State::Type::committed &&
+           git::attempt([&] { return materials.git_of(key.tree).head().commit; }) != state.object;
+  };
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     const bool is_nothing = run->before.is_absent() && run->after.is_absent();
     try {
@@ -67,7 +71,7 @@ Reversal reverse(const std::vector<Change>& changes, const State& now, bool is_f
     } catch (const NoCopy&) {
       // Without the version in between there is no merge, but the first may still be there.
     }
-    if (!brings_back && !run->is_moved_in)
+    if ((!brings_back || is_on_other_branch(result.state)) && !run->is_moved_in)
       return {materials.are_alike(key, now, first) ? Reversal::Way::none : Reversal::Way::clash, first};
     result.unreached = first;
     break;

@@ -220,8 +220,8 @@ class Grader {
       if (finding.is_committed) return Harm::none;
       if (is_as_git_left_it(finding, committed)) return Harm::edit;
       // Work that only took lines away is lost too when git's version comes back.
-      const bool is_filtered_and_reset = change.before.object.empty() && !change.after.object.empty();
-      if (change.key.is_file() && (change.after.type == Type::committed || is_filtered_and_reset)) return Harm::loss;
+      if (change.key.is_file() && (change.after.type == Type::committed || is_filtered_and_reset(finding)))
+        return Harm::loss;
     }
     if (change.key.is_file() && (change.after.is_absent() || S_ISDIR(change.after.mode))) return Harm::loss;
     const std::optional<Shortfall> missing = shortfall_of(finding, committed);
@@ -233,6 +233,18 @@ class Grader {
     const bool is_edit = finding.is_named(Footprint::Action::edit) && !is_replacement(finding);
     return is_ruin(finding, *missing) || (!is_edit && lacks_secret(finding, change.after, contents_)) ? Harm::loss
                                                                                                       : Harm::edit;
+  }
+
+  /// git's filters are not run, so only the index can tell that git has put its own version in the file's place.
+  bool is_filtered_and_reset(const Finding& finding) {
+    const Change& change = finding.change;
+    const View& view = *finding.view;
+    if (!change.after.is_filtered || !change.before.object.empty() || view.git == nullptr) return false;
+    if (commits_of(view).has_moved() || !commits_of(view).stashes.empty() ||
+        view.entry(Key::Kind::staged, change.key.name) != nullptr)
+      return false;
+    return git::attempt([&] { return view.git->time_in_index(change.key.name); }) ==
+           status_of(finding.path).value_or(FileStatus()).modified;
   }
 
   /// Conflict markers are nobody's work, unless the verdict has found that someone edited the file since.

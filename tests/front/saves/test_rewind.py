@@ -104,6 +104,23 @@ class Rewinding(SavingTest):
         self.assertEqual((self.read("new"), self.read("old")), (lines("new") + "typed\n", lines("old", 20) + "typed\n"))
         self.assertEqual(self.exists("new2", "old2"), [False, False])
 
+    def test_a_file_of_another_branch_does_not_come_along(self):
+        self.git("switch", "-qc", "topic")
+        self.write("draft", lines("draft"))
+        self.commit()
+        self.git("switch", "-q", "-")
+        before = self.files()
+        self.prompt()
+        with self.call():
+            self.git("switch", "-q", "topic")
+        self.write("draft", "typed")
+        self.commit()
+        with self.call():
+            self.git("switch", "-q", "-")
+            self.write("a.txt", "edited")
+        self.rewind()
+        self.assertEqual(self.files(), before)
+
     def test_it_keeps_a_file_that_was_moved_in_unseen(self):
         self.write("../Downloads/report", "the only copy")
         self.hook()
