@@ -104,6 +104,17 @@ class Rewinding(SavingTest):
         self.assertEqual((self.read("new"), self.read("old")), (lines("new") + "typed\n", lines("old", 20) + "typed\n"))
         self.assertEqual(self.exists("new2", "old2"), [False, False])
 
+    def test_what_others_did_goes_beside_a_name_that_is_taken_again(self):
+        self.write("old", lines("old", 20))
+        self.prompt()
+        self.agent_writes("old", lines("old", 20).replace("line 1\n", "agent\n"))
+        self.write("old", self.read("old") + "typed\n")
+        with self.call():
+            (self.project / "old").rename(self.project / "new")
+        self.write("old", "another file")
+        self.rewind(status=1)
+        self.assertEqual((self.read("old"), self.read("old.argvet-1")), ("another file", lines("old", 20) + "typed\n"))
+
     def test_a_file_of_another_branch_does_not_come_along(self):
         self.git("switch", "-qc", "topic")
         self.write("draft", lines("draft"))
