@@ -230,14 +230,13 @@ class ConfigurationLoader {
 Configuration load_configuration(const Environment& environment, std::span<const std::string> rule_files) {
   const auto loader = std::make_shared<const ConfigurationLoader>(environment, rule_files);
   const ProjectFolder own = project_folder_of(environment.cwd);
-  // This function keeps the loader alive for all that the policy holds.
-  const auto registry_at = [loader, own](std::string_view directory) -> const Registry* {
+  const auto registry_at = [loader = loader.get(), own](std::string_view directory) -> const Registry* {
     const ProjectFolder other = project_folder_of(directory);
     if (other.path.empty() || other.path == own.path) return nullptr;
     if (other.has_policy) return &loader->registry_of(other.path);
     return own.has_policy ? &loader->registry_of({}) : nullptr;
   };
-  return loader->load(own.has_policy ? own.path : "", {.registry_at = registry_at});
+  return loader->load(own.has_policy ? own.path : "", {.registry_at = registry_at, .source = loader});
 }
 
 Registry require_registry(const Environment& environment, std::span<const std::string> rule_files) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,8 @@ struct Policy {
   std::optional<Project> project;
   /// The registry of the project that holds a directory. Null for this project, and outside any.
   std::function<const Registry*(std::string_view directory)> registry_at;
+  /// Keeps alive what those functions read.
+  std::shared_ptr<const void> source;
 };
 
 /// The files as they are written, for what stops no command.

@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import unittest
 
-from harness import ARGVET
+from harness import ARGVET, SANITIZED
 from saving import SavingTest, lines
 
 
@@ -83,7 +83,8 @@ class Failures(SavingTest):
         self.assertEqual([hook.wait() for hook in hooks], [0] * 50)
         self.hook("rm -r work")
         shutil.rmtree(self.project / "work")
-        self.undo()
+        # On a slow machine some hook gives up waiting, and `undo` says so with status 1.
+        self.argvet("undo")
         self.assertEqual(self.files(), before)
         self.assertEqual(len(self.copies()), len({path.read_bytes() for path in self.copies()}))
 
@@ -152,6 +153,7 @@ class Failures(SavingTest):
         self.assert_store_works()
         self.assertTrue(self.is_stored(lines("notes")))
 
+    @unittest.skipIf(SANITIZED, "the hooks would wait too long for each other")
     def test_twenty_removals_at_once(self):
         names = [f"work{n}" for n in range(20)]
         for name in names:
