@@ -95,7 +95,7 @@ Version Materials::read(const Key& key, const State& state) {
 bool Materials::are_alike(const Key& key, const State& one, const State& other) {
   if (one.is_absent() || other.is_absent()) return one.type == other.type;
   if (one.is_folder() || other.is_folder()) return one.is_folder() == other.is_folder();
-  if (!one.content.empty() && !other.content.empty()) return one.content == other.content;
+  if (!one.content.empty() && !other.content.empty()) return one.content == other.content || one.is_same_archive(other);
   if (one.type == State::Type::committed && other.type == one.type && one.object == other.object &&
       one.size == other.size)
     return true;

@@ -83,6 +83,8 @@ struct State {
   bool is_archive() const { return type == Type::data_folder || type == Type::git_folder; }
   /// A folder for which no copy stands as a whole.
   bool is_folder() const { return S_ISDIR(mode) && !is_archive(); }
+  /// Two copies of an unchanged folder can differ in what they note about its files.
+  bool is_same_archive(const State& other) const { return is_archive() && type == other.type && stamp == other.stamp; }
   bool needs_copy() const { return type == Type::file || type == Type::database || is_archive(); }
   bool is_unsaved() const { return type == Type::skipped || (needs_copy() && content.empty()); }
   bool is_generated() const { return worth != Worth::work; }

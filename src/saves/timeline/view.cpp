@@ -51,7 +51,8 @@ bool differs(const State& before, const State& after) {
   if (before.is_folder() || after.is_folder()) return before.is_folder() != after.is_folder();
   if (before.type == object || after.type == object)
     return before.type != after.type || before.object != after.object || before.text != after.text;
-  if (!before.content.empty() && !after.content.empty()) return before.content != after.content;
+  if (!before.content.empty() && !after.content.empty())
+    return before.content != after.content && !before.is_same_archive(after);
   if (before.type == link && after.type == link) return before.text != after.text;
   if (before.type == committed && after.type == committed && before.object == after.object) return false;
   return before.stamp != after.stamp;
