@@ -18,8 +18,10 @@ void add_losses(News& news, Timeline& timeline, const Step& step) {
     const auto is_its_name = [&](const Target& target) {
       return target.path.ends_with(key.name.substr(key.name.find('/', std::string_view("refs/").size())));
     };
-    const bool is_named = key.kind == Key::Kind::ref ? std::ranges::any_of(step.targets, is_its_name)
-                                                     : key.is_file() && targets.at(path) > Footprint::Action::mention;
+    const bool is_named = key.kind == Key::Kind::ref
+                              ? std::ranges::any_of(step.targets, is_its_name)
+                              : key.is_file() && (targets.at(path) > Footprint::Action::mention ||
+                                                  (key.name.empty() && targets.reaches_into(path)));
     if (is_named || at_stake.contains(key.name) || inventory::lies_in(path, at_stake)) continue;
     const auto is_told = [&](const News::Loss& loss) { return key.kind == Key::Kind::staged && loss.path == path; };
     if (std::ranges::none_of(news.losses, is_told)) news.losses.push_back({std::move(change), std::move(path)});

@@ -54,6 +54,28 @@ class GitData(SavingTest):
         self.undo()
         self.assertEqual((self.git("show", "topic:draft"), self.git("status", "-s", cwd=side)), (lines("draft"), ""))
 
+    def test_a_removed_worktree_is_a_loss_if_only_its_head_led_to_commits(self):
+        side = self.home / "side"
+        for has_commit in (False, True):
+            self.git("worktree", "add", "--detach", side)
+            if has_commit:
+                self.write(side / "draft", lines("draft"))
+                self.commit(cwd=side)
+            with self.call("git worktree remove ../side"):
+                self.git("worktree", "remove", side)
+            self.undo()
+            self.assertEqual(("destroyed" in self.said, side.exists()), (has_commit, has_commit))
+        self.assertEqual(self.git("show", "HEAD:draft", cwd=side), lines("draft"))
+
+    def test_only_what_comes_back_is_called_saved(self):
+        self.write(".git/lfs/objects/ab/cd/abcd1234", "an unpushed version")
+        for name, is_saved in (("index", False), ("logs", False), ("config", True), ("lfs", True)):
+            self.hook(f"rm -r .git/{name}")
+            self.assertEqual("A copy is saved" in self.reply, is_saved, name)
+        self.remove(".git/lfs")
+        self.undo()
+        self.assertEqual(self.read(".git/lfs/objects/ab/cd/abcd1234"), "an unpushed version")
+
     def test_a_branch_and_a_stash_outlive_a_prune(self):
         self.branch_with_work()
         self.write("a.txt", lines("stashed"))

@@ -41,6 +41,9 @@ void find_moves(std::vector<Finding>& findings, const Contents& contents);
 /// For a branch, a tag or a stash that was there before. `takes_files` says that committed files have changed too.
 Harm harm_to_ref(const Finding& finding, bool takes_files, bool was_checked_out);
 
+/// For git's own folder, which is lost.
+Harm harm_to_git_folder(const Finding& finding, const Contents& contents);
+
 /// Works out the harm of each.
 void grade(std::vector<Finding>& findings, const Contents& contents);
 

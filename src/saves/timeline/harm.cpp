@@ -90,8 +90,8 @@ class Grader {
     if (kind == Key::Kind::head) return finding.change.harm;
     if (before.is_absent() || finding.moved_to != nullptr) return Harm::none;
     if (lost_repositories_.contains(finding.view)) {
-      // A linked worktree's folder holds no commits, and the rest of a repository comes back with it.
-      return name.empty() && base_name(parent_of(finding.path)) != "worktrees" ? Harm::loss : Harm::replaceable;
+      // The rest of a repository comes back with its folder.
+      return name.empty() ? harm_to_git_folder(finding, contents_) : Harm::replaceable;
     }
     if (kind >= Key::Kind::ref) return harm_to_ref(finding, takes_files_, was_checked_out(finding));
     if (kind == Key::Kind::staged) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "paths/classes.hpp"
+#include "paths/glob.hpp"
 
 namespace argvet::saves {
 
@@ -30,9 +32,12 @@ bool Ownership::visit_within(std::string_view path, const Visit& visit) const {
         visit(found, next->second);
       }
     }
-    // Most of git's own files are saved only as a whole.
+    // Apart from settings, refs and objects, git's own files come back only when all of them are lost.
     const State* whole = view.tree.kind == Tree::Kind::repository ? view.entry(Key::Kind::file, "") : nullptr;
-    if (whole != nullptr && !name.empty()) visit(top, *whole);
+    const bool comes_back = is_git_setting(name) ||
+                            is_one_of(name, "HEAD|packed-refs|objects|objects/pack|lfs|lfs/objects") ||
+                            matches_one_of(name, "refs|refs/heads*|refs/tags*|reftable|modules*");
+    if (whole != nullptr && !name.empty()) visit(top, comes_back ? *whole : State{.type = State::Type::skipped});
   }
   if (innermost == nullptr || !std::ranges::all_of(nested, [&](const std::string& top) { return working_tree(top); }))
     return false;

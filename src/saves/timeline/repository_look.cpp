@@ -10,11 +10,13 @@ namespace argvet::saves {
 namespace {
 
 constexpr std::size_t kMostLandmarks = 16;
+constexpr std::string_view kLfsObjects = "lfs/objects";
 
 /// Objects are kept apart, other repositories have their own history, and a lock that came back would stop git.
 bool is_no_member(std::string_view name) {
   if (is_below(name, "worktrees") && name.ends_with("/modules")) return true;
-  return is_one_of(name, "objects|lfs|modules|FETCH_HEAD|annex|jj") || name.ends_with(".lock") ||
+  if (is_below(name, "lfs")) return name != kLfsObjects;
+  return is_one_of(name, "objects|modules|FETCH_HEAD|annex|jj") || name.ends_with(".lock") ||
          name.starts_with("fsmonitor");
 }
 
@@ -31,7 +33,7 @@ class RepositoryLook {
 
     const bool was_there = whole != nullptr;
     const bool has_refs = list_refs();
-    const bool is_lost = was_there && (!folder_.is_repository || has_lost_commits());
+    const bool is_lost = was_there && (!folder_.is_repository || has_lost_commits() || has_lost_lfs_objects());
     if (is_lost && !has_refs) std::erase_if(view_.entries, [](const auto& entry) { return !entry.first.is_file(); });
     const bool is_copied = copy_files();
     view_.tree.git_stamp = is_copied && (has_refs || is_lost || folder_.is_linked) ? folder_.stamp : 0;
@@ -85,6 +87,15 @@ class RepositoryLook {
       if (is_wanted[i] && !(*sizes)[i]) return true;
     }
     return std::ranges::count(*sizes, std::optional<std::size_t>()) == std::ssize(commits);
+  }
+
+  bool has_lost_lfs_objects() const {
+    const auto has_them = [](const std::vector<Member>& members) {
+      return std::ranges::count(members, kLfsObjects, &Member::name) > 0;
+    };
+    return !has_them(folder_.members) &&
+           !names_in(join(context_.store.objects_folder(view_.tree.id), kLfsObjects)).empty() &&
+           has_them(context_.store.contents().members_of(former({view_.tree.id})).value_or(std::vector<Member>()));
   }
 
   bool keep_objects() {
