@@ -1,9 +1,12 @@
 #include <arpa/inet.h>
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cstring>
 
-#include <algorithm>
+#include "base/descriptor.hpp"
 #include "base/text.hpp"
 #include "git/repository.hpp"
 #include "paths/paths.hpp"
@@ -14,19 +17,31 @@ namespace {
 
 class IndexFile {
  public:
+  /// git never writes into its index, but replaces it, so it can be mapped.
   IndexFile(Workspace& workspace, const std::string& top) {
-    constexpr std::size_t kMostIndexBytes = 256 << 20;
-    if (const Names folders = folders_of(workspace, top); !folders.empty())
-      bytes_ = workspace.read_file(join(folders.front(), "index"), kMostIndexBytes).value_or("");
+    const Names folders = folders_of(workspace, top);
+    if (folders.empty()) return;
+    const Descriptor file(open(join(folders.front(), "index").c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    struct stat facts {};
+    if (fstat(file.number(), &facts) != 0 || !S_ISREG(facts.st_mode)) return;
+    const auto size = static_cast<std::size_t>(facts.st_size);
+    if (const void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0); start != MAP_FAILED)
+      bytes_ = {static_cast<const char*>(start), size};
   }
+  ~IndexFile() {
+    if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+  }
+  IndexFile(const IndexFile&) = delete;
+  IndexFile& operator=(const IndexFile&) = delete;
 
   /// Where `part` is first found from `start` on, or npos.
   std::size_t find(std::string_view part, std::size_t start = 0) const {
+    if (bytes_.empty()) return npos;
     const void* found = memmem(bytes_.data() + start, bytes_.size() - start, part.data(), part.size());
     return found == nullptr ? npos : static_cast<std::size_t>(static_cast<const char*>(found) - bytes_.data());
   }
   std::string_view at(std::size_t offset, std::size_t size) const {
-    return std::string_view(bytes_).substr(std::min(offset, bytes_.size()), size);
+    return bytes_.substr(std::min(offset, bytes_.size()), size);
   }
 
   /// A commit leaves a cached tree, and staging marks that as outdated.
@@ -36,7 +51,7 @@ class IndexFile {
   bool hides_paths() const { return at(7, 1) == "\4" || find({"link\0\0", 6}) != npos; }
 
  private:
-  std::string bytes_;
+  std::string_view bytes_;
 };
 
 std::string big_endian(long number) {

@@ -46,9 +46,10 @@ ProjectFolder project_folder_of(std::string_view directory) {
   }
   const std::unique_ptr<Workspace> workspace = real_workspace();
   const std::optional<std::string> top = workspace->working_tree_of(folders.back());
+  const bool may_be_in_git = top && git::may_be_committed(*workspace, *top, kProjectFile);
   for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
     const std::string file = normal_path(*folder, kProjectFile);
-    if (exists(file) || (top && git::may_be_committed(*workspace, *top, relative_to(*top, file)) &&
+    if (exists(file) || (may_be_in_git && git::may_be_committed(*workspace, *top, relative_to(*top, file)) &&
                          git::committed_file(*workspace, workspace->real_path(file)))) {
       return {*folder, true};
     }
