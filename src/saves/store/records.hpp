@@ -136,6 +136,8 @@ struct Tree {
   /// For a repository: a working tree of it, and up to when its objects are kept.
   Id worktree = 0;
   Time objects_kept = 0;
+  /// For a linked worktree's own folder: its commit, if it is on no branch.
+  std::string detached_head;
   /// To within a day.
   Time seen = 0;
 
@@ -143,7 +145,7 @@ struct Tree {
   static auto fields(auto& self) {
     return std::tie(self.id, self.kind, self.top, self.identity, self.birthmark, self.landmarks, self.stamps,
                     self.git_stamp, self.is_listed, self.has_filters, self.git_failed, self.git_failure, self.worktree,
-                    self.objects_kept, self.seen);
+                    self.objects_kept, self.detached_head, self.seen);
   }
 };
 

@@ -42,7 +42,7 @@ void find_moves(std::vector<Finding>& findings, const Contents& contents);
 Harm harm_to_ref(const Finding& finding, bool takes_files, bool was_checked_out);
 
 /// For git's own folder, which is lost.
-Harm harm_to_git_folder(const Finding& finding, const Contents& contents);
+Harm harm_to_git_folder(const Finding& finding);
 
 /// Works out the harm of each.
 void grade(std::vector<Finding>& findings, const Contents& contents);

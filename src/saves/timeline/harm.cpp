@@ -91,7 +91,7 @@ class Grader {
     if (before.is_absent() || finding.moved_to != nullptr) return Harm::none;
     if (lost_repositories_.contains(finding.view)) {
       // The rest of a repository comes back with its folder.
-      return name.empty() ? harm_to_git_folder(finding, contents_) : Harm::replaceable;
+      return name.empty() ? harm_to_git_folder(finding) : Harm::replaceable;
     }
     if (kind >= Key::Kind::ref) return harm_to_ref(finding, takes_files_, was_checked_out(finding));
     if (kind == Key::Kind::staged) {

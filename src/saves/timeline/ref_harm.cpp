@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "saves/timeline/git_versions.hpp"
 #include "saves/timeline/grading.hpp"
 #include "saves/timeline/overlap.hpp"
@@ -37,13 +36,11 @@ bool was_applied(const git::Repository& git, const std::string& stash, Time sinc
 
 }  // namespace
 
-Harm harm_to_git_folder(const Finding& finding, const Contents& contents) {
+Harm harm_to_git_folder(const Finding& finding) {
   if (base_name(parent_of(finding.path)) != "worktrees") return Harm::loss;
   // A linked worktree's folder holds no commits, but a detached HEAD may be all that leads to some.
-  const std::vector<Member> members = contents.members_of(finding.change.before).value_or(std::vector<Member>());
-  const auto head = std::ranges::find(members, "HEAD", &Member::name);
-  const std::string commit(trim(head == members.end() ? "" : contents.read(head->state.content).value_or("")));
-  if (commit.empty() || commit.starts_with("ref:")) return Harm::replaceable;
+  const std::string& commit = finding.view->tree.detached_head;
+  if (commit.empty()) return Harm::replaceable;
   const git::Repository shared(std::string(parent_of(parent_of(finding.path))),
                                std::chrono::steady_clock::now() + std::chrono::seconds(1));
   const auto alone = git::attempt([&] { return shared.count({{commit}, {git::Commits::kAllRefs}}); });

@@ -166,6 +166,8 @@ class Timeline::Look {
       const bool is_shared =
           worktree.repositories.size() > 1 && id == worktree.repositories.back() && !folder.is_linked;
       if (!is_shared) view.tree.worktree = worktree.tree.id;
+      if (const State* head = worktree.entry(Key::Kind::head, ""); head != nullptr && folder.is_linked)
+        view.tree.detached_head = head->text.empty() ? head->object : "";
       add(view, look_at_repository(view, folder, context_));
     }
     if (const std::vector<std::string>& known = present_.views[id].tree.landmarks; !known.empty())
